@@ -1,0 +1,1 @@
+"""What Midgard says and stores."""

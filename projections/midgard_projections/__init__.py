@@ -1,0 +1,1 @@
+"""The DuckDB projection of a world, and the views that are read from it."""

@@ -1,0 +1,1 @@
+"""The rules of the game and the processes that run them. The public surface is the CLI."""
