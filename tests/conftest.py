@@ -1,0 +1,41 @@
+"""What every test can use: a real broker, and property tests that repeat exactly."""
+
+from contextlib import closing
+
+import pytest
+from anyio.from_thread import start_blocking_portal
+from hypothesis import settings
+
+from midgard_services.broker import PrivateBroker
+
+NATS_IMAGE = "nats:2.10.27"
+DOCKER_PING_SECONDS = 2
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def docker_answers():
+    import docker  # slow to import, and most tests need no broker
+
+    try:
+        with closing(docker.from_env(timeout=DOCKER_PING_SECONDS)) as client:
+            return client.ping()
+    except (docker.errors.DockerException, OSError):
+        return False
+
+
+@pytest.fixture
+def nats_url(docker_answers, tmp_path_factory):
+    """The URL of a fresh JetStream server: a container if Docker answers, else the local binary."""
+    if docker_answers:
+        from testcontainers.community.nats import NatsContainer
+
+        with NatsContainer(NATS_IMAGE, jetstream=True) as container:
+            yield container.nats_uri()
+    else:
+        # The broker gets an event loop of its own, so that sync and async tests can both use it.
+        broker = PrivateBroker(tmp_path_factory.mktemp("broker"))
+        with start_blocking_portal() as portal, portal.wrap_async_context_manager(broker):
+            yield broker.url
