@@ -1,0 +1,29 @@
+"""Every command, and the service that takes it."""
+
+from collections.abc import Mapping
+from typing import Any, Final, get_args
+
+from midgard_contracts.commands.admin import AdminCommand, SystemCommand
+from midgard_contracts.commands.combat import CombatCommand
+from midgard_contracts.commands.map import MapCommand
+from midgard_contracts.commands.movements import MovementsCommand
+from midgard_contracts.commands.villages import VillagesCommand
+
+MAX_LIST: Final = 100
+
+ClientCommand = MapCommand | VillagesCommand | MovementsCommand | CombatCommand | AdminCommand
+AnyCommand = ClientCommand | SystemCommand
+
+COMMANDS_OF: Final[Mapping[str, Any]] = {
+    "map": MapCommand,
+    "villages": VillagesCommand,
+    "movements": MovementsCommand,
+    "combat": CombatCommand,
+    "admin": AdminCommand,
+}
+
+SERVICE_OF: Final[Mapping[str, str]] = {
+    command.__struct_config__.tag: service
+    for service, commands in COMMANDS_OF.items()
+    for command in get_args(commands) or (commands,)
+}

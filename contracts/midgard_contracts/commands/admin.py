@@ -1,0 +1,107 @@
+"""Commands that need an operator's token, and those that only Midgard itself gives."""
+
+from typing import Annotated, Final, Literal
+
+from msgspec import Meta
+
+from midgard_contracts.commands.base import BuildingIndex, Command
+from midgard_contracts.ruleset.schema import Level, Ruleset
+from midgard_contracts.values import DAY_MS, Army, Coordinate, Goods, Id, Kind
+
+MAX_ADVANCE_MS: Final = 1_000 * DAY_MS
+MAX_SPEED: Final = 1_000_000
+
+ClockMode = Literal["wall", "manual"]
+SpeedThousandths = Annotated[int, Meta(ge=1, le=MAX_SPEED * 1_000)]
+
+
+class OperatorCommand(Command, frozen=True, kw_only=True):
+    reason: Annotated[str, Meta(max_length=500)] = ""
+
+
+class AdvanceClock(OperatorCommand, frozen=True, tag="advance_clock"):
+    """Move a manual clock on. The receipt comes after all that fell due on the way."""
+
+    ms: Annotated[int, Meta(ge=1, le=MAX_ADVANCE_MS)]
+
+
+class PauseWorld(OperatorCommand, frozen=True, tag="pause_world"):
+    """Stop the clock. Players' commands get `world_paused`."""
+
+
+class ResumeWorld(OperatorCommand, frozen=True, tag="resume_world"):
+    """Start the clock again where it stopped."""
+
+
+class SetSpeed(OperatorCommand, frozen=True, tag="set_speed"):
+    """Set how fast game time runs: 1000 is real time."""
+
+    speed_thousandths: SpeedThousandths
+
+
+class GrantVillage(OperatorCommand, frozen=True, tag="grant_village"):
+    """Give a player a village, as if founded, on any empty cell."""
+
+    player: Id
+    x: Coordinate
+    y: Coordinate
+
+
+class GrantResources(OperatorCommand, frozen=True, tag="grant_resources"):
+    """Add to a village's stock. What its stores cannot hold is lost."""
+
+    village: Id
+    resources: Goods
+
+
+class GrantUnits(OperatorCommand, frozen=True, tag="grant_units"):
+    """Add to a village's own units."""
+
+    village: Id
+    units: Army
+
+
+class SetBuilding(OperatorCommand, frozen=True, tag="set_building"):
+    """Put a building at a level, whatever it costs or needs."""
+
+    village: Id
+    building: Kind
+    level: Level
+    index: BuildingIndex = 0
+
+
+AdminCommand = (
+    AdvanceClock
+    | PauseWorld
+    | ResumeWorld
+    | SetSpeed
+    | GrantVillage
+    | GrantResources
+    | GrantUnits
+    | SetBuilding
+)
+
+
+class CreateWorld(OperatorCommand, frozen=True, tag="create_world"):
+    """A world's first order. The seed is 64 hex digits, and is secret."""
+
+    seed: str
+    ruleset: Ruleset
+    clock: ClockMode
+    speed_thousandths: SpeedThousandths
+
+
+class BeginEpoch(OperatorCommand, frozen=True, tag="begin_epoch"):
+    """The first order after a restore or an import."""
+
+    epoch: int
+
+
+class ReviseRules(OperatorCommand, frozen=True, tag="revise_rules"):
+    """The first order of a resolver whose rules decide otherwise than its forerunner's."""
+
+    revision: int
+
+
+# No service takes these from a client.
+SystemCommand = CreateWorld | BeginEpoch | ReviseRules

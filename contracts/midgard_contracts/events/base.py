@@ -1,0 +1,30 @@
+"""What all events share."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+DueKind = Literal[
+    "arrival",
+    "build",
+    "training",
+    "famine",
+    "beginner_bonus",
+    "idleness",
+    "npc_regrowth",
+    "oasis_regrowth",
+]
+
+
+class Event(Struct, frozen=True, tag_field="type", omit_defaults=True, gc=False):
+    """What came of a cause. It carries outcomes, so that folding it needs no formula."""
+
+
+class OwnEvent(Event, frozen=True):
+    """An event that only `player` sees. Player 0 is nobody."""
+
+    player: int
+
+
+class PublicEvent(Event, frozen=True):
+    """An event that everyone sees."""

@@ -1,0 +1,36 @@
+"""Events of a player as a whole."""
+
+from midgard_contracts.events.base import OwnEvent, PublicEvent
+
+
+class PlayerJoined(PublicEvent, frozen=True, tag="player_joined"):
+    """A player entered the world, or came back to it after retiring."""
+
+    player: int
+    name: str
+    quadrant: int
+    shield_until_ms: int
+    bonus_until_ms: int
+
+
+class PlayerRetired(PublicEvent, frozen=True, tag="player_retired"):
+    """An idle player lost all their villages. They may join again."""
+
+    player: int
+
+
+class AggressionNoted(OwnEvent, frozen=True, tag="aggression_noted"):
+    """A player marched against another player, which ends their shield, or against Yggdrasil."""
+
+    ends_shield: bool
+
+
+class PointsScored(OwnEvent, frozen=True, tag="points_scored"):
+    """Points for the leaderboards."""
+
+    attack: int = 0
+    defence: int = 0
+    plunder: int = 0
+
+
+PlayersEvent = PlayerJoined | PlayerRetired | AggressionNoted | PointsScored

@@ -1,0 +1,77 @@
+"""Events of the world as a whole: its making, its clock and its end."""
+
+from msgspec import Struct
+
+from midgard_contracts.commands.admin import ClockMode
+from midgard_contracts.events.base import DueKind, Event, PublicEvent
+from midgard_contracts.ruleset.schema import Ruleset
+from midgard_contracts.values import Resources, Units
+
+
+class OasisPlan(Struct, frozen=True, gc=False):
+    tile: int
+    type: str
+    animals: Units
+
+
+class NpcPlan(Struct, frozen=True, gc=False):
+    """An NPC village of one tier, or Yggdrasil, at full strength."""
+
+    tier: int
+    units: Units
+    wall: int
+    production: Resources
+    capacity: Resources
+
+
+class WorldCreated(Event, frozen=True, tag="world_created"):
+    """The first event. `npc_villages` gives each tile's tier; `reserved` each zone's tiles."""
+
+    seed: str
+    ruleset: Ruleset
+    rules_revision: int
+    clock: ClockMode
+    speed_thousandths: int
+    oases: tuple[OasisPlan, ...]
+    oasis_stock: Resources
+    tiers: tuple[NpcPlan, ...]
+    npc_villages: dict[int, int]
+    yggdrasil: NpcPlan
+    reserved: dict[str, tuple[int, ...]]
+
+
+class ClockSet(PublicEvent, frozen=True, tag="clock_set"):
+    """From this record's game and wall time on, the clock runs like this."""
+
+    speed_thousandths: int
+    paused: bool
+
+
+class EpochBegun(PublicEvent, frozen=True, tag="epoch_begun"):
+    """The world was restored or imported. Anything once logged after this position is gone."""
+
+    epoch: int
+
+
+class RulesRevised(Event, frozen=True, tag="rules_revised"):
+    """Later records were decided by this revision of the rules."""
+
+    revision: int
+
+
+class TimerSet(Event, frozen=True, tag="timer_set"):
+    """Something will fall due for `subject` at `due_ms`, or no longer will."""
+
+    kind: DueKind
+    subject: int
+    due_ms: int | None
+
+
+class RoundWon(PublicEvent, frozen=True, tag="round_won"):
+    """Yggdrasil is taken, and the world stands still."""
+
+    player: int
+    alliance: int = 0
+
+
+WorldEvent = WorldCreated | ClockSet | EpochBegun | RulesRevised | TimerSet | RoundWon

@@ -1,0 +1,61 @@
+"""Folding: how records and their events change the state. No balance formula belongs here."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Final
+
+from midgard_contracts.chain import ChainError
+from midgard_contracts.events import AnyEvent
+from midgard_contracts.events.world import WorldCreated
+from midgard_contracts.evolve import books, marches, players, villages
+from midgard_contracts.evolve import world as whole
+from midgard_contracts.records import Due, Order, Record
+from midgard_contracts.state.world import Appliers, World
+
+APPLY: Final[Appliers] = {
+    **whole.APPLY,
+    **books.APPLY,
+    **players.APPLY,
+    **villages.APPLY,
+    **marches.APPLY,
+}
+
+
+def evolve(world: World, event: AnyEvent) -> None:
+    APPLY[type(event)](world, event)
+
+
+def fold(world: World | None, record: Record) -> World:
+    """Apply a whole record. The first record makes the world; later ones change it in place."""
+    if world is None:
+        first = record.events[0] if record.events else None
+        if not isinstance(first, WorldCreated):
+            raise ChainError(record.position, "expected the record that creates the world")
+        world = whole.create(first, record.wall_us)
+    begin(world, record.at_ms, record.wall_us, record.order or record.due)
+    for event in record.events:
+        APPLY[type(event)](world, event)
+    end(world, record)
+    return world
+
+
+def begin(world: World, at_ms: int, wall_us: int, cause: Order | Due | None) -> None:
+    """What a cause changes whatever comes of it."""
+    world.now_ms = at_ms
+    world.wall_us = wall_us
+    world.touched.clear()
+    if isinstance(cause, Due):
+        world.agenda.cancel(cause.kind, cause.subject)
+    elif cause is not None:
+        world.orders += 1
+        if player := world.players.get(cause.player):
+            player.active_ms = at_ms
+            world.touched.append(player)
+
+
+def end(world: World, record: Record) -> None:
+    world.position = record.position
+    world.hash = record.hash
+    if record.place:
+        world.place = record.place
+    if record.failure and record.due:
+        world.parked.append(record.due)

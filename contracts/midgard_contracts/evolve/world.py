@@ -1,0 +1,110 @@
+"""Folding the events of the world as a whole."""
+
+from typing import Final
+
+from midgard_contracts.events.base import Event
+from midgard_contracts.events.combat import BattleFought
+from midgard_contracts.events.marches import MarchThwarted
+from midgard_contracts.events.world import (
+    ClockSet,
+    EpochBegun,
+    NpcPlan,
+    RoundWon,
+    RulesRevised,
+    TimerSet,
+    WorldCreated,
+)
+from midgard_contracts.ruleset.schema import WALL
+from midgard_contracts.state.agenda import Agenda
+from midgard_contracts.state.clock import Clock
+from midgard_contracts.state.entities import Oasis, Village
+from midgard_contracts.state.world import Appliers, Winner, World
+from midgard_contracts.values import GRAINS, NOTHING
+
+NPC_NAME: Final = "Jotun camp"
+YGGDRASIL_NAME: Final = "Yggdrasil"
+
+
+def create(event: WorldCreated, wall_us: int) -> World:
+    """The world just before its first event: rules and a clock, and an empty map."""
+    clock = Clock(event.clock, event.speed_thousandths, anchor_ms=0, anchor_us=wall_us)
+    return World(event.seed, event.ruleset, event.rules_revision, clock, event.reserved, Agenda())
+
+
+def place_npc(world: World, village_id: int, name: str, x: int, y: int, plan: NpcPlan) -> Village:
+    """An NPC village that holds nothing yet."""
+    village = world.villages[village_id] = Village(
+        id=village_id,
+        player=0,
+        name=name,
+        x=x,
+        y=y,
+        founded_ms=world.now_ms,
+        buildings={WALL: [plan.wall]},
+        stock=NOTHING,
+        settled_ms=world.now_ms,
+        production=plan.production,
+        capacity=plan.capacity,
+        npc=plan,
+    )
+    world.occupy(village)
+    world.touched.append(village)
+    return village
+
+
+def _world_created(world: World, event: WorldCreated) -> None:
+    stock = event.oasis_stock * GRAINS
+    for plan in event.oases:
+        x, y = world.grid.cell(plan.tile)
+        oasis = Oasis(plan.tile, x, y, plan.type, plan.animals, dict(plan.animals), stock)
+        world.oases[oasis.id] = oasis
+        world.occupy(oasis)
+        world.touched.append(oasis)
+    tiers = {plan.tier: plan for plan in event.tiers}
+    npcs = [(tile, NPC_NAME, tiers[tier]) for tile, tier in event.npc_villages.items()]
+    for tile, name, npc in (*npcs, (world.grid.tile(0, 0), YGGDRASIL_NAME, event.yggdrasil)):
+        village = place_npc(world, tile, name, *world.grid.cell(tile), npc)
+        village.units = dict(npc.units)
+        village.stock = npc.capacity * GRAINS
+
+
+def _clock_set(world: World, event: ClockSet) -> None:
+    world.clock = Clock(
+        world.clock.mode, event.speed_thousandths, world.now_ms, world.wall_us, event.paused
+    )
+
+
+def _epoch_begun(world: World, event: EpochBegun) -> None:
+    world.epoch = event.epoch
+    world.place = (0, 0)
+
+
+def _rules_revised(world: World, event: RulesRevised) -> None:
+    world.rules_revision = event.revision
+
+
+def _timer_set(world: World, event: TimerSet) -> None:
+    if event.due_ms is None:
+        world.agenda.cancel(event.kind, event.subject)
+    else:
+        world.agenda.schedule(event.kind, event.subject, event.due_ms)
+
+
+def _round_won(world: World, event: RoundWon) -> None:
+    world.winner = Winner(event.player, event.alliance, world.now_ms)
+
+
+def only_tells(world: World, event: Event) -> None:
+    """For an event that explains, and leaves the changes to the events beside it."""
+
+
+APPLY: Final[Appliers] = {
+    WorldCreated: _world_created,
+    ClockSet: _clock_set,
+    EpochBegun: _epoch_begun,
+    RulesRevised: _rules_revised,
+    TimerSet: _timer_set,
+    RoundWon: _round_won,
+    MarchThwarted: only_tells,
+    BattleFought: only_tells,
+}

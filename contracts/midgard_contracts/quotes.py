@@ -1,0 +1,73 @@
+"""Questions that the rules answer without changing anything."""
+
+from collections.abc import Mapping
+from typing import Annotated, Final, Literal
+
+from msgspec import Meta, Struct, field
+
+from midgard_contracts.ruleset.schema import Level
+from midgard_contracts.values import Amount, Army, Coordinate, Count, Kind, Resources, Units
+
+
+class Quote(Struct, frozen=True, tag_field="type", forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class TravelQuote(Quote, frozen=True, tag="travel"):
+    """How long these units take from one cell to another."""
+
+    origin: tuple[Coordinate, Coordinate] = field(name="from")
+    target: tuple[Coordinate, Coordinate] = field(name="to")
+    units: Army
+
+
+class BattleQuote(Quote, frozen=True, tag="battle"):
+    """Who survives a battle. Morale counts only if both populations are given."""
+
+    mission: Literal["attack", "raid", "siege", "scout", "intercept", "claim_oasis"]
+    attackers: Army
+    defenders: Annotated[dict[Kind, Amount], Meta(max_length=40)]
+    wall: Level = 0
+    attacker_population: Count | None = None
+    defender_population: Count | None = None
+
+
+class BuildingQuote(Quote, frozen=True, tag="building_cost"):
+    """What it takes to bring a building to `level`, under a great hall of level `great_hall`."""
+
+    building: Kind
+    level: Annotated[int, Meta(ge=1, le=100)]
+    great_hall: Level = 1
+
+
+class TrainingQuote(Quote, frozen=True, tag="training_cost"):
+    """What a batch takes in a training building of `level`."""
+
+    unit: Kind
+    count: Amount
+    level: Annotated[int, Meta(ge=1, le=100)]
+
+
+AnyQuote = TravelQuote | BattleQuote | BuildingQuote | TrainingQuote
+
+SERVICE_OF_QUOTE: Final[Mapping[str, str]] = {
+    "travel": "movements",
+    "battle": "combat",
+    "building_cost": "villages",
+    "training_cost": "villages",
+}
+
+
+class TravelAnswer(Struct, frozen=True):
+    duration_ms: int
+
+
+class BattleAnswer(Struct, frozen=True):
+    winner: Literal["attacker", "defender", "draw"]
+    attacker_survivors: Units
+    defender_survivors: Units
+
+
+class CostAnswer(Struct, frozen=True):
+    cost: Resources
+    duration_ms: int

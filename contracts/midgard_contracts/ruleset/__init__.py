@@ -1,0 +1,1 @@
+"""A world's figures: their shape (`schema`), their files (`files`) and their `checks`."""

@@ -1,0 +1,237 @@
+"""The shape of a ruleset: every figure that the rules use. Percentages are whole numbers."""
+
+from typing import Annotated, Final, Literal
+
+from msgspec import Meta, Struct
+
+from midgard_contracts.values import MAX_RADIUS, Amount, Count, Kind, Resource, Resources
+
+Percent = Annotated[int, Meta(ge=0, le=100)]
+Level = Annotated[int, Meta(ge=0, le=100)]
+Few = Annotated[int, Meta(ge=1, le=1_000)]
+Days = Annotated[int, Meta(ge=0, le=100_000)]
+
+# The buildings whose part in the rules is their own. The rest are told apart by their figures.
+GREAT_HALL: Final = "great_hall"
+WALL: Final = "wall"
+MARKET: Final = "market"
+
+
+class Section(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class Priced(Section, frozen=True):
+    wood: Count
+    clay: Count
+    iron: Count
+    wheat: Count
+
+    @property
+    def cost(self) -> Resources:
+        return Resources(self.wood, self.clay, self.iron, self.wheat)
+
+
+class BuildingLevel(Priced, frozen=True):
+    """`population` is the building's whole population at this level."""
+
+    seconds: Amount
+    population: Count
+    effect: Count = 0
+
+
+class Building(Section, frozen=True):
+    """A level's `effect` is its output, capacity or bonus, by what the building does."""
+
+    copies: Few
+    levels: dict[int, BuildingLevel]
+    start_level: Level = 0
+    needs: dict[Kind, Level] = {}
+    produces: Resource | None = None
+    refines: Resource | None = None
+    stores: tuple[Resource, ...] = ()
+    training_time_cut_percent: Percent = 0
+    training_cost_cut_percent: Percent = 0
+
+    def effect_at(self, level: int) -> int:
+        return self.levels[level].effect if level else 0
+
+
+class Creature(Section, frozen=True):
+    """Anything that fights: a unit or an animal."""
+
+    attack: Count
+    v_infantry: Count
+    v_cavalry: Count
+
+
+class Unit(Priced, frozen=True):
+    unit_class: Literal["infantry", "cavalry", "siege", "civil", "scout"]
+    attack: Count
+    v_infantry: Count
+    v_cavalry: Count
+    speed: Few
+    carry: Count
+    upkeep: Count
+    minutes: Amount
+    trained_at: Kind
+    level: Level
+    role: Literal["ram", "catapult", "settler", "hero"] | None = None
+    most_per_player: Count = 0
+
+
+class Zone(Section, frozen=True):
+    """A ring of the map. The last has no `up_to`, and takes the rest."""
+
+    oases: Count
+    npc_villages: Count
+    reserved: Count
+    up_to: Count | None = None
+
+
+class MapRules(Section, frozen=True):
+    radius: Annotated[int, Meta(ge=2, le=MAX_RADIUS)]
+    zones: dict[Kind, Zone]
+    spawn_zones: tuple[Kind, ...]
+    spawn_spacing: Annotated[int, Meta(ge=0, le=50)]
+
+    def zone_at(self, x: int, y: int) -> str:
+        squared = x * x + y * y
+        for name, zone in self.zones.items():
+            if zone.up_to is None or squared <= zone.up_to * zone.up_to:
+                return name
+        raise ValueError(f"no zone holds the cell {x},{y}")
+
+
+class VillageRules(Section, frozen=True):
+    first_stock: Count
+    founded_stock: Count
+    bare_field_output: Count
+    bare_capacity: Amount
+    spare_wheat: Count
+    build_queue: Few
+    training_queue: Few
+    build_time_cut_percent: Percent
+    refund_percent: Percent
+    famine_minutes: Amount
+    famine_loss_percent: Percent
+
+
+class BeginnerRules(Section, frozen=True):
+    shield_hours: Count
+    bonus_days: Days
+    bonus_percent: Count
+
+
+class IdleRules(Section, frozen=True):
+    activity_minutes: Amount
+    decay_from_day: Few
+    decay_percent: Percent
+    npc_after_days: Few
+
+
+class MarchRules(Section, frozen=True):
+    recall_seconds: Count
+    most_per_village: Few
+
+
+class TradeRules(Section, frozen=True):
+    merchant_carry: Amount
+    merchant_speed: Few
+    widest_ratio: Few
+
+
+class CombatRules(Section, frozen=True):
+    least_morale_percent: Percent
+    rams_per_wall_level: Amount
+    wall_bonus_percent: Count
+    survivor_exponent_halves: Annotated[int, Meta(ge=0, le=10)]
+    raid_win_keeps_percent: Percent
+    raid_loss_keeps_percent: Percent
+    raid_carry_percent: Percent
+    exposed_capacity_percent: Percent
+    catapult_chance_percent: Percent
+    most_siege_chance_percent: Percent
+    points_percent: Percent
+    scout_attack: Amount
+    scout_defence: Count
+
+
+class FairPlayRules(Section, frozen=True):
+    protected_under_population: Count
+    aggression_hours: Count
+    cooldown_minutes: Count
+    raids: Few
+    raid_window_hours: Count
+
+
+class NpcRules(Section, frozen=True):
+    """Tier t has `units_per_tier_squared` times t², and `production_per_tier` times t."""
+
+    top_tier: Annotated[int, Meta(ge=1, le=100)]
+    fields_per_tier: Few
+    units_per_tier_squared: dict[Kind, Amount]
+    wall_below_tier: Level
+    production_per_tier: Count
+    regrowth_percent: Percent
+
+
+class OasisType(Section, frozen=True):
+    """`animals` gives the least and the most of each kind."""
+
+    count: Count
+    bonus_percent: dict[Resource, Amount]
+    animals: dict[Kind, tuple[Count, Count]]
+
+
+class OasisRules(Section, frozen=True):
+    """`slot_levels` are the levels of `slot_building` that give a first oasis, a second, …"""
+
+    types: dict[Kind, OasisType]
+    slot_building: Kind
+    slot_levels: tuple[Level, ...]
+    reach: Annotated[int, Meta(ge=1, le=50)]
+    reach_shape: Literal["circle", "square"]
+    links_to: Literal["nearest_village", "sending_village"]
+    nearest_of_type_first: bool
+    needs_hero: bool
+    regrowth_days: Days
+    wild_stock: Count
+    wild_daily_output: Count
+    held_exposed_percent: Percent
+    held_loot_minutes: Count
+    loyalty: Few
+    loyalty_per_claim: Few
+    loyalty_per_hour: Count
+
+
+class SettlingRules(Section, frozen=True):
+    needs: dict[Kind, Level]
+    settlers: Few
+
+
+class YggdrasilRules(Section, frozen=True):
+    opens_on_day: Days
+    wall: Level
+    units: dict[Kind, Amount]
+
+
+class Ruleset(Section, frozen=True):
+    """A mechanic whose section is missing is switched off."""
+
+    name: Kind
+    map: MapRules
+    villages: VillageRules
+    beginners: BeginnerRules
+    marches: MarchRules
+    trade: TradeRules
+    combat: CombatRules
+    npc: NpcRules
+    oases: OasisRules
+    settling: SettlingRules
+    yggdrasil: YggdrasilRules
+    units: dict[Kind, Unit]
+    animals: dict[Kind, Creature]
+    buildings: dict[Kind, Building]
+    fair_play: FairPlayRules | None = None
+    idle: IdleRules | None = None

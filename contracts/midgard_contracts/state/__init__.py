@@ -1,0 +1,1 @@
+"""A world's state: what folding its records gives. Only `evolve` changes it."""

@@ -1,0 +1,169 @@
+"""The things in a world. Stock is in grains, and a `player` of 0 is nobody."""
+
+from typing import ClassVar, Literal
+
+from msgspec import Struct
+
+from midgard_contracts.events.world import NpcPlan
+from midgard_contracts.values import NOTHING, Mission, Resources, Units
+
+
+class Entity(Struct, omit_defaults=True, gc=False):
+    """Defaults are left out of digests, so a new field must default to zero, None or empty."""
+
+    id: int
+
+
+class Player(Entity):
+    name: str
+    joined_ms: int
+    active_ms: int
+    quadrant: int
+    shield_until_ms: int
+    bonus_until_ms: int
+    villages: list[int] = []
+    population: int = 0
+    aggressed_ms: int | None = None
+    attack_points: int = 0
+    defence_points: int = 0
+    plunder: int = 0
+
+
+class Job(Entity):
+    building: str
+    index: int
+    level: int
+    paid: Resources
+    done_ms: int | None = None
+
+
+class Batch(Entity):
+    village: int
+    building: str
+    unit: str
+    left: int
+    next_ms: int
+    each_ms: int
+
+    @property
+    def done_ms(self) -> int:
+        return self.next_ms + (self.left - 1) * self.each_ms
+
+
+class Strikes(Struct, frozen=True, gc=False):
+    """A village's recent hostile departures for one cell."""
+
+    last_ms: int
+    raids_ms: tuple[int, ...]
+
+
+class Village(Entity):
+    """A player's or an NPC's village, or Yggdrasil.
+
+    `marches` and `abroad` are its own marches and garrisons. `guests` are the garrisons that it
+    feeds, in it or in its oases. `incoming` are the marches on their way out to it.
+    """
+
+    account: ClassVar[Literal["village"]] = "village"
+
+    player: int
+    name: str
+    x: int
+    y: int
+    founded_ms: int
+    buildings: dict[str, list[int]]
+    stock: Resources
+    settled_ms: int
+    production: Resources
+    capacity: Resources
+    population: int = 0
+    upkeep: int = 0
+    starved_ms: int = 0
+    capital: bool = False
+    npc: NpcPlan | None = None
+    units: Units = {}
+    jobs: list[Job] = []
+    batches: list[int] = []
+    marches: list[int] = []
+    incoming: list[int] = []
+    guests: list[int] = []
+    abroad: list[int] = []
+    oases: list[int] = []
+    offers: list[int] = []
+    strikes: dict[int, Strikes] = {}
+    oasis_looted_ms: int | None = None
+
+    def level(self, building: str) -> int:
+        """The level of the highest copy."""
+        return max(self.buildings.get(building, (0,)))
+
+
+class Oasis(Entity):
+    """Its id is its tile, and its `units` are animals. `loyalty` is in grains, as of `loyal_ms`."""
+
+    account: ClassVar[Literal["oasis"]] = "oasis"
+
+    x: int
+    y: int
+    type: str
+    full_animals: Units
+    units: Units
+    stock: Resources
+    settled_ms: int = 0
+    player: int = 0
+    village: int = 0
+    loyalty: int = 0
+    loyal_ms: int = 0
+    incoming: list[int] = []
+
+
+class March(Entity):
+    """Units or merchants on the way from their home `village` to `x`, `y`, or `returning`."""
+
+    account: ClassVar[Literal["march"]] = "march"
+
+    player: int
+    village: int
+    mission: Mission
+    x: int
+    y: int
+    departed_ms: int
+    arrives_ms: int
+    stock: Resources
+    watcher: int = 0
+    target: int = 0
+    returning: bool = False
+    merchants: int = 0
+    building: str = ""
+    party: int = 0
+    units: Units = {}
+
+
+class Garrison(Entity):
+    """All the units of one home `village` that stand in another village or an oasis, `site`."""
+
+    account: ClassVar[Literal["garrison"]] = "garrison"
+    stock: ClassVar[Resources] = NOTHING
+
+    player: int
+    village: int
+    site: int
+    fed_by: int
+    units: Units = {}
+
+
+class Offer(Entity):
+    """Goods and merchants that a `village` holds ready, for whoever gives what it `wants`."""
+
+    account: ClassVar[Literal["offer"]] = "offer"
+
+    player: int
+    village: int
+    wants: Resources
+    merchants: int
+    stock: Resources
+
+
+Site = Village | Oasis
+Stack = Village | Oasis | March | Garrison
+Store = Village | Oasis | March | Offer

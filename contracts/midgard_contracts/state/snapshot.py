@@ -1,0 +1,60 @@
+"""The state as bytes. A snapshot is only a cache: one that does not fit is thrown away."""
+
+import zlib
+from functools import cache
+from hashlib import sha256
+from importlib.metadata import version
+
+import msgspec
+from msgspec.structs import replace
+
+from midgard_contracts.state.world import World
+
+
+class SnapshotError(Exception):
+    """A snapshot is damaged, or was made by another release."""
+
+
+class _Snapshot(msgspec.Struct):
+    shape: str
+    world: msgspec.Raw
+    extra: bytes
+
+
+def encode_snapshot(world: World, extra: bytes = b"") -> bytes:
+    """`extra` is whatever else the caller has folded from the same records."""
+    agenda = world.agenda
+    world.agenda = replace(agenda, heap=[])
+    try:
+        state = msgspec.msgpack.encode(world)
+    finally:
+        world.agenda = agenda
+    return msgspec.msgpack.encode(_Snapshot(_shape(), msgspec.Raw(state), extra))
+
+
+def decode_snapshot(data: bytes) -> tuple[World, bytes]:
+    try:
+        snapshot = msgspec.msgpack.decode(data, type=_Snapshot)
+        if snapshot.shape != _shape():
+            raise SnapshotError("it was made by another release")
+        return msgspec.msgpack.decode(snapshot.world, type=World), snapshot.extra
+    except msgspec.DecodeError as error:
+        raise SnapshotError(f"it is damaged: {error}") from None
+
+
+def pack(snapshot: bytes) -> bytes:
+    """Compress and checksum a snapshot for storage. This is slow, and may run in a thread."""
+    return zlib.compress(snapshot, 1)
+
+
+def unpack(stored: bytes) -> bytes:
+    try:
+        return zlib.decompress(stored)
+    except zlib.error as error:
+        raise SnapshotError(f"it is damaged: {error}") from None
+
+
+@cache
+def _shape() -> str:
+    schema = msgspec.json.encode(msgspec.json.schema(World), order="sorted")
+    return sha256(version("midgard-backend").encode() + schema).hexdigest()

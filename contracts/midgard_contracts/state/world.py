@@ -1,0 +1,141 @@
+"""The whole state of one world."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Final
+
+from msgspec import Struct
+
+from midgard_contracts.chain import EMPTY, Head
+from midgard_contracts.geometry import Grid, quadrant_of
+from midgard_contracts.records import Due
+from midgard_contracts.ruleset.schema import Ruleset
+from midgard_contracts.state.agenda import Agenda
+from midgard_contracts.state.clock import Clock
+from midgard_contracts.state.entities import (
+    Batch,
+    Entity,
+    Garrison,
+    March,
+    Oasis,
+    Offer,
+    Player,
+    Site,
+    Village,
+)
+from midgard_contracts.values import CellKind
+
+# A byte for each tile, so that a stretch of the map can be searched at once.
+EMPTY_CELL: Final = 0
+PLAYER_CELL: Final = 1
+OTHER_CELL: Final = 2
+
+# What the map was made with is named by its tile. Later ids start above every tile.
+_FIRST_ID: Final = 1_000_000
+_IDS_PER_ORDER: Final = 10
+
+
+class Winner(Struct, frozen=True, gc=False):
+    player: int
+    alliance: int
+    at_ms: int
+
+
+class World(Struct, omit_defaults=True, dict=True):
+    """The fields are the state. The indexes that `__post_init__` adds follow from them.
+
+    `orders` counts the orders so far. `parked` are due things that failed, until they are retried.
+    """
+
+    seed: str
+    rules: Ruleset
+    rules_revision: int
+    clock: Clock
+    reserved: dict[str, tuple[int, ...]]
+    agenda: Agenda
+    position: int = 0
+    hash: str = EMPTY.hash
+    epoch: int = 1
+    place: tuple[int, int] = (0, 0)
+    now_ms: int = 0
+    wall_us: int = 0
+    orders: int = 0
+    winner: Winner | None = None
+    parked: list[Due] = []
+    players: dict[int, Player] = {}
+    villages: dict[int, Village] = {}
+    oases: dict[int, Oasis] = {}
+    batches: dict[int, Batch] = {}
+    marches: dict[int, March] = {}
+    garrisons: dict[int, Garrison] = {}
+    offers: dict[int, Offer] = {}
+
+    def __post_init__(self) -> None:
+        self.grid = Grid(self.rules.map.radius)
+        self.sites: dict[int, Site] = {}
+        self.cells = bytearray([OTHER_CELL]) + bytearray(self.grid.side**2)
+        self.reserved_tiles = frozenset(tile for zone in self.reserved.values() for tile in zone)
+        self.spawn_tiles = {zone: self._by_quadrant(tiles) for zone, tiles in self.reserved.items()}
+        self.quadrant_players = [0, 0, 0, 0]
+        # The entities that the latest record made, changed or removed; some more than once.
+        self.touched: list[Entity] = []
+        for village in self.villages.values():
+            self.occupy(village)
+        for oasis in self.oases.values():
+            self.occupy(oasis)
+        for player in self.players.values():
+            self.quadrant_players[player.quadrant] += bool(player.villages)
+        self.agenda.sweep()
+
+    @property
+    def head(self) -> Head:
+        return Head(self.position, self.hash)
+
+    def time_at(self, wall_us: int) -> int:
+        """The game time at a wall time. It never runs backwards, and stops with the round."""
+        return self.now_ms if self.winner else max(self.now_ms, self.clock.game_ms(wall_us))
+
+    def new_id(self, slot: int = 0) -> int:
+        """The id of the `slot`-th thing that the current order makes."""
+        return _FIRST_ID + self.orders * _IDS_PER_ORDER + slot
+
+    def site(self, site_id: int) -> Site | None:
+        return self.villages.get(site_id) or self.oases.get(site_id)
+
+    def site_at(self, x: int, y: int) -> Site | None:
+        return self.sites.get(self.grid.tile(x, y)) if self.grid.holds(x, y) else None
+
+    def occupy(self, site: Site) -> None:
+        tile = self.grid.tile(site.x, site.y)
+        if self.sites.setdefault(tile, site) is not site:
+            raise ValueError(f"the cell {site.x},{site.y} is already taken")
+        self.cells[tile] = PLAYER_CELL if kind_of(site) == "player_village" else OTHER_CELL
+
+    def vacate(self, site: Site) -> None:
+        tile = self.grid.tile(site.x, site.y)
+        del self.sites[tile]
+        self.cells[tile] = EMPTY_CELL
+
+    def _by_quadrant(self, tiles: tuple[int, ...]) -> list[list[int]]:
+        quadrants: list[list[int]] = [[], [], [], []]
+        for tile in tiles:
+            quadrants[quadrant_of(*self.grid.cell(tile))].append(tile)
+        return quadrants
+
+
+# How each type of event changes the world.
+Appliers = Mapping[type, Callable[[World, Any], None]]
+
+
+def kind_of(site: Site | None) -> CellKind:
+    if site is None:
+        return "empty"
+    if isinstance(site, Oasis):
+        return "oasis"
+    if site.player:
+        return "player_village"
+    return "npc_village" if site.x or site.y else "yggdrasil"
+
+
+def order_of(entity_id: int) -> int:
+    """The number of the order that made an entity. The first order made the map."""
+    return max(1, (entity_id - _FIRST_ID) // _IDS_PER_ORDER)

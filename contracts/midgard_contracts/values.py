@@ -1,0 +1,112 @@
+"""The small values that everything else is made of."""
+
+from typing import Annotated, Final, Literal, Self
+
+from msgspec import Meta, Struct
+
+SECOND_MS: Final = 1_000
+MINUTE_MS: Final = 60_000
+HOUR_MS: Final = 3_600_000
+DAY_MS: Final = 86_400_000
+
+# Stock is kept in grains, so that a rate of r an hour is exactly r grains a millisecond.
+GRAINS: Final = HOUR_MS
+
+MAX_ID: Final = 2**53 - 1
+MAX_AMOUNT: Final = 100_000_000
+MAX_RADIUS: Final = 499
+
+Id = Annotated[int, Meta(ge=1, le=MAX_ID)]
+Amount = Annotated[int, Meta(ge=1, le=MAX_AMOUNT)]
+Count = Annotated[int, Meta(ge=0, le=MAX_AMOUNT)]
+Coordinate = Annotated[int, Meta(ge=-MAX_RADIUS, le=MAX_RADIUS)]
+Kind = Annotated[str, Meta(min_length=1, max_length=40)]
+
+Resource = Literal["wood", "clay", "iron", "wheat"]
+RESOURCES: Final[tuple[Resource, ...]] = ("wood", "clay", "iron", "wheat")
+
+CellKind = Literal["empty", "player_village", "oasis", "npc_village", "yggdrasil"]
+Mission = Literal[
+    "attack",
+    "raid",
+    "siege",
+    "scout",
+    "intercept",
+    "claim_oasis",
+    "found_village",
+    "reinforce",
+    "withdraw",
+    "trade",
+]
+
+# Counts by kind of unit. A kind with no units is left out.
+Units = dict[str, int]
+Army = Annotated[dict[Kind, Amount], Meta(min_length=1, max_length=40)]
+Goods = Annotated[dict[Resource, Amount], Meta(min_length=1)]
+
+
+class Resources(Struct, frozen=True, gc=False):
+    """An amount of each resource."""
+
+    wood: int = 0
+    clay: int = 0
+    iron: int = 0
+    wheat: int = 0
+
+    @classmethod
+    def each(cls, amount: int) -> Self:
+        return cls(amount, amount, amount, amount)
+
+    def amounts(self) -> tuple[int, int, int, int]:
+        return self.wood, self.clay, self.iron, self.wheat
+
+    def total(self) -> int:
+        return self.wood + self.clay + self.iron + self.wheat
+
+    def covers(self, other: "Resources") -> bool:
+        return (
+            self.wood >= other.wood
+            and self.clay >= other.clay
+            and self.iron >= other.iron
+            and self.wheat >= other.wheat
+        )
+
+    def capped(self, limit: "Resources") -> "Resources":
+        return Resources(
+            min(self.wood, limit.wood),
+            min(self.clay, limit.clay),
+            min(self.iron, limit.iron),
+            min(self.wheat, limit.wheat),
+        )
+
+    def __add__(self, other: "Resources") -> "Resources":
+        return Resources(
+            self.wood + other.wood,
+            self.clay + other.clay,
+            self.iron + other.iron,
+            self.wheat + other.wheat,
+        )
+
+    def __sub__(self, other: "Resources") -> "Resources":
+        return Resources(
+            self.wood - other.wood,
+            self.clay - other.clay,
+            self.iron - other.iron,
+            self.wheat - other.wheat,
+        )
+
+    def __mul__(self, factor: int) -> "Resources":
+        return Resources(
+            self.wood * factor, self.clay * factor, self.iron * factor, self.wheat * factor
+        )
+
+    def __floordiv__(self, divisor: int) -> "Resources":
+        return Resources(
+            self.wood // divisor, self.clay // divisor, self.iron // divisor, self.wheat // divisor
+        )
+
+    def __bool__(self) -> bool:
+        return bool(self.wood or self.clay or self.iron or self.wheat)
+
+
+NOTHING: Final = Resources()
