@@ -1,5 +1,6 @@
 """The small values that everything else is made of."""
 
+from collections.abc import Mapping
 from typing import Annotated, Final, Literal, Self
 
 from msgspec import Meta, Struct
@@ -56,6 +57,10 @@ class Resources(Struct, frozen=True, gc=False):
     @classmethod
     def each(cls, amount: int) -> Self:
         return cls(amount, amount, amount, amount)
+
+    @classmethod
+    def of(cls, goods: Mapping[Resource, int]) -> Self:
+        return cls(*[goods.get(resource, 0) for resource in RESOURCES])
 
     def amounts(self) -> tuple[int, int, int, int]:
         return self.wood, self.clay, self.iron, self.wheat

@@ -1,0 +1,1 @@
+"""Combat: who may be attacked, and what happens when an army lands."""

@@ -1,0 +1,31 @@
+"""What a winner carries off."""
+
+from midgard_contracts.ruleset.schema import Ruleset
+from midgard_contracts.state.entities import Site, Village
+from midgard_contracts.state.world import World
+from midgard_contracts.values import Mission, Resources, Units
+from midgard_services.kernel.arithmetic import apportion
+from midgard_services.kernel.books import stock_of
+
+
+def exposure(world: World, site: Site) -> tuple[Site, Resources]:
+    """The stock that a winner here takes from, and how much of it they can reach."""
+    stock = stock_of(world, site)
+    if isinstance(site, Village):
+        return site, stock.capped(
+            site.capacity * world.rules.combat.exposed_capacity_percent // 100
+        )
+    return site, stock
+
+
+def carry_of(rules: Ruleset, units: Units) -> int:
+    return sum([rules.units[kind].carry * count for kind, count in units.items()])
+
+
+def load_of(
+    rules: Ruleset, mission: Mission, survivors: Units, exposed: Resources, morale: tuple[int, int]
+) -> Resources:
+    percent = rules.combat.raid_carry_percent if mission == "raid" else 100
+    hundredths = min(carry_of(rules, survivors) * percent, exposed.total() * 100)
+    load = hundredths * morale[0] // (100 * morale[1])
+    return Resources(*apportion(load, exposed.amounts()))

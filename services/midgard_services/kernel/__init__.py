@@ -1,0 +1,1 @@
+"""What the rules of every domain share. Like them, it is pure."""

@@ -1,0 +1,1 @@
+"""The map: its making, and who settles where."""

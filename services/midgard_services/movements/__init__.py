@@ -1,0 +1,1 @@
+"""Movements: marches, and garrisons abroad."""

@@ -1,0 +1,1 @@
+"""The one writer of a world: a pure `engine`, and the process that feeds it."""

@@ -1,0 +1,35 @@
+"""The order that makes a world."""
+
+from decimal import Decimal, InvalidOperation
+from typing import Final
+
+from midgard_contracts.commands.admin import MAX_SPEED, ClockMode, CreateWorld
+from midgard_contracts.records import Order
+from midgard_contracts.ruleset.schema import Ruleset
+
+# The operator named on the orders that Midgard gives by itself.
+SYSTEM: Final = "midgard"
+SEED_BITS: Final = 256
+
+
+def creation_order(
+    rules: Ruleset,
+    seed: int,
+    clock: ClockMode = "wall",
+    speed_thousandths: int = 1_000,
+    operator: str = SYSTEM,
+) -> Order:
+    if not 0 <= seed < 2**SEED_BITS:
+        raise ValueError(f"a seed must be from 0 to 2^{SEED_BITS} - 1")
+    return Order(CreateWorld(f"{seed:064x}", rules, clock, speed_thousandths), operator=operator)
+
+
+def parse_speed(text: str) -> int:
+    """A speed such as `1`, `0.5` or `3600`, in thousandths."""
+    try:
+        thousandths = Decimal(text) * 1_000
+        if 1 <= thousandths <= MAX_SPEED * 1_000 and thousandths == int(thousandths):
+            return int(thousandths)
+    except (InvalidOperation, OverflowError):
+        pass
+    raise ValueError(f"a speed must be from 0.001 to {MAX_SPEED}, with at most three decimals")

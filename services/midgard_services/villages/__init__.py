@@ -1,0 +1,1 @@
+"""Villages: their economy, buildings and training."""

@@ -1,0 +1,77 @@
+"""What a village produces, holds and eats."""
+
+from collections.abc import Iterator
+
+from midgard_contracts.events.villages import BuildingChanged, EconomyChanged, UpkeepChanged
+from midgard_contracts.state.entities import Garrison, March, Village
+from midgard_contracts.state.world import World
+from midgard_contracts.values import RESOURCES, Resources
+from midgard_services.kernel.arithmetic import round_half_up
+from midgard_services.kernel.books import settle, spill
+from midgard_services.kernel.rule import Events
+
+
+def set_level(world: World, village: Village, building: str, index: int, level: int) -> Events:
+    yield BuildingChanged(village.player, village.id, building, index, level)
+    yield from review_economy(world, village)
+
+
+def review_economy(world: World, village: Village) -> Events:
+    """Follow a change in a village's buildings, oases or bonuses."""
+    economy = _economy(world, village)
+    if economy != (village.production, village.capacity, village.population):
+        yield from settle(world, village)
+        yield EconomyChanged(village.player, village.id, *economy)
+        yield from spill(world, village)
+
+
+def review_upkeep(world: World, village: Village) -> Events:
+    spare = max(0, village.production.wheat - world.rules.villages.spare_wheat)
+    upkeep = min(village.population, spare)
+    kinds = world.rules.units
+    for stack in stacks_fed_by(world, village):
+        for kind, count in stack.units.items():
+            upkeep += kinds[kind].upkeep * count
+    if upkeep != village.upkeep:
+        yield from settle(world, village)
+        yield UpkeepChanged(village.player, village.id, upkeep)
+
+
+def stacks_fed_by(world: World, village: Village) -> Iterator[Village | Garrison | March]:
+    yield village
+    yield from map(world.garrisons.__getitem__, village.guests)
+    yield from map(world.marches.__getitem__, village.marches)
+
+
+def _economy(world: World, village: Village) -> tuple[Resources, Resources, int]:
+    rules = world.rules
+    output, capacity = dict.fromkeys(RESOURCES, 0), dict.fromkeys(RESOURCES, 0)
+    percent = dict.fromkeys(RESOURCES, 100 + _beginner_percent(world, village))
+    population = 0
+    for name, levels in village.buildings.items():
+        building = rules.buildings[name]
+        effect = 0
+        for level in levels:
+            if level:
+                figures = building.levels[level]
+                effect += figures.effect
+                population += figures.population
+        if building.produces:
+            output[building.produces] += effect + levels.count(0) * rules.villages.bare_field_output
+        if building.refines:
+            percent[building.refines] += effect
+        for resource in building.stores:
+            capacity[resource] += effect
+    for oasis_id in village.oases:
+        for resource, bonus in rules.oases.types[world.oases[oasis_id].type].bonus_percent.items():
+            percent[resource] += bonus
+    return (
+        Resources(*[round_half_up(output[each] * percent[each], 100) for each in RESOURCES]),
+        Resources(*[capacity[each] or rules.villages.bare_capacity for each in RESOURCES]),
+        population,
+    )
+
+
+def _beginner_percent(world: World, village: Village) -> int:
+    is_beginner = village.capital and world.now_ms < world.players[village.player].bonus_until_ms
+    return world.rules.beginners.bonus_percent if is_beginner else 0

@@ -1,0 +1,152 @@
+"""A world in memory, driven by the real engine, so that a rule's test reads like the rule.
+
+game = Game()
+ours = game.village(0, 10, units={"bondi": 20})           # given
+game.send(ours, "attack", x=3, y=14, units={"bondi": 20})  # when
+game.land()
+assert game.last("battle_fought").winner == "attacker"     # then
+"""
+
+from functools import cache
+
+import msgspec
+
+from midgard_contracts.commands import AnyCommand
+from midgard_contracts.records import Order
+from midgard_contracts.ruleset.files import ruleset_from
+from midgard_contracts.state.accrual import stock_at
+from midgard_contracts.state.snapshot import decode_snapshot, encode_snapshot
+from midgard_services.resolver.engine import Engine
+from midgard_services.resolver.genesis import creation_order
+
+# A map of 61 by 61 cells with nothing on it but reserved cells, which is quick to make.
+BARE_MAP = {
+    "map": {
+        "radius": 30,
+        "zones": {
+            "centre": {"up_to": 5, "oases": 0, "npc_villages": 0, "reserved": 0},
+            "inner": {"up_to": 20, "oases": 0, "npc_villages": 0, "reserved": 0},
+            "mid": {"up_to": 30, "oases": 0, "npc_villages": 0, "reserved": 100},
+            "rim": {"oases": 0, "npc_villages": 0, "reserved": 20},
+        },
+    },
+}
+
+
+@cache
+def _genesis(table, seed, clock, speed_thousandths):
+    order = creation_order(ruleset_from(msgspec.json.decode(table)), seed, clock, speed_thousandths)
+    engine, sealed = Engine.create(order, wall_us=0, place=(1, 0))
+    return encode_snapshot(engine.world), sealed
+
+
+def bare(ruleset="midgard"):
+    """The changes to a built-in ruleset that give the bare map."""
+    types = ruleset_from({"extends": ruleset}).oases.types
+    return BARE_MAP | {"oases": {"types": {name: {"count": 0} for name in types}}}
+
+
+class Game:
+    """`changes` are as in a ruleset file. The clock is manual unless told otherwise."""
+
+    def __init__(self, ruleset="midgard", seed=1, clock="manual", speed=1_000, **changes):
+        table = msgspec.json.encode({"extends": ruleset, **changes})
+        snapshot, first = _genesis(table, seed, clock, speed)
+        self.engine = Engine(decode_snapshot(snapshot)[0])
+        self.world = self.engine.world
+        self.records, self.lines = [first.record], [first.line]
+        self.wall_us = 0
+
+    def keep(self, sealed):
+        start = len(self.records)
+        for record, line in sealed:
+            self.records.append(record)
+            self.lines.append(line)
+        return self.records[start:]
+
+    def order(self, command, **sender):
+        """The record of a command given as plain data, accepted or refused."""
+        order = Order(msgspec.convert(command, AnyCommand), **sender)
+        records = self.keep(self.engine.submit(order, self.wall_us))
+        return next(record for record in records if record.order)
+
+    def ask(self, who, type_, **fields):
+        """Send as a player, or from a village, whose id is filled in where the command has one."""
+        if not isinstance(who, int):
+            if "village" in _fields_of(type_):
+                fields = {"village": who.id, **fields}
+            who = who.player
+        name = f"Player {who}" if type_ == "join_world" else ""
+        return self.order({"type": type_, **fields}, player=who, name=name)
+
+    def send(self, who, type_, **fields):
+        return _accepted(self.ask(who, type_, **fields))
+
+    def refusal(self, who, type_, **fields):
+        """The code of a refusal, which must have changed nothing and said something."""
+        record = self.ask(who, type_, **fields)
+        assert record.refusal, f"{type_} was accepted"
+        assert record.refusal.detail
+        assert not record.events
+        return record.refusal.code
+
+    def admin(self, type_, **fields):
+        return _accepted(self.order({"type": type_, **fields}, operator="operator"))
+
+    def advance(self, ms):
+        self.admin("advance_clock", ms=ms)
+
+    def advance_to(self, at_ms):
+        if at_ms > self.world.now_ms:
+            self.advance(at_ms - self.world.now_ms)
+
+    def land(self):
+        """Go on to the next arrival."""
+        self.advance_to(min(march.arrives_ms for march in self.world.marches.values()))
+
+    def join(self):
+        """A new player's first village."""
+        player = len(self.world.players) + 1
+        self.send(player, "join_world")
+        return self.world.villages[self.world.players[player].villages[0]]
+
+    def village(self, x, y, player=None, **given):
+        """A granted village, which has no shield or bonus, of `player` or of a new one."""
+        self.admin("grant_village", player=player or self.join().player, x=x, y=y)
+        return self.give(self.world.site_at(x, y), **given)
+
+    def give(self, village, units=None, resources=None, **buildings):
+        """A building's level may be a list, for its copies. `resources` may be one amount."""
+        for building, levels in buildings.items():
+            for index, level in enumerate([levels] if isinstance(levels, int) else levels):
+                self.admin(
+                    "set_building", village=village.id, building=building, index=index, level=level
+                )
+        if isinstance(resources, int):
+            resources = dict.fromkeys(("wood", "clay", "iron", "wheat"), resources)
+        if resources:
+            self.admin("grant_resources", village=village.id, resources=resources)
+        if units:
+            self.admin("grant_units", village=village.id, units=units)
+        return village
+
+    def stock(self, site):
+        return stock_at(site, self.world.rules.oases, self.world.now_ms)
+
+    def events(self, tag):
+        events = (event for record in self.records for event in record.events)
+        return [event for event in events if event.__struct_config__.tag == tag]
+
+    def last(self, tag):
+        return self.events(tag)[-1]
+
+
+def _accepted(record):
+    assert not record.refusal, record.refusal
+    return record
+
+
+@cache
+def _fields_of(tag):
+    command = next(each for each in AnyCommand.__args__ if each.__struct_config__.tag == tag)
+    return command.__struct_fields__
