@@ -1,0 +1,15 @@
+"""Archives: a world's logs in one JSON Lines file. docs/log.md gives the format."""
+
+from midgard_services.archive.errors import ArchiveError, DamagedArchiveError
+from midgard_services.archive.layout import log_of
+from midgard_services.archive.reader import Archive, open_archive
+from midgard_services.archive.writer import write_archive
+
+__all__ = [
+    "Archive",
+    "ArchiveError",
+    "DamagedArchiveError",
+    "log_of",
+    "open_archive",
+    "write_archive",
+]
