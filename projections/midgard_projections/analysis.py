@@ -11,7 +11,6 @@ from msgspec import Struct
 
 from midgard_projections.database import NO_OUTSIDE_WORLD
 
-_ROWS_PER_FETCH: Final = 2_048
 # Python has no faithful value for these, at any depth, so DuckDB writes their JSON.
 _WRITTEN_BY_DUCKDB: Final = ("JSON", "TIME", "DATE", "INTERVAL", "MAP", "BLOB")
 _NUMBERS: Final = frozenset(
@@ -37,7 +36,7 @@ class Column(Struct, frozen=True):
 
 
 class Answer:
-    """A query's result. The rows can be read once, and may yet raise `QueryError`."""
+    """A query's result. Reading its rows runs the query, and may raise `QueryError`."""
 
     def __init__(self, connection: DuckDBPyConnection, query: str) -> None:
         check_query(query)
@@ -67,9 +66,7 @@ class Answer:
     def _rows(self, forms: list[str]) -> Iterator[tuple[Any, ...]]:
         selected = ", ".join(form.format(f"#{number}") for number, form in enumerate(forms, 1))
         with _as_query_error():
-            relation = self._relation.select(selected)
-            while rows := relation.fetchmany(_ROWS_PER_FETCH):
-                yield from rows
+            yield from self._relation.select(selected).iter_rows()
 
 
 def check_query(query: str) -> None:

@@ -18,6 +18,8 @@ from midgard_projections import rows
 
 # Whoever feeds a projection takes its changes at this backlog, which bounds a transaction.
 FULL_BACKLOG: Final = 50_000
+# DuckDB unnests a long JSON array at a higher cost for each row.
+_ROWS_PER_BATCH: Final = 8_192
 
 _TAG_OF: Final[Mapping[type, str]] = {
     event_type: event_type.__struct_config__.tag  # type: ignore[attr-defined]
@@ -26,7 +28,7 @@ _TAG_OF: Final[Mapping[type, str]] = {
 
 
 class Changes(Struct, frozen=True):
-    """One transaction: a JSON array of rows for each table that changed, up to `head`.
+    """One transaction: JSON arrays of rows, each with its table's name, up to `head`.
 
     It shares nothing that the fold will change, so another thread may write it.
     """
@@ -34,7 +36,7 @@ class Changes(Struct, frozen=True):
     head: Head
     epoch: int
     at_ms: int
-    batches: dict[str, bytes]
+    batches: list[tuple[str, bytes]]
     terrain: rows.Terrain | None
 
 
@@ -46,6 +48,7 @@ class Projection:
         self._reader = ChainReader(Record, world.head if world else EMPTY)
         self._taken = written
         self._cells: dict[tuple[int, int], None] = {}
+        self._site_rows: dict[int, rows.SiteRow] = {}
         self._players: dict[int, Player] = {}
         self._events: list[rows.EventRow] = []
         self._battles: list[rows.BattleRow] = []
@@ -90,18 +93,29 @@ class Projection:
         """Hand over the backlog. An entity that changed many times gives one row."""
         world = self.world
         tables: dict[str, Sequence[rows.Row]] = {
-            "sites": [rows.site_row(world, x, y) for x, y in self._cells],
+            "sites": self._changed_sites(world),
             "players": [rows.player_row(player) for player in self._players.values()],
             "events": self._events,
             "battles": self._battles,
             "reports": self._reports,
         }
-        batches = {name: msgspec.json.encode(table) for name, table in tables.items() if table}
+        batches = [
+            (name, msgspec.json.encode(table[start : start + _ROWS_PER_BATCH]))
+            for name, table in tables.items()
+            for start in range(0, len(table), _ROWS_PER_BATCH)
+        ]
         terrain = None if self._taken else rows.terrain_of(world)
         for gathered in (self._cells, self._players, self._events, self._battles, self._reports):
             gathered.clear()
         self._taken = world.position
         return Changes(world.head, world.epoch, world.now_ms, batches, terrain)
+
+    def _changed_sites(self, world: World) -> list[rows.SiteRow]:
+        """Most records change a village only inside, which saves their commit a statement."""
+        touched = (rows.site_row(world, x, y) for x, y in self._cells)
+        changed = [row for row in touched if row != self._site_rows.get(row.tile)]
+        self._site_rows.update((row.tile, row) for row in changed)
+        return changed
 
     def _note_march(self, world: World, march: March) -> None:
         if march.id in world.marches and sees_march(world, PUBLIC, march):

@@ -106,8 +106,8 @@ def site_row(world: World, x: int, y: int) -> SiteRow:
         return SiteRow(tile, x, y, kind, gone=True)
     owner = site.player or None
     if isinstance(site, Oasis):
-        holder = site.village or None
-        return SiteRow(tile, x, y, kind, holder, owner, oasis_type=site.type, animals=site.units)
+        holder, animals = site.village or None, dict(site.units)
+        return SiteRow(tile, x, y, kind, holder, owner, oasis_type=site.type, animals=animals)
     return SiteRow(
         tile, x, y, kind, site.id, owner, site.name, site.population, site.capital, site.founded_ms
     )

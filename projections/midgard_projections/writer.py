@@ -36,7 +36,7 @@ class Writer:
         with transaction(self._connection):
             if changes.terrain:
                 execute(script("terrain"), [_terrain_json(changes.terrain)])
-            for table, batch in changes.batches.items():
+            for table, batch in changes.batches:
                 execute(self._statements[table], [batch.decode()])
             head = changes.head
             execute(_MOVE_HEAD, [changes.epoch, head.position, head.hash, changes.at_ms])
@@ -59,7 +59,7 @@ def _statement(table: str, types: dict[str, str]) -> str:
     """The one statement that writes a JSON array of rows to a table."""
     key = KEY_OF.get(table)
     shape = msgspec.json.encode([types | {"gone": "BOOLEAN"} if key else types]).decode()
-    batch = f"SELECT unnest(from_json($1, '{shape}'), max_depth := 2)"
+    batch = f"SELECT item.* FROM (SELECT unnest(from_json($1, '{shape}')) AS item)"
     if key is None:
         return f"INSERT INTO internal.{table} BY NAME {batch}"
     updates = ", ".join(f"{column} = batch.{column}" for column in types if column != key)

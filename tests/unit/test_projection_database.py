@@ -74,7 +74,7 @@ def test_a_failed_commit_leaves_neither_rows_nor_position(log, tmp_path):
         before = every_row(connection)
         with pytest.raises(duckdb.ConstraintException):
             Writer(connection).write(
-                replace(changes, batches=changes.batches | {"reports": b"[{}]"})
+                replace(changes, batches=[*changes.batches, ("reports", b"[{}]")])
             )
         assert every_row(connection) == before
         assert head_of(connection).position == 0
