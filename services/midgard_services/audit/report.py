@@ -1,0 +1,69 @@
+"""What an audit finds. `midgard audit --json` prints a `Report` as it is."""
+
+from typing import Final, Literal
+
+from msgspec import Struct
+
+from midgard_contracts.chain import EMPTY, Head
+
+# Failures and stretches are all counted, and listed up to this many of each.
+MAX_LISTED: Final = 1_000
+
+Verdict = Literal["sound", "fault", "not_decided_again"]
+
+
+class Fault(Struct, frozen=True):
+    """The first thing that is wrong. A fault within a record has a `field` and its two values."""
+
+    log: str
+    position: int
+    detail: str
+    field: str | None = None
+    expected: str | None = None
+    found: str | None = None
+
+
+class Failure(Struct, frozen=True):
+    """A record whose cause is logged as having failed."""
+
+    position: int
+    cause: str
+    failure: str
+
+
+class Stretch(Struct):
+    """The positions from `first` to `last`, whose chain holds but which were not decided again."""
+
+    log: str
+    first: int
+    last: int
+    reason: str
+
+
+class Report(Struct):
+    """After a fault, the counts and the `head` are those of the records before it."""
+
+    verdict: Verdict = "sound"
+    records: int = 0
+    events: int = 0
+    head: Head = EMPTY
+    state_digest: str | None = None
+    fault: Fault | None = None
+    failed_records: int = 0
+    failures: list[Failure] = []
+    undecided_records: int = 0
+    not_decided_again: list[Stretch] = []
+
+    def note_failure(self, failure: Failure) -> None:
+        self.failed_records += 1
+        if len(self.failures) < MAX_LISTED:
+            self.failures.append(failure)
+
+    def note_undecided(self, log: str, first: int, last: int, reason: str) -> None:
+        self.undecided_records += last - first + 1
+        stretches = self.not_decided_again
+        latest = stretches[-1] if stretches else None
+        if latest and (latest.log, latest.last + 1, latest.reason) == (log, first, reason):
+            latest.last = last
+        elif len(stretches) < MAX_LISTED:
+            stretches.append(Stretch(log, first, last, reason))
