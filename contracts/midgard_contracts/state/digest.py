@@ -38,4 +38,6 @@ def _digest(world: World, part: int, parts: int) -> str:
     for name, table in tables.items():
         if ids := sorted([key for key in table if key % parts == part]):
             content[name] = [table[key] for key in ids]
-    return f"{VERSION}:{sha256(msgspec.json.encode(content, order='sorted')).hexdigest()}"
+    # msgspec sorts only keys that are text, and some of the state's are numbers.
+    plain = msgspec.to_builtins(content, str_keys=True)
+    return f"{VERSION}:{sha256(msgspec.json.encode(plain, order='sorted')).hexdigest()}"

@@ -38,7 +38,7 @@ def decode_snapshot(data: bytes) -> tuple[World, bytes]:
         if snapshot.shape != _shape():
             raise SnapshotError("it was made by another release")
         return msgspec.msgpack.decode(snapshot.world, type=World), snapshot.extra
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, UnicodeError) as error:
         raise SnapshotError(f"it is damaged: {error}") from None
 
 
