@@ -1,0 +1,7 @@
+"""Who may do what: accounts and the hashes of their tokens, kept in NATS KV beside the logs."""
+
+from midgard_services.accounts.identity import Identity, Role
+from midgard_services.accounts.registry import Account, Accounts, open_accounts
+from midgard_services.accounts.tokens import Tokens, open_tokens
+
+__all__ = ["Account", "Accounts", "Identity", "Role", "Tokens", "open_accounts", "open_tokens"]

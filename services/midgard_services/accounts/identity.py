@@ -1,0 +1,34 @@
+"""Whom a token stands for."""
+
+import hashlib
+import time
+from typing import Literal
+
+from msgspec import Struct
+
+from midgard_contracts.visibility import Viewer
+
+Role = Literal["player", "operator", "analyst"]
+
+
+class Identity(Struct, frozen=True, gc=False):
+    """`player` is 0 for staff, whose tokens have no `expires_s`. `digest` is the token's hash."""
+
+    role: Role
+    player: int
+    name: str
+    expires_s: int | None
+    digest: str
+
+    @property
+    def viewer(self) -> Viewer:
+        return Viewer(self.player, operator=self.role == "operator")
+
+    @property
+    def expired(self) -> bool:
+        return self.expires_s is not None and self.expires_s <= time.time()
+
+
+def digest_of(text: str) -> str:
+    """A key for KV, whatever the text holds. Tokens are random, so a fast hash is enough."""
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
