@@ -1,6 +1,7 @@
 """Strict decoding whose errors name the very key at fault, which msgspec leaves out for maps."""
 
 import difflib
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any, Final, Generic, TypeVar
 
@@ -13,6 +14,12 @@ T = TypeVar("T")
 
 _MAX_QUOTED: Final = 60
 _MAX_CHOICES: Final = 30
+
+# Python reads no number of thousands of digits, so those outside text are cut to what is quoted.
+_TEXT_OR_LONG_NUMBER: Final = re.compile(
+    rb'("(?:[^"\\]++|\\.)*+"?)|(\d{%d})\d+' % (_MAX_QUOTED + 1)
+)
+_NUMBERED_KEY: Final = re.compile(r"[0-9]{1,18}")
 
 
 class Strict(Generic[T]):
@@ -30,8 +37,9 @@ class Strict(Generic[T]):
             raise ProblemError(self._code, self._explain(data, path, error)) from None
 
     def _explain(self, data: bytes | msgspec.Raw, path: str, error: Exception) -> str:
+        readable = _TEXT_OR_LONG_NUMBER.sub(rb"\1\2", bytes(data))
         try:
-            value = msgspec.json.Decoder(float_hook=float).decode(data)
+            value = msgspec.json.Decoder(float_hook=float).decode(readable)
         except RecursionError:
             return "The body is nested too deeply."
         except (msgspec.DecodeError, UnicodeError) as syntax:
@@ -48,13 +56,17 @@ def quoted(value: object) -> str:
     """Somebody's value, cut and escaped to fit one line of a message."""
     if isinstance(value, dict | list):
         return "an object" if isinstance(value, dict) else "a list"
-    text = msgspec.json.encode(value).decode()
+    if isinstance(value, int) and abs(value) >= 10**_MAX_QUOTED:
+        return f"a number of more than {_MAX_QUOTED} digits"
+    # JSON would write an infinity as null.
+    text = repr(value) if isinstance(value, float) else msgspec.json.encode(value).decode()
     return text if len(text) <= _MAX_QUOTED else f"{text[:_MAX_QUOTED]}…"
 
 
 def suggest(name: object, known: Iterable[object]) -> str:
     choices = [str(choice) for choice in known]
-    if close := difflib.get_close_matches(str(name)[:_MAX_QUOTED], choices, n=1):
+    typed = name[:_MAX_QUOTED] if isinstance(name, str) else quoted(name)
+    if close := difflib.get_close_matches(typed, choices, n=1):
         return f"Did you mean `{close[0]}`?"
     if not choices:
         return "Leave it out."
@@ -73,8 +85,7 @@ def _faults(value: object, shape: inspect.Type, path: str) -> Iterator[str]:
         case inspect.DictType() if isinstance(value, dict):
             yield from _length_faults(len(value), shape, path, "entries")
             for key, item in value.items():
-                numbered = isinstance(shape.key_type, inspect.IntType) and str(key).isdecimal()
-                yield from _faults(int(key) if numbered else key, shape.key_type, _at(path, key))
+                yield from _faults(_read_key(key, shape.key_type), shape.key_type, _at(path, key))
                 yield from _faults(item, shape.value_type, _at(path, key))
         case inspect.CollectionType() if isinstance(value, list):
             yield from _length_faults(len(value), shape, path, "items")
@@ -85,6 +96,11 @@ def _faults(value: object, shape: inspect.Type, path: str) -> Iterator[str]:
                 yield from _faults(item, item_shape, f"{path}[{index}]")
         case _:
             yield from _leaf_faults(value, shape, path)
+
+
+def _read_key(key: Any, shape: inspect.Type) -> object:
+    numbered = isinstance(shape, inspect.IntType) and _NUMBERED_KEY.fullmatch(str(key))
+    return int(key) if numbered else key
 
 
 def _union_faults(value: object, shape: inspect.UnionType, path: str) -> Iterator[str]:

@@ -62,11 +62,13 @@ def _read(path: Path) -> Table:
         text = data.decode("utf-16" if wide else "utf-8-sig")
         if text.lstrip().startswith("{"):
             return msgspec.json.decode(text, type=Table)
-        return tomllib.loads("\n".join(text.splitlines()))
+        return tomllib.loads(text)
     except UnicodeError:
         raise RulesetError("the file is not UTF-8. Save it as UTF-8.") from None
     except (tomllib.TOMLDecodeError, msgspec.DecodeError, RecursionError) as error:
         raise RulesetError(f"the file cannot be parsed: {error}.") from None
+    except ValueError:
+        raise RulesetError("the file cannot be parsed: a number has too many digits.") from None
 
 
 def _extended(table: Table) -> Table:

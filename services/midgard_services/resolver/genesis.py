@@ -27,9 +27,10 @@ def creation_order(
 def parse_speed(text: str) -> int:
     """A speed such as `1`, `0.5` or `3600`, in thousandths."""
     try:
-        thousandths = Decimal(text) * 1_000
-        if 1 <= thousandths <= MAX_SPEED * 1_000 and thousandths == int(thousandths):
-            return int(thousandths)
-    except (InvalidOperation, OverflowError):
+        # Checked before any arithmetic, which would round a long number or overflow on a huge one.
+        speed = Decimal(text)
+        if 0 < speed <= MAX_SPEED and speed == round(speed, 3):
+            return int(speed * 1_000)
+    except InvalidOperation:
         pass
     raise ValueError(f"a speed must be from 0.001 to {MAX_SPEED}, with at most three decimals")
