@@ -1,9 +1,11 @@
 """Folding: how records and their events change the state. No balance formula belongs here."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, Final
+from typing import Final
+
+from msgspec.structs import replace
 
 from midgard_contracts.chain import ChainError
+from midgard_contracts.commands.admin import AdvanceClock
 from midgard_contracts.events import AnyEvent
 from midgard_contracts.events.world import WorldCreated
 from midgard_contracts.evolve import books, marches, players, villages
@@ -59,3 +61,6 @@ def end(world: World, record: Record) -> None:
         world.place = record.place
     if record.failure and record.due:
         world.parked.append(record.due)
+    elif record.failure and record.order and isinstance(record.order.command, AdvanceClock):
+        # What fell due on the way has happened, so the next step must count from here.
+        world.clock = replace(world.clock, anchor_ms=record.at_ms, anchor_us=record.wall_us)
