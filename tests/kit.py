@@ -40,9 +40,14 @@ def _genesis(table, seed, clock, speed_thousandths):
     return encode_snapshot(engine.world), sealed
 
 
+@cache
+def _oasis_types(ruleset):
+    return tuple(ruleset_from({"extends": ruleset}).oases.types)
+
+
 def bare(ruleset="midgard"):
     """The changes to a built-in ruleset that give the bare map."""
-    types = ruleset_from({"extends": ruleset}).oases.types
+    types = _oasis_types(ruleset)
     return BARE_MAP | {"oases": {"types": {name: {"count": 0} for name in types}}}
 
 
@@ -130,6 +135,11 @@ class Game:
             self.admin("grant_units", village=village.id, units=units)
         return village
 
+    def march(self, village, mission, target, **units):
+        """Send units to a village's cell, and give the march."""
+        self.send(village, mission, x=target.x, y=target.y, units=units)
+        return self.world.marches[self.last("march_started").march]
+
     def stock(self, site):
         return stock_at(site, self.world.rules.oases, self.world.now_ms)
 
@@ -139,6 +149,11 @@ class Game:
 
     def last(self, tag):
         return self.events(tag)[-1]
+
+
+def bare_game(ruleset="midgard", **options):
+    """A game on the bare map, where every cell within 20 fields of 0,0 is free to grant."""
+    return Game(ruleset, **bare(ruleset) | options)
 
 
 def _accepted(record):

@@ -56,9 +56,9 @@ def pay(world: World, village: Village, cost: Resources, sink: Account) -> Event
 def require_resources(world: World, village: Village, cost: Resources) -> None:
     stock = stock_of(world, village)
     if not stock.covers(cost):
-        price = dict(zip(RESOURCES, cost.amounts(), strict=True))
+        price: dict[str, int] = dict(zip(RESOURCES, cost.amounts(), strict=True))
         gaps = zip(RESOURCES, (cost - stock).amounts(), strict=True)
-        short = {resource: gap for resource, gap in gaps if gap > 0}
+        short: dict[str, int] = {resource: gap for resource, gap in gaps if gap > 0}
         detail = f"Needs {counts(price)}; the village is short of {counts(short)}."
         raise RefusedError("not_enough_resources", detail)
 

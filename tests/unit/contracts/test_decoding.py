@@ -1,0 +1,89 @@
+"""Commands from outside are decoded strictly, and every error names its cause."""
+
+import json
+
+import pytest
+
+from midgard_contracts.commands import SERVICE_OF, ClientCommand
+from midgard_contracts.decoding import Strict
+from midgard_contracts.errors import ProblemError
+
+STRICT = Strict(ClientCommand)
+MARCH = {"village": 7, "x": 1, "y": 1, "units": {"bondi": 7}}
+VALID = {
+    **{tag: {} for tag in ("join_world", "note_activity", "pause_world", "resume_world")},
+    **dict.fromkeys(("attack", "raid", "reinforce"), MARCH),
+    "upgrade_building": {"village": 7, "building": "farm", "index": 1},
+    "cancel_build": {"village": 7, "job": 7},
+    "train_units": {"village": 7, "unit": "bondi", "count": 7},
+    "rename_village": {"village": 7, "name": "Birka"},
+    "recall_march": {"march": 7},
+    "withdraw_units": {"garrison": 7, "units": {"bondi": 7}},
+    "advance_clock": {"ms": 7},
+    "set_speed": {"speed_thousandths": 7},
+    "grant_village": {"player": 7, "x": 1, "y": 1},
+    "grant_resources": {"village": 7, "resources": {"wood": 7}},
+    "grant_units": {"village": 7, "units": {"bondi": 7}},
+    "set_building": {"village": 7, "building": "farm", "index": 1, "level": 1},
+}
+NEVER = ["-1000", "1.5", "7.0", '"7"', "true", "null", str(2**63), "1e999", "9" * 400, "9" * 9_000]
+
+
+def detail_of(body):
+    with pytest.raises(ProblemError) as error:
+        STRICT.decode(body if isinstance(body, bytes) else body.encode())
+    assert error.value.problem.code == "invalid_command"
+    assert len(error.value.problem.detail.encode()) < 600
+    return error.value.problem.detail
+
+
+def numbers_of(fields):
+    """Each number's path and value, and the fields with a mark in its place."""
+    for name, value in fields.items():
+        if isinstance(value, int):
+            yield name, value, fields | {name: "@"}
+        elif isinstance(value, dict):
+            for path, number, marked in numbers_of(value):
+                yield f"{name}.{path}", number, fields | {name: marked}
+
+
+@pytest.mark.parametrize("tag", SERVICE_OF)
+def test_every_bad_number_in_every_command_names_its_field(tag):
+    command = {"type": tag, **VALID[tag]}
+    assert STRICT.decode(json.dumps(command).encode()).__struct_config__.tag == tag
+    assert "`colour` is an unknown field" in detail_of(json.dumps(command | {"colour": 1}))
+    for path, number, marked in numbers_of(command):
+        # A 7 stands where the number must be positive.
+        for bad in NEVER + (["0", "-1"] if number == 7 else []):
+            assert path in detail_of(json.dumps(marked).replace('"@"', bad)), bad[:20]
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        (b"", "not valid JSON"),
+        (b'{"type": "raid"', "not valid JSON"),
+        (b'{"type": "\xff"}', "UTF-8"),
+        (rb'{"type": "rename_village", "village": 1, "name": "\ud800"}', "not valid JSON"),
+        (rb'{"type": "join_world", "\udc00": 1}', "not valid JSON"),
+        (b'{"type": "advance_clock", "ms": 1e999}', "not inf"),
+        (b'{"type": "advance_clock", "ms": -' + b"9" * 5_000 + b"}", "more than 60 digits"),
+        (b'{"type": "pause_world", "reason": "' + b"9" * 5_000 + b'"}', "has 5000 characters"),
+        (b"[]", "must be an object"),
+        (b"{}", "`type` is missing"),
+        (b'{"type": "atack"}', "Did you mean `attack`?"),
+        (b'{"type": "create_world"}', "`type` cannot be"),
+        (b'{"type": "advance_clock"}', "`ms` is missing"),
+        (b'{"type": "grant_units", "village": 1, "units": {}}', "`units` has 0 entries"),
+        (b'{"type": "grant_resources", "village": 1, "resources": {"gold": 1}}', "resources.gold"),
+    ],
+    ids=lambda text: text[:40],
+)
+def test_a_bad_body_is_explained(body, cause):
+    assert cause in detail_of(body)
+
+
+@pytest.mark.parametrize("template", ['{"type": @}', '{"a": @, "type": "raid"}', "@"])
+def test_nesting_of_any_depth_is_only_a_problem(template):
+    for depth in (*range(900, 1_000), 1_490, 100_000):
+        assert detail_of(template.replace("@", "[" * depth + "]" * depth))

@@ -1,0 +1,62 @@
+"""Ruleset files: the forms that are read, and the faults that are named."""
+
+import msgspec
+import pytest
+
+from midgard_contracts.ruleset.files import RulesetError, load_ruleset
+
+SMALL = 'extends = "midgard"\n# Smörgås\u2028bord\n[villages]\nfirst_stock = 900\n'
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(data):
+        (tmp_path / "rules").write_bytes(data)
+        return load_ruleset(str(tmp_path / "rules"))
+
+    return load
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_saved_on_windows_changes_only_what_it_names(load, encoding):
+    villages = load(SMALL.replace("\n", "\r\n").encode(encoding)).villages
+    assert (villages.first_stock, villages.founded_stock) == (900, 500)
+
+
+def test_a_whole_ruleset_reads_back_from_json(load):
+    rules = load_ruleset("classic")
+    assert load(msgspec.json.encode(rules)) == rules
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("villages.frist_stock = 1", "`villages.frist_stock` is an unknown field. Did you mean"),
+        ('units.bondi.attack = "40"', "`units.bondi.attack` must be a whole number"),
+        ("units.bondi.speed = 0", "`units.bondi.speed` must be a whole number from 1"),
+        ("units.bondi.speed = inf", "not inf"),
+        ("units.bondi.speed = 2020-01-01", "`units.bondi.speed` must be a whole number"),
+        ("units.bondi.speed = " + "9" * 5_000, "cannot be parsed"),
+        ("units.bondi.speed = 0x" + "f" * 5_000, "`units.bondi.speed` must be a whole number"),
+        ("buildings.farm.levels." + "9" * 5_000 + " = 1", "`buildings.farm.levels.999"),
+        ('units.bondi.trained_at = "baracks"', "Did you mean `barracks`?"),
+        ("buildings.great_hall.needs.wall = 1", "starts a cycle"),
+        ("buildings.wall.levels.3.clay = 36801", "no storage can hold more than 36800"),
+        ("buildings.farm.levels.4 = false", "no gap"),
+        ("oases.types.wood.count = 1", "counts 3901 oases"),
+        ("map.radius = 50", "`map.zones.mid` places"),
+        ("[villages", "line 2"),
+        ("oases.reach_shape = 0x" + "f" * 5_000, "`oases.reach_shape` cannot be a number"),
+        ("name = " + "[" * 5_000 + "]" * 5_000, "cannot be parsed"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_fault_is_named(load, line, cause):
+    with pytest.raises(RulesetError) as error:
+        load(f'extends = "midgard"\n{line}\n#'.encode())
+    assert cause in str(error.value)
+
+
+def test_a_missing_file_names_the_built_in_rulesets(tmp_path):
+    with pytest.raises(RulesetError, match="midgard or classic"):
+        load_ruleset(str(tmp_path / "none.toml"))
