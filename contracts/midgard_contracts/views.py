@@ -11,7 +11,9 @@ from midgard_contracts.values import MAX_ID, CellKind, Coordinate, Id, Mission, 
 
 MAX_MAP_RADIUS: Final = 50
 MAX_PAGE: Final = 1_000
+MAX_PASSWORD_LENGTH: Final = 256
 
+AccountName = Annotated[str, Meta(min_length=1, max_length=40)]
 PageSize = Annotated[int, Meta(ge=1, le=MAX_PAGE)]
 Offset = Annotated[int, Meta(ge=0, le=MAX_ID)]
 
@@ -41,7 +43,34 @@ class RecordFrame(Frame, frozen=True, tag="record"):
 
 
 class Heartbeat(Frame, frozen=True, tag="heartbeat"):
-    pass
+    """Every record up to `position` that the client may see has been sent."""
+
+
+class ErrorFrame(Struct, frozen=True, tag_field="type", tag="error"):
+    """The last frame of a stream that the server ends. `code` is also the close's reason."""
+
+    code: str
+    detail: str
+
+
+AnyFrame = RecordFrame | Heartbeat | ErrorFrame
+
+
+class StreamQuery(Struct, frozen=True):
+    """`after` is a frame's cursor or a bare position. Without it, the stream starts from now."""
+
+    ticket: str = ""
+    after: str = ""
+
+
+class SignUp(Struct, frozen=True, forbid_unknown_fields=True):
+    name: AccountName
+    password: Annotated[str, Meta(min_length=8, max_length=MAX_PASSWORD_LENGTH)]
+
+
+class Login(Struct, frozen=True, forbid_unknown_fields=True):
+    name: AccountName
+    password: Annotated[str, Meta(max_length=MAX_PASSWORD_LENGTH)]
 
 
 class Token(Struct, frozen=True):
@@ -67,6 +96,10 @@ class WorldEntry(Struct, frozen=True):
 
 class WorldList(Struct, frozen=True):
     worlds: list[WorldEntry]
+
+
+class Health(Struct, frozen=True):
+    status: Literal["alive", "ready"]
 
 
 class View(Struct, frozen=True):

@@ -2,6 +2,17 @@
 
 from midgard_services.accounts.identity import Identity, Role
 from midgard_services.accounts.registry import Account, Accounts, open_accounts
+from midgard_services.accounts.tickets import Tickets, open_tickets
 from midgard_services.accounts.tokens import Tokens, open_tokens
 
-__all__ = ["Account", "Accounts", "Identity", "Role", "Tokens", "open_accounts", "open_tokens"]
+__all__ = [
+    "Account",
+    "Accounts",
+    "Identity",
+    "Role",
+    "Tickets",
+    "Tokens",
+    "open_accounts",
+    "open_tickets",
+    "open_tokens",
+]

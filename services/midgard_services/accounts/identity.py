@@ -21,6 +21,11 @@ class Identity(Struct, frozen=True, gc=False):
     digest: str
 
     @property
+    def account(self) -> str:
+        """The same for all of one holder's tokens."""
+        return str(self.player) if self.role == "player" else f"{self.role}:{self.name}"
+
+    @property
     def viewer(self) -> Viewer:
         return Viewer(self.player, operator=self.role == "operator")
 

@@ -15,7 +15,7 @@ from midgard_services.text import clean_text, fold_name
 
 # `name.HASH` holds an account. `id.ID` holds the key of its name and stays for good, so that no id
 # is given out twice.
-ACCOUNTS: Final = "midgard_accounts"
+ACCOUNTS: Final = "midgard-accounts"
 
 IDS: Final = range(100_000_000, 1_000_000_000)
 _MAX_DRAWS: Final = 20

@@ -5,7 +5,7 @@ import secrets
 import time
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import aclosing, asynccontextmanager, contextmanager
 from typing import Final, Literal
 
 import msgspec
@@ -17,9 +17,9 @@ from midgard_services.bus import Bus, open_bucket, watch_bucket
 from midgard_services.text import fold_name
 
 # By the token's hash. The broker drops an entry once its token has expired.
-PLAYER_TOKENS: Final = "midgard_tokens"
+PLAYER_TOKENS: Final = "midgard-tokens"
 # By the hash of the holder's name, so that a new token replaces the old one in one write.
-STAFF_TOKENS: Final = "midgard_staff"
+STAFF_TOKENS: Final = "midgard-staff"
 
 TOKEN_LIFE_S: Final = 30 * 24 * 3_600
 MAX_CACHED: Final = 100_000
@@ -147,11 +147,12 @@ async def _watching(
     caught_up = asyncio.Event()
 
     async def watch() -> None:
-        async for change in watch_bucket(bus, bucket):
-            if change is None:
-                caught_up.set()
-            else:
-                changed(*change)
+        async with aclosing(watch_bucket(bus, bucket)) as changes:
+            async for change in changes:
+                if change is None:
+                    caught_up.set()
+                else:
+                    changed(*change)
 
     try:
         async with asyncio.TaskGroup() as group:

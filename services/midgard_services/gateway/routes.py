@@ -1,0 +1,128 @@
+"""Every route, as data."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Final, Literal
+
+from msgspec import Struct
+from starlette.websockets import WebSocket
+
+from midgard_contracts import quotes, views
+from midgard_contracts.commands import ClientCommand
+from midgard_contracts.errors import Problem
+from midgard_services.gateway import commands, credentials, health, viewing
+from midgard_services.gateway.exchange import Answer, Call, answer_with
+from midgard_services.gateway.parts import Gateway
+from midgard_services.gateway.stream.session import stream
+
+W: Final = "/v1/worlds/{world}"
+
+# "anyone": a token is ignored. "viewer": none is needed, but one that is sent must be valid.
+Access = Literal["anyone", "viewer", "token"]
+
+
+@dataclass(frozen=True)
+class Route:
+    """`query` holds the path's parameters too, but for `world`. Its handler decodes `body`."""
+
+    method: Literal["GET", "POST", "DELETE"]
+    path: str
+    access: Access
+    handler: Callable[[Gateway, Call], Awaitable[Answer]]
+    summary: str
+    _: KW_ONLY
+    query: type[Struct] | None = None
+    body: Any = None
+    response: Any = None
+
+
+@dataclass(frozen=True)
+class SocketRoute:
+    """Its handler checks a ticket, since a browser cannot put a token on a WebSocket."""
+
+    path: str
+    handler: Callable[[Gateway, Call, WebSocket], Awaitable[None]]
+    summary: str
+    _: KW_ONLY
+    query: type[Struct]
+    frames: Any
+
+
+async def _index(gateway: Gateway, call: Call) -> Answer:
+    routes = {f"{route.method} {route.path}": route.summary for route in ROUTES}
+    sockets = {f"WS {route.path}": route.summary for route in SOCKET_ROUTES}
+    return answer_with({"name": "Midgard", "routes": routes | sockets})
+
+
+# Paths are tried in this order, so the busiest comes first.
+# fmt: off
+ROUTES: Final = (
+    Route("POST", f"{W}/commands", "token", commands.send_commands,
+          "Send a command, or a list of commands for one service.",
+          body=ClientCommand | list[ClientCommand],
+          response=views.Receipt | list[views.Receipt | Problem]),
+    Route("POST", f"{W}/quotes", "token", commands.ask_quote,
+          "Ask for a travel time, a battle's outcome or a cost.",
+          body=quotes.AnyQuote,
+          response=quotes.TravelAnswer | quotes.BattleAnswer | quotes.CostAnswer),
+
+    Route("GET", W, "viewer", viewing.show,
+          "The world's clock, and its winner.",
+          query=views.WorldQuery, response=views.WorldView),
+    Route("GET", f"{W}/me", "token", viewing.show_own,
+          "The player and their villages.",
+          query=views.PlayerQuery, response=views.PlayerView),
+    Route("GET", f"{W}/villages/{{id}}", "token", viewing.show_own,
+          "The inside of a village, for its owner or an operator.",
+          query=views.VillageQuery, response=views.VillageView),
+    Route("GET", f"{W}/map", "viewer", viewing.show,
+          "A square window of the map.",
+          query=views.MapQuery, response=views.MapView),
+    Route("GET", f"{W}/leaderboards/{{name}}", "viewer", viewing.show,
+          "A page of a leaderboard.",
+          query=views.LeaderboardQuery, response=views.LeaderboardView),
+    Route("GET", f"{W}/reports", "token", viewing.show,
+          "The player's reports, newest first.",
+          query=views.ReportsQuery, response=views.ReportsView),
+    Route("GET", f"{W}/marches", "token", viewing.show,
+          "The marches that the player may see.",
+          query=views.MarchesQuery, response=views.MarchesView),
+    Route("GET", f"{W}/ruleset", "viewer", viewing.show,
+          "The rules, as data.",
+          query=views.RulesetQuery, response=views.RulesetView),
+    Route("GET", f"{W}/map.sql", "viewer", viewing.show_text,
+          "The public dump of all villages.",
+          query=views.MapDumpQuery, response=str),
+    Route("GET", "/v1/worlds", "anyone", viewing.list_worlds,
+          "The worlds.",
+          response=views.WorldList),
+
+    Route("POST", "/v1/accounts", "anyone", credentials.sign_up,
+          "Create an account, and get its first token.",
+          body=views.SignUp, response=views.Token),
+    Route("POST", "/v1/tokens", "anyone", credentials.log_in,
+          "Log in.",
+          body=views.Login, response=views.Token),
+    Route("DELETE", "/v1/tokens", "token", credentials.log_out,
+          "Revoke the token that is sent."),
+    Route("POST", f"{W}/stream-tickets", "token", credentials.issue_ticket,
+          "Get a ticket that opens one stream.",
+          response=views.Ticket),
+
+    Route("GET", "/healthz", "anyone", health.alive,
+          "Whether the gateway is alive.",
+          response=views.Health),
+    Route("GET", "/readyz", "anyone", health.ready,
+          "Whether commands and views work.",
+          response=views.Health),
+    Route("GET", "/", "anyone", _index,
+          "This list.",
+          response=dict[str, Any]),
+)
+
+SOCKET_ROUTES: Final = (
+    SocketRoute(f"{W}/stream", stream,
+                "A frame for each record that the ticket's holder may see.",
+                query=views.StreamQuery, frames=views.AnyFrame),
+)
+# fmt: on

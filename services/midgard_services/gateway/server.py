@@ -1,0 +1,86 @@
+"""Wires the gateway's parts, and serves them with uvicorn inside the caller's event loop."""
+
+import asyncio
+import socket
+from collections.abc import Iterator
+from contextlib import aclosing, contextmanager
+from typing import Final
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from midgard_services.accounts import open_accounts, open_tickets, open_tokens
+from midgard_services.bus import Bus
+from midgard_services.gateway.activity import Activity
+from midgard_services.gateway.app import build_app
+from midgard_services.gateway.listening import BACKLOG
+from midgard_services.gateway.parts import Gateway
+from midgard_services.gateway.settings import GatewaySettings
+from midgard_services.gateway.stream.hubs import Hubs
+from midgard_services.gateway.throttle import Throttle
+from midgard_services.worlds import watch_worlds
+
+# Longer than the minute for which proxies keep a connection, so that they close it first.
+_KEEP_ALIVE_S: Final = 75
+# Clients have nothing to say on a stream.
+_MAX_CLIENT_FRAME_BYTES: Final = 1_024
+
+
+async def run_gateway(
+    bus: Bus, listener: socket.socket, settings: GatewaySettings, stop: asyncio.Event
+) -> None:
+    """Serve until `stop`. Then close the listener and the streams, and finish what is under way."""
+    async with (
+        watch_worlds(bus) as worlds,
+        open_tokens(bus) as tokens,
+        aclosing(Activity(bus)) as activity,
+        aclosing(Hubs(bus, worlds, settings)) as hubs,
+    ):
+        gateway = Gateway(
+            bus=bus,
+            worlds=worlds,
+            accounts=await open_accounts(bus),
+            tokens=tokens,
+            tickets=await open_tickets(bus),
+            throttle=Throttle(settings.rate_limit),
+            activity=activity,
+            hubs=hubs,
+        )
+        with tokens.telling(hubs.end_token):
+            await _Server(_config(build_app(gateway), settings), stop).serve([listener])
+
+
+class _Server(uvicorn.Server):
+    """Stops on an event, and leaves signals to the process's owner."""
+
+    def __init__(self, config: uvicorn.Config, stop: asyncio.Event) -> None:
+        super().__init__(config)
+        self._stop = stop
+
+    async def on_tick(self, counter: int) -> bool:
+        return await super().on_tick(counter) or self._stop.is_set()
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield
+
+
+def _config(app: ASGIApp, settings: GatewaySettings) -> uvicorn.Config:
+    return uvicorn.Config(
+        app,
+        interface="asgi3",
+        lifespan="off",
+        http="httptools",
+        ws="websockets-sansio",
+        ws_max_size=_MAX_CLIENT_FRAME_BYTES,
+        ws_per_message_deflate=False,
+        log_config=None,
+        log_level="warning",  # below this, uvicorn logs each stream's URL with its ticket
+        access_log=False,
+        server_header=False,
+        proxy_headers=bool(settings.trusted_proxies),
+        forwarded_allow_ips=list(settings.trusted_proxies),
+        backlog=BACKLOG,
+        timeout_keep_alive=_KEEP_ALIVE_S,
+        timeout_graceful_shutdown=settings.drain_s,
+    )

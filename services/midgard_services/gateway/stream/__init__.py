@@ -1,0 +1,1 @@
+"""The WebSocket stream of the records that a viewer may see."""

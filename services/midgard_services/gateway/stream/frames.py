@@ -1,0 +1,53 @@
+"""Cursors, and the frames that carry them."""
+
+import re
+from typing import Final
+
+import msgspec
+from msgspec import Struct
+
+from midgard_contracts.decoding import quoted
+from midgard_contracts.errors import ProblemError
+from midgard_contracts.records import Record
+from midgard_contracts.views import Heartbeat, RecordFrame
+from midgard_contracts.visibility import Viewer, visible_events
+
+_CURSOR: Final = re.compile(r"(?:([0-9]{1,16})-)?([0-9]{1,16})")
+
+decode_record: Final = msgspec.json.Decoder(Record).decode
+
+
+class Cursor(Struct, frozen=True):
+    """A bare position has no `epoch`, and is taken to be of the present one."""
+
+    epoch: int | None
+    position: int
+
+
+def parse_cursor(text: str) -> Cursor:
+    if found := _CURSOR.fullmatch(text):
+        return Cursor(int(found[1]) if found[1] else None, int(found[2]))
+    detail = f"`after` must be a frame's cursor, such as 1-250, or a position, not {quoted(text)}."
+    raise ProblemError("invalid_request", detail)
+
+
+def record_frame(record: Record, viewer: Viewer, epoch: int) -> str | None:
+    """None if the viewer sees nothing of the record. `epoch` is the world's present one."""
+    events = visible_events(record.events, viewer)
+    if not events:
+        return None
+    cursor = f"{epoch}-{record.position}"
+    frame = RecordFrame(cursor, record.epoch, record.position, record.at_ms, record.hash, events)
+    return msgspec.json.encode(frame).decode()
+
+
+def heartbeat_frame(epoch: int, position: int) -> str:
+    return msgspec.json.encode(Heartbeat(f"{epoch}-{position}", epoch, position)).decode()
+
+
+def history_changed() -> ProblemError:
+    return ProblemError(
+        "history_changed",
+        "The cursor is not from this world's present history, as happens after a restore."
+        " Read the views again, and connect with their `position` as `after`.",
+    )

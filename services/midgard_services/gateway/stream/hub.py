@@ -1,0 +1,97 @@
+"""Follows one world's record log once, for all of its streams.
+
+A record costs work only for the players in its audience, and a frame that many see is encoded once.
+"""
+
+import asyncio
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import aclosing
+from typing import Final
+
+from midgard_contracts.records import Record
+from midgard_contracts.visibility import EVERYONE, PUBLIC, Viewer, audience
+from midgard_services.bus import RecordLog
+from midgard_services.gateway.stream.frames import (
+    decode_record,
+    heartbeat_frame,
+    history_changed,
+    record_frame,
+)
+from midgard_services.gateway.stream.reader import Reader
+
+_OPERATOR: Final = Viewer(operator=True)
+_RECORDS_A_TURN: Final = 100
+
+
+class Hub:
+    """Its readers have been offered everything up to `position`."""
+
+    def __init__(self, log: RecordLog, epoch: int, position: int) -> None:
+        self.epoch = epoch
+        self.position = position
+        self._log = log
+        self._readers: dict[Viewer, set[Reader]] = {}
+
+    def add(self, reader: Reader) -> None:
+        self._readers.setdefault(reader.identity.viewer, set()).add(reader)
+
+    def remove(self, reader: Reader) -> None:
+        viewer = reader.identity.viewer
+        self._readers[viewer].remove(reader)
+        if not self._readers[viewer]:
+            del self._readers[viewer]
+
+    def readers(self) -> Iterator[Reader]:
+        for readers in self._readers.values():
+            yield from readers
+
+    def beat(self) -> None:
+        frame = heartbeat_frame(self.epoch, self.position)
+        for reader in self.readers():
+            # It stands for the gap before the next record, so a reader that is further on skips it.
+            reader.offer(self.position + 1, frame)
+
+    async def follow(self) -> None:
+        async with aclosing(_records(self._log.follow(self.position))) as records:
+            async for record in records:
+                if record.epoch > self.epoch:
+                    raise history_changed()
+                self._deliver(record)
+                self.position = record.position
+
+    async def missed(self, reader: Reader, until: int) -> AsyncGenerator[str]:
+        """The frames up to `until`, the hub's position when the reader was added."""
+        if until >= reader.first:
+            viewer = reader.identity.viewer
+            async with aclosing(_records(self._log.read(reader.first - 1))) as records:
+                async for record in records:
+                    if frame := record_frame(record, viewer, self.epoch):
+                        yield frame
+                    if record.position == until:
+                        break
+                else:
+                    raise history_changed()
+        yield heartbeat_frame(self.epoch, max(until, reader.first - 1))
+
+    def _deliver(self, record: Record) -> None:
+        players = {player for event in record.events for player in audience(event)}
+        insiders = {_OPERATOR, *(Viewer(player) for player in players if player > 0)}
+        for viewer in insiders:
+            readers = self._readers.get(viewer)
+            if readers and (frame := record_frame(record, viewer, self.epoch)):
+                for reader in readers:
+                    reader.offer(record.position, frame)
+        if EVERYONE in players and (frame := record_frame(record, PUBLIC, self.epoch)):
+            for viewer, readers in self._readers.items():
+                if viewer not in insiders:
+                    for reader in readers:
+                        reader.offer(record.position, frame)
+
+
+async def _records(batches: AsyncGenerator[list[bytes]]) -> AsyncGenerator[Record]:
+    async with aclosing(batches):
+        async for lines in batches:
+            for count, line in enumerate(lines, start=1):
+                yield decode_record(line)
+                if count % _RECORDS_A_TURN == 0:
+                    await asyncio.sleep(0)  # a long batch must not starve requests and sockets

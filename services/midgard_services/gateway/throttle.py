@@ -1,0 +1,45 @@
+"""The gateway's own rate limits. Those on commands and quotes are the command services'."""
+
+import ipaddress
+import math
+from typing import Final
+
+from starlette.types import Scope
+
+from midgard_contracts.errors import ProblemError
+from midgard_services.accounts import Identity
+from midgard_services.limits import RateLimiter
+
+_IPV6_SUBSCRIBER_BITS: Final = 64
+
+
+class Throttle:
+    def __init__(self, enabled: bool) -> None:
+        self._enabled = enabled
+        self._sign_ups = RateLimiter(per_second=0.1, burst=20)
+        self._logins = RateLimiter(per_second=0.5, burst=30)
+        self._tickets = RateLimiter(per_second=1, burst=30)
+
+    def sign_up(self, scope: Scope) -> None:
+        self._charge(self._sign_ups, _address(scope), "sign-ups from this address")
+
+    def login(self, scope: Scope) -> None:
+        self._charge(self._logins, _address(scope), "logins from this address")
+
+    def ticket(self, identity: Identity) -> None:
+        self._charge(self._tickets, identity.account, "stream tickets for this account")
+
+    def _charge(self, limiter: RateLimiter, key: str, what: str) -> None:
+        if self._enabled and (wait_s := math.ceil(limiter.wait_s(key))):
+            raise ProblemError("rate_limited", f"Too many {what}. Wait {wait_s} s.", wait_s)
+
+
+def _address(scope: Scope) -> str:
+    """One IPv6 subscriber has a whole network of addresses, which count as one."""
+    host: str = scope["client"][0] if scope.get("client") else ""
+    try:
+        address = ipaddress.IPv6Address(host)
+    except ValueError:
+        return host
+    network = ipaddress.IPv6Network((int(address), _IPV6_SUBSCRIBER_BITS), strict=False)
+    return str(address.ipv4_mapped or network)
