@@ -1,0 +1,27 @@
+"""All that touches NATS: the connection, the two logs, buckets and snapshots."""
+
+from midgard_services.bus.buckets import open_bucket, watch_bucket
+from midgard_services.bus.connection import Bus, connect
+from midgard_services.bus.errors import BusError, FencedError, NoAnswerError, NoResponderError
+from midgard_services.bus.order_log import OrderLog
+from midgard_services.bus.reader import Stored
+from midgard_services.bus.record_log import RecordLog, RecordWriter
+from midgard_services.bus.snapshots import SnapshotStore
+from midgard_services.bus.streams import bus_errors
+
+__all__ = [
+    "Bus",
+    "BusError",
+    "FencedError",
+    "NoAnswerError",
+    "NoResponderError",
+    "OrderLog",
+    "RecordLog",
+    "RecordWriter",
+    "SnapshotStore",
+    "Stored",
+    "bus_errors",
+    "connect",
+    "open_bucket",
+    "watch_bucket",
+]

@@ -1,0 +1,38 @@
+"""Key-value buckets."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+from nats.js.errors import BucketNotFoundError
+from nats.js.kv import KV_OP, KeyValue
+
+from midgard_services.bus.connection import Bus
+from midgard_services.bus.streams import bus_errors
+
+
+async def open_bucket(bus: Bus, name: str, ttl_s: float | None = None) -> KeyValue:
+    """The bucket of that name, made if it is new."""
+    streams = bus.streams
+    with bus_errors(f"open the bucket {name}"):
+        try:
+            return await streams.jetstream.key_value(name)
+        except BucketNotFoundError:
+            # Direct reads could come from a replica that is behind.
+            return await streams.jetstream.create_key_value(
+                bucket=name, ttl=ttl_s, replicas=streams.replicas, direct=False
+            )
+
+
+async def watch_bucket(
+    bus: Bus, name: str
+) -> AsyncGenerator[tuple[str, bytes | None] | None, None]:
+    """Each key with its value, then None once, then each change. A deleted key's value is None."""
+    caught_up = False
+    async with aclosing(bus.streams.read(f"KV_{name}")) as batches:
+        async for batch in batches:
+            for entry in batch:
+                key = entry.subject.removeprefix(f"$KV.{name}.")
+                yield key, None if KV_OP in entry.headers else entry.data
+            if not caught_up and not (batch and batch[-1].behind):
+                caught_up = True
+                yield None

@@ -1,0 +1,187 @@
+"""One connection to NATS, with requests whose answers may be of any size."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from itertools import count
+from typing import Any, Final
+
+import nats
+import structlog
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+
+from midgard_services.bus.errors import BusError, NoAnswerError, NoResponderError
+from midgard_services.bus.streams import Streams
+
+REQUEST_TIMEOUT_S: Final = 10.0
+CONNECT_TIMEOUT_S: Final = 5.0
+# NATS takes 1 MiB in a message by default, headers included.
+MAX_MESSAGE_BYTES: Final = 768 * 1024
+MAX_HANDLING: Final = 4_096
+
+_MORE: Final = "Midgard-More"
+_QUEUE: Final = "midgard"
+
+Handler = Callable[[bytes], Awaitable[bytes]]
+
+logger = structlog.get_logger()
+
+
+class Bus:
+    def __init__(self, client: Client) -> None:
+        self.client = client
+        self.streams = Streams(client)
+        self._inbox = client.new_inbox()
+        self._numbers = count()
+        self._asked: dict[str, tuple[asyncio.Future[bytes], list[bytes]]] = {}
+
+    @property
+    def connected(self) -> bool:
+        return self.client.is_connected
+
+    async def publish(self, subject: str, data: bytes) -> None:
+        """Send with no promise of delivery."""
+        try:
+            await self.client.publish(subject, data)
+        except nats.errors.Error as error:
+            logger.warning("message_dropped", cause=str(error))
+
+    async def request(
+        self, subject: str, data: bytes, timeout_s: float = REQUEST_TIMEOUT_S
+    ) -> bytes:
+        if not self.client.is_connected:
+            raise NoResponderError("The broker is away.")
+        loop = asyncio.get_running_loop()
+        reply, answer = f"{self._inbox}.{next(self._numbers)}", loop.create_future()
+        self._asked[reply] = (answer, [])
+        timer = loop.call_later(timeout_s, _give_up, answer, subject, timeout_s)
+        try:
+            await self.client.publish(subject, data, reply)
+            whole: bytes = await answer
+            return whole
+        except nats.errors.Error as error:
+            raise NoResponderError(f"The request cannot be sent: {error}.") from None
+        finally:
+            timer.cancel()
+            del self._asked[reply]
+
+    @asynccontextmanager
+    async def serve(self, subject: str, handler: Handler) -> AsyncIterator[None]:
+        """Answer requests side by side, sharing them with other copies of this service."""
+        room = asyncio.Semaphore(MAX_HANDLING)
+        handling: set[asyncio.Task[None]] = set()
+
+        async def handle(message: Msg) -> None:
+            try:
+                await self._answer(message.reply, await handler(message.data))
+            except Exception:
+                logger.exception("request_failed", subject=subject)
+            finally:
+                room.release()
+
+        async def take(message: Msg) -> None:
+            await room.acquire()
+            task = asyncio.create_task(handle(message))
+            handling.add(task)
+            task.add_done_callback(handling.discard)
+
+        async with self.subscribe(subject, take, _QUEUE):
+            try:
+                yield
+            finally:
+                for task in handling:
+                    task.cancel()
+
+    @asynccontextmanager
+    async def subscribe(
+        self, subject: str, take: Callable[[Msg], Awaitable[None]], queue: str = ""
+    ) -> AsyncIterator[None]:
+        subscription = await self.client.subscribe(subject, queue, take)
+        try:
+            # Once the server has answered a ping, it knows of the subscription.
+            with suppress(nats.errors.Error, TimeoutError):
+                await self.client.flush()
+            yield
+        finally:
+            with suppress(nats.errors.Error):
+                await subscription.unsubscribe()
+
+    async def _answer(self, reply: str, data: bytes) -> None:
+        starts = range(0, len(data) or 1, MAX_MESSAGE_BYTES) if reply else range(0)
+        for start in starts:
+            headers = None if start == starts[-1] else {_MORE: "1"}
+            await self.client.publish(reply, data[start : start + MAX_MESSAGE_BYTES], "", headers)
+
+    async def _take_answer(self, message: Msg) -> None:
+        asked = self._asked.get(message.subject)
+        if asked is None or asked[0].done():
+            return
+        answer, parts = asked
+        parts.append(message.data)
+        if not message.headers:
+            answer.set_result(b"".join(parts))
+        elif _MORE not in message.headers:
+            answer.set_exception(NoResponderError("The service that answers this is not running."))
+
+
+def _give_up(answer: asyncio.Future[bytes], subject: str, timeout_s: float) -> None:
+    if not answer.done():
+        answer.set_exception(NoAnswerError(f"{subject} gave no answer in {timeout_s:g} s."))
+
+
+def client_options(url: str, name: str) -> dict[str, Any]:
+    """How every Midgard client connects: it never gives up, and soon notices a silent server."""
+    return {
+        "servers": url.split(","),
+        "name": f"midgard-{name}",
+        "max_reconnect_attempts": -1,
+        "reconnect_time_wait": 0.2,
+        "connect_timeout": 1,
+        "ping_interval": 1,
+        "max_outstanding_pings": 2,
+        "error_cb": _note_error,
+    }
+
+
+async def _note_error(error: Exception) -> None:
+    # A failed attempt to reconnect comes five times a second, and `broker_away` has said it.
+    note = logger.debug if isinstance(error, OSError) else logger.warning
+    note("broker_error", cause=repr(error))
+
+
+@asynccontextmanager
+async def connect(url: str, name: str) -> AsyncIterator[Bus]:
+    """`url` may list a cluster's servers, with commas. It may hold a password: never log it."""
+    client = Client()
+    bus = Bus(client)
+    errors: list[Exception] = []
+
+    async def note_error(error: Exception) -> None:
+        errors[:] = [error]
+        await _note_error(error)
+
+    async def note_away() -> None:
+        if not client.is_closed:
+            logger.warning("broker_away")
+
+    async def note_back() -> None:
+        logger.info("broker_back")
+        bus.streams.restart_readers()
+
+    options = client_options(url, name)
+    options.update(error_cb=note_error, disconnected_cb=note_away, reconnected_cb=note_back)
+    try:
+        async with asyncio.timeout(CONNECT_TIMEOUT_S):
+            await client.connect(**options)
+    except (nats.errors.Error, OSError, ValueError) as error:
+        cause = errors[0] if errors else error
+        raise BusError(
+            f"Cannot connect to NATS: {cause or 'no answer'}. Check the URL, and that it runs."
+        ) from None
+    try:
+        await client.subscribe(f"{bus._inbox}.*", cb=bus._take_answer)
+        yield bus
+    finally:
+        with suppress(nats.errors.Error, OSError, RuntimeError):
+            await client.close()

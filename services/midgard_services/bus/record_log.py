@@ -1,0 +1,214 @@
+"""A world's record log, on a JetStream stream.
+
+A message holds whole lines, or one part of a line too long for a message, or nothing: a new
+writer's claim. Its `Midgard-Head` header gives the log's head once the message is stored.
+"""
+
+import asyncio
+import secrets
+from collections.abc import AsyncGenerator, Iterator, Sequence
+from contextlib import aclosing
+from typing import Final
+
+import structlog
+
+from midgard_contracts.chain import EMPTY, Head, hash_of
+from midgard_contracts.wire import records_subject
+from midgard_services.bus.connection import MAX_MESSAGE_BYTES, Bus
+from midgard_services.bus.errors import BusError, DamagedLogError, FencedError
+from midgard_services.bus.reader import Stored
+
+_HEAD: Final = "Midgard-Head"
+_PART: Final = "Midgard-Part"
+_WRITER: Final = "Midgard-Writer"
+_FENCE: Final = "Nats-Expected-Last-Sequence"
+
+_FIRST_RETRY_S: Final = 0.05
+_SLOWEST_RETRY_S: Final = 0.5
+_MAX_PROBES_KEPT: Final = 4_096
+
+logger = structlog.get_logger()
+
+
+class RecordLog:
+    def __init__(self, bus: Bus, world: str) -> None:
+        self.stream = f"MIDGARD_RECORDS_{world}"
+        self._subject = records_subject(world)
+        self._streams = bus.streams
+        self._probed: dict[int, int] = {}
+
+    async def create(self) -> None:
+        await self._streams.create(self.stream, self._subject, "records")
+
+    async def head(self) -> Head:
+        return self._head_after(await self._streams.last(self.stream, self._subject))
+
+    async def hash_at(self, position: int) -> str | None:
+        """The hash of the record at a position, if the log is that long."""
+        async with aclosing(self.read(position - 1)) as batches:
+            async for lines in batches:
+                return hash_of(lines[0])
+        return None
+
+    async def read(self, after: int) -> AsyncGenerator[list[bytes], None]:
+        """The lines after a position, up to at least the head that the log has now."""
+        last = (await self.head()).position
+        if after < last:
+            async with aclosing(self.follow(after)) as batches:
+                async for lines in batches:
+                    yield lines
+                    after += len(lines)
+                    if after >= last:
+                        return
+
+    async def follow(self, after: int) -> AsyncGenerator[list[bytes], None]:
+        """The lines after a position, for ever."""
+        parts: list[bytes] = []
+        async with aclosing(self._streams.read(self.stream, await self._seek(after))) as batches:
+            async for batch in batches:
+                fresh: list[bytes] = []
+                for message in batch:
+                    lines = _lines_in(message, parts)
+                    before = self._head_after(message).position - len(lines)
+                    if before > after:
+                        # What came before the damage is sound, and is the reader's to have.
+                        if fresh:
+                            yield fresh
+                        raise self._damage(f"the record at position {after + 1} is missing")
+                    fresh += lines[after - before :]
+                    after = max(after, before + len(lines))
+                if fresh:
+                    yield fresh
+
+    async def writer(self) -> "RecordWriter":
+        """Take the log over. From now on no earlier writer can add to it."""
+        last = await self._streams.last(self.stream, self._subject)
+        writer = RecordWriter(self, last.sequence if last else 0, self._head_after(last))
+        await writer.claim()
+        return writer
+
+    async def _seek(self, position: int) -> int:
+        """The last sequence that a reader of the lines after `position` can skip."""
+        last = await self._streams.last(self.stream, self._subject) if position else None
+        if last is None:
+            return 0
+        found = last.sequence
+        if self._head_after(last).position > position:
+            # Halving by bits probes the same sequences in every search, so most are remembered.
+            found = 0
+            for bit in reversed(range(last.sequence.bit_length())):
+                probe = found | 1 << bit
+                if probe < last.sequence and await self._position_after(probe) <= position:
+                    found = probe
+        part, parts = _part_of(await self._get(found)) if found else (1, 1)
+        return found if part == parts else found - part
+
+    async def _position_after(self, sequence: int) -> int:
+        if (position := self._probed.get(sequence)) is None:
+            position = self._head_after(await self._get(sequence)).position
+            if len(self._probed) >= _MAX_PROBES_KEPT:
+                self._probed.clear()
+            self._probed[sequence] = position
+        return position
+
+    async def _get(self, sequence: int) -> Stored:
+        if message := await self._streams.get(self.stream, sequence):
+            return message
+        raise self._damage(f"its message {sequence} is missing")
+
+    def _head_after(self, message: Stored | None) -> Head:
+        if message is None:
+            return EMPTY
+        position, _, digits = message.headers.get(_HEAD, "").partition(":")
+        if not (position.isascii() and position.isdecimal()):
+            raise self._damage(f"its message {message.sequence} was not written by a resolver")
+        return Head(int(position), digits)
+
+    def _damage(self, cause: str) -> DamagedLogError:
+        return DamagedLogError(
+            f"The stream {self.stream} is damaged: {cause}."
+            " Restore the world from a backup or an archive with `midgard restore`."
+        )
+
+
+class RecordWriter:
+    """Keeps one message in flight, as the fence holds only then."""
+
+    def __init__(self, log: RecordLog, sequence: int, head: Head) -> None:
+        self.head = head
+        self._log = log
+        self._sequence = sequence
+        self._id = secrets.token_hex(8)
+
+    async def claim(self) -> None:
+        await self._store(b"", self.head, {})
+
+    async def append(self, lines: Sequence[bytes]) -> None:
+        """Return once the lines are stored, however long the broker is away, or `FencedError`."""
+        for group in _groups(lines):
+            head = Head(self.head.position + len(group), hash_of(group[-1]))
+            data = b"\n".join(group)
+            starts = range(0, len(data), MAX_MESSAGE_BYTES)
+            for part, start in enumerate(starts, 1):
+                await self._store(
+                    data[start : start + MAX_MESSAGE_BYTES],
+                    head if part == len(starts) else self.head,
+                    {_PART: f"{part}/{len(starts)}"} if len(starts) > 1 else {},
+                )
+            self.head = head
+
+    async def _store(self, data: bytes, head: Head, headers: dict[str, str]) -> None:
+        headers |= {
+            _HEAD: f"{head.position}:{head.hash}",
+            _WRITER: self._id,
+            _FENCE: str(self._sequence),
+        }
+        pause_s = _FIRST_RETRY_S
+        while True:
+            try:
+                await self._log._streams.append(self._log._subject, data, headers)
+                break
+            except BusError as error:
+                if await self._was_stored():
+                    break
+                if pause_s == _FIRST_RETRY_S:
+                    logger.warning("records_not_stored_yet", cause=str(error))
+            await asyncio.sleep(pause_s)
+            pause_s = min(2 * pause_s, _SLOWEST_RETRY_S)
+        self._sequence += 1
+
+    async def _was_stored(self) -> bool:
+        """An acknowledgement can be lost, so only the slot itself says whose message it holds."""
+        try:
+            slot = await self._log._streams.get(self._log.stream, self._sequence + 1)
+        except BusError:
+            return False
+        if slot and slot.headers.get(_WRITER) != self._id:
+            raise FencedError(f"Another writer has taken over {self._log.stream}.")
+        return slot is not None
+
+
+def _groups(lines: Sequence[bytes]) -> Iterator[Sequence[bytes]]:
+    """Runs of lines that fit one message. A longer line is a run of its own."""
+    start = size = 0
+    for index, line in enumerate(lines):
+        if size and size + len(line) > MAX_MESSAGE_BYTES:
+            yield lines[start:index]
+            start, size = index, 0
+        size += len(line) + 1
+    if size:
+        yield lines[start:]
+
+
+def _part_of(message: Stored) -> tuple[int, int]:
+    part, _, parts = message.headers.get(_PART, "1/1").partition("/")
+    return int(part), int(parts)
+
+
+def _lines_in(message: Stored, earlier_parts: list[bytes]) -> list[bytes]:
+    if _PART not in message.headers:
+        return message.data.split(b"\n") if message.data else []
+    part, parts = _part_of(message)
+    # A first part drops the remains of a line whose writer died.
+    earlier_parts[part - 1 :] = [message.data]
+    return [b"".join(earlier_parts)] if part == parts else []

@@ -1,0 +1,155 @@
+"""The few things that Midgard asks of JetStream. The logs are built on these alone."""
+
+import asyncio
+import os
+from collections.abc import AsyncGenerator, Iterator, Mapping
+from contextlib import aclosing, contextmanager
+from typing import Final
+
+import msgspec
+import nats
+from nats.aio.client import Client
+from nats.js import api
+from nats.js.errors import APIError, NotFoundError
+
+from midgard_services.bus.errors import BusError, NoAnswerError, NoResponderError, SlotTakenError
+from midgard_services.bus.reader import Reader, Stored
+
+API_TIMEOUT_S: Final = 2.0
+REPLICAS_VARIABLE: Final = "MIDGARD_REPLICAS"
+
+_WRONG_LAST_SEQUENCE: Final = (10071, 10164)
+_NAME_IN_USE: Final = 10058
+
+
+class _Failure(msgspec.Struct):
+    err_code: int = 0
+    description: str = ""
+
+
+class _Acknowledgement(msgspec.Struct):
+    seq: int = 0
+    error: _Failure | None = None
+
+
+_decode_acknowledgement: Final = msgspec.json.Decoder(_Acknowledgement).decode
+
+
+@contextmanager
+def bus_errors(doing: str) -> Iterator[None]:
+    """Turn nats-py's many errors into Midgard's few."""
+    try:
+        yield
+    except nats.errors.NoRespondersError:
+        raise NoResponderError(f"Cannot {doing}: JetStream does not answer for it.") from None
+    except TimeoutError:
+        raise NoAnswerError(f"Cannot {doing}: the broker did not answer in time.") from None
+    except APIError as error:
+        cause = error.description or "JetStream is unavailable, or is not enabled"
+        raise BusError(f"Cannot {doing}: {cause}.") from None
+    except nats.errors.Error as error:
+        raise BusError(f"Cannot {doing}: {error}.") from None
+
+
+class Streams:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self.jetstream = client.jetstream(timeout=API_TIMEOUT_S)
+        self._readers: set[Reader] = set()
+
+    @property
+    def replicas(self) -> int:
+        """Three copies on a cluster and one on a single server, unless the environment says."""
+        given = os.environ.get(REPLICAS_VARIABLE)
+        if given and given not in ("1", "3", "5"):
+            raise BusError(f"{REPLICAS_VARIABLE} must be 1, 3 or 5, not {given!r}.")
+        return int(given or (3 if self._client._server_info.get("cluster") else 1))
+
+    async def create(self, stream: str, subject: str, description: str) -> None:
+        """Make a stream that keeps everything for good, unless it is there."""
+        if await self.description(stream) is None:
+            config = api.StreamConfig(
+                name=stream,
+                description=description,
+                subjects=[subject],
+                storage=api.StorageType.FILE,
+                discard=api.DiscardPolicy.NEW,
+                num_replicas=self.replicas,
+                deny_delete=True,
+                deny_purge=True,
+            )
+            with bus_errors(f"create the stream {stream}"):
+                try:
+                    await self.jetstream.add_stream(config)
+                except APIError as error:
+                    if error.err_code != _NAME_IN_USE:
+                        raise
+            await self.description(stream)
+
+    async def description(self, stream: str) -> str | None:
+        """A stream's description, or None if there is no such stream."""
+        with bus_errors(f"look up the stream {stream}"):
+            try:
+                config = (await self.jetstream.stream_info(stream)).config
+            except NotFoundError:
+                return None
+        # A server silently drops the settings that it lacks, and an operator may have set others.
+        limits = (config.max_msgs, config.max_bytes, config.max_msgs_per_subject)
+        drops_old = config.discard != api.DiscardPolicy.NEW and any((n or 0) > 0 for n in limits)
+        keeps = config.retention == api.RetentionPolicy.LIMITS and not config.max_age
+        if drops_old or not keeps or config.storage != api.StorageType.FILE:
+            raise BusError(
+                f"The stream {stream} could lose messages. It needs file storage, `limits`"
+                " retention, no age limit, and `discard: new`."
+            )
+        return config.description or ""
+
+    async def append(
+        self, subject: str, data: bytes, headers: Mapping[str, str] | None = None
+    ) -> int:
+        """Store a message, and give its sequence. After `NoAnswerError` it may yet be stored."""
+        if not self._client.is_connected:
+            raise NoResponderError("The broker is away.")
+        with bus_errors(f"store on {subject}"):
+            sent = dict(headers) if headers else None
+            answer = await self._client.request(subject, data, API_TIMEOUT_S, headers=sent)
+        acknowledgement = _decode_acknowledgement(answer.data)
+        if failure := acknowledgement.error:
+            kind = SlotTakenError if failure.err_code in _WRONG_LAST_SEQUENCE else BusError
+            raise kind(f"Cannot store on {subject}: {failure.description}.")
+        return acknowledgement.seq
+
+    async def get(self, stream: str, sequence: int) -> Stored | None:
+        return await self._get(stream, sequence, None)
+
+    async def last(self, stream: str, subject: str) -> Stored | None:
+        return await self._get(stream, None, subject)
+
+    async def _get(self, stream: str, sequence: int | None, subject: str | None) -> Stored | None:
+        with bus_errors(f"read the stream {stream}"):
+            try:
+                raw = await self.jetstream.get_msg(stream, sequence, subject)
+            except NotFoundError:
+                return None
+        return Stored(raw.seq or 0, raw.subject or "", raw.data or b"", raw.headers or {}, 0, 0)
+
+    async def read(
+        self, stream: str, after: int = 0, subject: str | None = None
+    ) -> AsyncGenerator[list[Stored], None]:
+        """Every message after a sequence, in order and once, for ever and through any outage.
+
+        An empty list says that there is nothing more for now.
+        """
+        reader = Reader(self._client, self.jetstream, stream, after, subject)
+        self._readers.add(reader)
+        try:
+            async with aclosing(reader.batches()) as batches:
+                async for batch in batches:
+                    yield batch
+        finally:
+            self._readers.discard(reader)
+
+    def restart_readers(self) -> None:
+        """A reconnect may have lost their requests or consumers."""
+        for reader in self._readers:
+            asyncio.get_running_loop().call_soon(reader.interrupt)

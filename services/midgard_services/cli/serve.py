@@ -1,0 +1,57 @@
+"""`midgard serve`: everything, with one command."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from midgard_services.cli import options
+from midgard_services.cli.failure import CliError
+from midgard_services.gateway import GatewayError
+from midgard_services.logs import configure_logging
+from midgard_services.server import Running, ServerSettings, run_server
+from midgard_services.worlds import WorldError
+
+
+def serve(
+    data: Annotated[
+        Path,
+        typer.Option(envvar="MIDGARD_DATA", metavar="DIR", help="Where everything is stored."),
+    ],
+    port: options.PortOption = 8000,
+    host: options.HostOption = "127.0.0.1",
+    nats: Annotated[
+        str | None,
+        typer.Option(envvar="MIDGARD_NATS", metavar="URL", help="A broker, for the private one."),
+    ] = None,
+    world: Annotated[
+        str, typer.Option(envvar="MIDGARD_WORLD", help="Made if it is new, and else resumed.")
+    ] = "main",
+    ruleset: options.RulesetOption = "midgard",
+    seed: options.SeedOption = None,
+    speed: options.SpeedOption = "1",
+    clock: options.ClockOption = options.Clock.WALL,
+    no_rate_limit: options.NoRateLimitOption = False,
+) -> None:
+    """Run a world: its broker, services and gateway."""
+    configure_logging()
+    settings = ServerSettings(
+        data=data,
+        host=host,
+        port=port,
+        nats=nats,
+        world=options.checked_world(world),
+        ruleset=ruleset,
+        seed=options.checked_seed(seed),
+        speed_thousandths=options.checked_speed(speed),
+        clock=clock.value,
+        rate_limit=not no_rate_limit,
+    )
+    try:
+        run_server(settings, alongside=_announce)
+    except (GatewayError, WorldError) as error:
+        raise CliError(str(error)) from error
+
+
+async def _announce(running: Running) -> None:
+    typer.echo(f"Midgard is ready at {running.address}")

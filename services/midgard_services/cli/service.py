@@ -1,0 +1,69 @@
+"""`midgard service`: one part of a server, as a process of its own."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+
+from midgard_contracts.decoding import suggest
+from midgard_services.cli import options
+from midgard_services.cli.failure import CliError
+from midgard_services.logs import configure_logging
+from midgard_services.server.parts import PARTS, Part, run_part
+from midgard_services.server.settings import ServerSettings
+
+
+def service(
+    name: Annotated[
+        str, typer.Argument(help=f"One of {', '.join(PARTS)}. `commands` is all command services.")
+    ],
+    nats: Annotated[
+        str,
+        typer.Option(envvar="MIDGARD_NATS", metavar="URL", help="A cluster's go between commas."),
+    ],
+    world: Annotated[
+        list[str] | None,
+        typer.Option(
+            envvar="MIDGARD_WORLD",
+            help="Resolve or project only this world; may be repeated. A resolver makes it if it"
+            " is new. Left out: every world, and a resolver makes `main`.",
+        ),
+    ] = None,
+    data: Annotated[
+        Path | None,
+        typer.Option(
+            envvar="MIDGARD_DATA",
+            metavar="DIR",
+            help="Where a projector keeps its files. Left out, it builds them at each start.",
+        ),
+    ] = None,
+    port: options.PortOption = 8000,
+    host: options.HostOption = "127.0.0.1",
+    ruleset: options.RulesetOption = "midgard",
+    seed: options.SeedOption = None,
+    speed: options.SpeedOption = "1",
+    clock: options.ClockOption = options.Clock.WALL,
+    no_rate_limit: options.NoRateLimitOption = False,
+    child: Annotated[bool, typer.Option("--child", hidden=True)] = False,
+) -> None:
+    """Run one service alone."""
+    if name not in PARTS:
+        raise CliError(f"There is no service {name!r}. {suggest(name, PARTS)}")
+    configure_logging()
+    with ExitStack() as stack:
+        if data is None and name == "projector":
+            data = Path(stack.enter_context(TemporaryDirectory(prefix="midgard-projector-")))
+        settings = ServerSettings(
+            data=data or Path(),
+            host=host,
+            port=port,
+            ruleset=ruleset,
+            seed=options.checked_seed(seed),
+            speed_thousandths=options.checked_speed(speed),
+            clock=clock.value,
+            rate_limit=not no_rate_limit,
+        )
+        worlds = [options.checked_world(each) for each in world or ()]
+        run_part(Part(name, nats, settings, worlds, is_child=child))

@@ -1,0 +1,147 @@
+"""The resolver at work: read orders, decide, store the records, and only then answer."""
+
+import asyncio
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import aclosing
+from typing import Final
+
+import msgspec
+import structlog
+
+from midgard_contracts.commands.admin import BeginEpoch, ReviseRules
+from midgard_contracts.records import Order
+from midgard_contracts.wire import Answers, resolver_subject
+from midgard_services.bus import Bus, OrderLog, RecordLog, RecordWriter, SnapshotStore
+from midgard_services.bus.connection import MAX_MESSAGE_BYTES
+from midgard_services.concurrency import task_group
+from midgard_services.resolver.alarm import Alarm
+from midgard_services.resolver.clerk import Clerk
+from midgard_services.resolver.engine import SpoiledError
+from midgard_services.resolver.genesis import SYSTEM
+from midgard_services.resolver.replica import Replica, save_snapshot
+from midgard_services.resolver.retries import READERS, Retries
+from midgard_services.resolver.rulebook import RULES_REVISION
+from midgard_services.worlds import WorldCard, WorldError, post_card
+
+_encode: Final = msgspec.json.Encoder().encode
+
+logger = structlog.get_logger()
+
+
+class Leader:
+    """`replica` must be at the head of `writer`."""
+
+    def __init__(
+        self,
+        bus: Bus,
+        name: str,
+        replica: Replica,
+        writer: RecordWriter,
+        failures: Mapping[int, str],
+        wall_us: Callable[[], int],
+    ) -> None:
+        self._bus = bus
+        self._name = name
+        self._replica = replica
+        self._writer = writer
+        self._wall_us = wall_us
+        self._orders = OrderLog(bus, name)
+        self._clerk = Clerk(replica, failures)
+        self._alarm = Alarm(self._orders, wall_us)
+        self._retries = Retries(bus, RecordLog(bus, name))
+        self._snapshots: asyncio.Queue[bytes] = asyncio.Queue(1)
+        self._card: WorldCard | None = None
+
+    async def lead(self) -> None:
+        """Runs until another resolver takes over (`FencedError`), or a rule raises."""
+        await self._bring_up_to_date()
+        async with self._bus.serve(resolver_subject(self._name), self._head), task_group() as tasks:
+            tasks.create_task(self._alarm.keep())
+            tasks.create_task(self._save_snapshots())
+            for _ in range(READERS):
+                tasks.create_task(self._retries.answer())
+            logger.info("resolver_leading", position=self._writer.head.position)
+            await self._take_orders()
+
+    async def _bring_up_to_date(self) -> None:
+        epoch, world = await self._orders.epoch(), self._replica.world
+        if epoch is None or (world and epoch < world.epoch):
+            raise WorldError(
+                f"The world {self._name} lacks the order stream of its epoch. If it was being"
+                " restored, run `midgard restore` again; if not, export it and restore that."
+            )
+        if world is None:
+            return
+        if world.rules_revision > RULES_REVISION:
+            raise WorldError(f"A newer release has run the world {self._name}. Upgrade this one.")
+        if epoch > world.epoch:
+            await self._give(BeginEpoch(epoch))
+        elif world.place[0] > await self._orders.last_sequence():
+            raise WorldError(
+                f"The order stream of {self._name} is shorter than its records say."
+                " Export the world and restore that, which begins a new epoch."
+            )
+        if world.rules_revision < RULES_REVISION:
+            await self._give(ReviseRules(RULES_REVISION))
+        await self._post_card()
+
+    async def _give(self, command: BeginEpoch | ReviseRules) -> None:
+        await self._run(self._clerk.give(Order(command, operator=SYSTEM), self._wall_us()))
+        await self._flush()
+
+    async def _take_orders(self) -> None:
+        # The last message on record is read again, as its later orders may not be.
+        taken = max(0, self._replica.world.place[0] - 1) if self._replica.world else 0
+        async with aclosing(self._orders.follow(taken)) as batches:
+            async for messages in batches:
+                for message in messages:
+                    await self._run(self._clerk.take(message))
+                    taken = message.sequence
+                await self._flush()
+                if engine := self._clerk.engine:
+                    self._alarm.set(engine, taken)
+                    await self._post_card()
+                if self._snapshots.empty() and (state := self._replica.snapshot_if_due()):
+                    self._snapshots.put_nowait(state)
+
+    async def _run(self, work: Iterator[None]) -> None:
+        try:
+            for _ in work:
+                await self._flush()
+        except SpoiledError:
+            # The records sealed before the fault are sound.
+            await self._flush()
+            raise
+
+    async def _flush(self) -> None:
+        outbox = self._clerk.empty_outbox()
+        await self._writer.append(outbox.lines)
+        for subject, answers in outbox.answers:
+            for data in _in_messages(answers):
+                await self._bus.publish(subject, data)
+        for retry in outbox.retries:
+            self._retries.add(retry)
+
+    async def _post_card(self) -> None:
+        world, card = self._replica.world, self._card
+        if world and (card is None or card.ruleset is not world.rules):
+            self._card = WorldCard(self._name, world.epoch, world.rules)
+            await post_card(self._bus, self._card)
+
+    async def _save_snapshots(self) -> None:
+        store = SnapshotStore(self._bus, self._name)
+        while True:
+            await save_snapshot(store, await self._snapshots.get())
+
+    async def _head(self, _: bytes) -> bytes:
+        return _encode(self._writer.head)
+
+
+def _in_messages(answers: Answers) -> Iterator[bytes]:
+    data, replies = _encode(answers), answers.replies
+    if len(data) <= MAX_MESSAGE_BYTES or len(replies) == 1:
+        yield data
+    else:
+        half = len(replies) // 2
+        yield from _in_messages(Answers(answers.first, replies[:half]))
+        yield from _in_messages(Answers(answers.first + half, replies[half:]))

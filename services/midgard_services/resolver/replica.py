@@ -1,0 +1,81 @@
+"""All that a resolver knows of a world, and how it comes to know it again from the log."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Iterable
+from contextlib import aclosing
+from typing import Final
+
+import msgspec
+import structlog
+
+from midgard_contracts.chain import EMPTY, ChainReader, Head
+from midgard_contracts.evolve import fold
+from midgard_contracts.records import Record
+from midgard_contracts.state import snapshot
+from midgard_contracts.state.world import World
+from midgard_services.bus import BusError, RecordLog, SnapshotStore
+from midgard_services.resolver.keys import KeyMemory
+
+# A snapshot costs in step with the state's size, so its interval grows too: each record then pays
+# the same share in a world of any size, and a restart folds a tail of bounded length.
+SNAPSHOT_EVERY_RECORDS: Final = 10_000
+SNAPSHOT_RECORDS_PER_ENTITY: Final = 2
+
+logger = structlog.get_logger()
+
+
+class Replica:
+    def __init__(self, world: World | None = None, keys: KeyMemory | None = None) -> None:
+        self.world = world
+        self.keys = keys or KeyMemory()
+        self._snapshot_position = self.head.position
+
+    @property
+    def head(self) -> Head:
+        return self.world.head if self.world else EMPTY
+
+    def fold(self, lines: Iterable[bytes]) -> None:
+        """Verify and apply stored lines. Raises `ChainError` at one that does not follow."""
+        for record in map(ChainReader(Record, self.head).read, lines):
+            self.world = fold(self.world, record)
+            self.keys.fold(record)
+
+    async def fold_all(self, batches: AsyncGenerator[list[bytes], None]) -> None:
+        async with aclosing(batches):
+            async for lines in batches:
+                self.fold(lines)
+
+    def snapshot_if_due(self) -> bytes | None:
+        world = self.world
+        if world is None:
+            return None
+        entities = len(world.sites) + len(world.players) + len(world.marches) + len(world.batches)
+        interval = max(SNAPSHOT_EVERY_RECORDS, SNAPSHOT_RECORDS_PER_ENTITY * entities)
+        if world.position - self._snapshot_position < interval:
+            return None
+        self._snapshot_position = world.position
+        return snapshot.encode_snapshot(world, msgspec.msgpack.encode(self.keys))
+
+
+async def recover(log: RecordLog, snapshots: SnapshotStore) -> Replica:
+    """The latest snapshot if it fits the log, and the records after it."""
+    replica = Replica()
+    try:
+        if stored := await snapshots.load():
+            world, keys = snapshot.decode_snapshot(snapshot.unpack(stored))
+            if await log.hash_at(world.position) != world.hash:
+                raise snapshot.SnapshotError("the log does not have its last record")
+            replica = Replica(world, msgspec.msgpack.decode(keys, type=KeyMemory))
+    except (snapshot.SnapshotError, msgspec.DecodeError, BusError) as error:
+        logger.warning("snapshot_ignored", cause=str(error))
+    start = replica.head.position
+    await replica.fold_all(log.read(start))
+    logger.info("state_recovered", snapshot=start, position=replica.head.position)
+    return replica
+
+
+async def save_snapshot(snapshots: SnapshotStore, state: bytes) -> None:
+    try:
+        await snapshots.save(await asyncio.to_thread(snapshot.pack, state))
+    except BusError as error:
+        logger.warning("snapshot_not_saved", cause=str(error))

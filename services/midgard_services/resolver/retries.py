@@ -1,0 +1,62 @@
+"""Answers retries from the log, beside the resolver's loop and never in it."""
+
+import asyncio
+from contextlib import aclosing
+from typing import Final
+
+import msgspec
+import structlog
+
+from midgard_contracts.records import Record
+from midgard_contracts.wire import Answers
+from midgard_services.bus import Bus, BusError, RecordLog
+from midgard_services.resolver.clerk import Retry
+from midgard_services.resolver.replies import reply_to_retry
+
+MAX_WAITING: Final = 4_096
+READERS: Final = 4
+
+_decode_record: Final = msgspec.json.Decoder(Record).decode
+
+logger = structlog.get_logger()
+
+
+class Retries:
+    """A retry that goes unanswered here gets 202 from its service, and is sent again."""
+
+    def __init__(self, bus: Bus, log: RecordLog) -> None:
+        self._bus = bus
+        self._log = log
+        self._waiting: asyncio.Queue[Retry] = asyncio.Queue(MAX_WAITING)
+
+    def add(self, retry: Retry) -> None:
+        if not self._waiting.full():
+            self._waiting.put_nowait(retry)
+
+    async def answer(self) -> None:
+        """Take retries in turn, for ever."""
+        while True:
+            retry = await self._waiting.get()
+            command = retry.orders[0].key
+            try:
+                reply = reply_to_retry(retry.orders, await self._first_records(retry))
+            except BusError as error:
+                logger.warning("retry_unanswered", command=command, cause=str(error))
+                continue
+            logger.debug("retry_answered", command=command, position=retry.position)
+            answers = Answers(retry.number, [reply])
+            await self._bus.publish(retry.reply, msgspec.json.encode(answers))
+
+    async def _first_records(self, retry: Retry) -> list[Record]:
+        """A list's records follow each other, with only what fell due between them."""
+        records: list[Record] = []
+        async with aclosing(self._log.read(retry.position - 1)) as batches:
+            async for lines in batches:
+                for record in map(_decode_record, lines):
+                    if order := record.order:
+                        if order.index != len(records):
+                            return records
+                        records.append(record)
+                        if len(records) >= order.of:
+                            return records
+        return records

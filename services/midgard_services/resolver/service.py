@@ -1,0 +1,69 @@
+"""A resolver's life: recover, stand by while another leads, take over, and lead."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from typing import Final
+
+import structlog
+
+from midgard_contracts.wire import resolver_subject
+from midgard_services.bus import Bus, BusError, FencedError, RecordLog, SnapshotStore
+from midgard_services.concurrency import task_group
+from midgard_services.resolver.engine import SpoiledError
+from midgard_services.resolver.leader import Leader
+from midgard_services.resolver.replica import Replica, recover
+
+# A wrong guess that the leader is gone costs a handover and nothing else: the fence decides.
+LEADER_SILENCE_S: Final = 2.0
+LEADER_CHECK_S: Final = 0.5
+
+logger = structlog.get_logger()
+
+
+def system_wall_us() -> int:
+    return time.time_ns() // 1_000
+
+
+async def run_resolver(bus: Bus, world: str, wall_us: Callable[[], int] = system_wall_us) -> None:
+    """Resolve a world's orders, or be ready to, until cancelled."""
+    log = RecordLog(bus, world)
+    spoiled: tuple[str, SpoiledError] | None = None
+    while True:
+        replica = await recover(log, SnapshotStore(bus, world))
+        try:
+            await _stand_by(bus, world, log, replica)
+            writer = await log.writer()
+            await replica.fold_all(log.read(replica.head.position))
+            if replica.head != writer.head:
+                raise FencedError("Another resolver took over at the same time.")
+            # A failure belongs to the cause that comes next after the very same history.
+            failed = spoiled[1] if spoiled and spoiled[0] == replica.head.hash else None
+            failures = {failed.position: failed.failure} if failed else {}
+            await Leader(bus, world, replica, writer, failures, wall_us).lead()
+        except FencedError as error:
+            logger.warning("resolver_fenced", cause=str(error))
+            await asyncio.sleep(LEADER_CHECK_S)
+        except SpoiledError as error:
+            logger.exception("rule_raised", position=error.position)
+            spoiled = (writer.head.hash, error)
+
+
+async def _stand_by(bus: Bus, world: str, log: RecordLog, replica: Replica) -> None:
+    """Follow the log for as long as a leader answers."""
+    if not await _is_led(bus, world):
+        return
+    logger.info("resolver_standing_by")
+    async with task_group() as tasks:
+        following = tasks.create_task(replica.fold_all(log.follow(replica.head.position)))
+        while await _is_led(bus, world):  # noqa: ASYNC110 (a silent leader sends no event)
+            await asyncio.sleep(LEADER_CHECK_S)
+        following.cancel()
+
+
+async def _is_led(bus: Bus, world: str) -> bool:
+    try:
+        await bus.request(resolver_subject(world), b"", LEADER_SILENCE_S)
+    except BusError:
+        return not bus.connected
+    return True

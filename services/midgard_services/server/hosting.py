@@ -1,0 +1,59 @@
+"""Runs something for each of several worlds. One world's failure leaves the rest running."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Final
+
+import structlog
+
+from midgard_contracts.chain import ChainError
+from midgard_services.bus import Bus, BusError
+from midgard_services.concurrency import task_group
+from midgard_services.worlds import WorldError, watch_worlds
+
+FIRST_RETRY_S: Final = 0.25
+SLOWEST_RETRY_S: Final = 30.0
+# A broker comes back by itself, and a standby must then not be asleep.
+SLOWEST_BUS_RETRY_S: Final = 1.0
+
+logger = structlog.get_logger()
+
+
+async def host_worlds(
+    bus: Bus, names: Sequence[str], run: Callable[[str], Awaitable[None]]
+) -> None:
+    """Run the named worlds, or with no names every world that there is or comes to be."""
+    hosted: set[str] = set()
+    async with watch_worlds(bus) as worlds, task_group() as tasks:
+        while True:
+            worlds.changed.clear()
+            for card in worlds.cards():
+                if card.name not in hosted and (card.name in names or not names):
+                    hosted.add(card.name)
+                    tasks.create_task(_keep_running(card.name, run))
+            await worlds.changed.wait()
+
+
+async def _keep_running(world: str, run: Callable[[str], Awaitable[None]]) -> None:
+    structlog.contextvars.bind_contextvars(world=world)
+    pause_s = FIRST_RETRY_S
+    while True:
+        started = time.monotonic()
+        try:
+            await run(world)
+        except ChainError as error:
+            cure = "Restore it from a backup or an archive with `midgard restore`."
+            logger.error("world_stopped", cause=f"Its log is damaged at {error}. {cure}")
+        except WorldError as error:
+            logger.error("world_stopped", cause=str(error))
+        except BusError as error:
+            logger.error("world_stopped", cause=str(error))
+            if error.passes:
+                pause_s = min(pause_s, SLOWEST_BUS_RETRY_S)
+        except Exception:
+            logger.exception("world_stopped")
+        if time.monotonic() - started > SLOWEST_RETRY_S:
+            pause_s = FIRST_RETRY_S
+        await asyncio.sleep(pause_s)
+        pause_s = min(2 * pause_s, SLOWEST_RETRY_S)

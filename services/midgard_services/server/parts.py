@@ -1,0 +1,97 @@
+"""Each part of a server, as `midgard service NAME` runs it.
+
+A part imports what it needs when it starts, so the resolver's process holds no DuckDB or HTTP.
+"""
+
+import asyncio
+import os
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Final
+
+import structlog
+
+from midgard_contracts.commands import COMMANDS_OF
+from midgard_services.broker import DataFolder
+from midgard_services.bus import Bus, connect
+from midgard_services.server.hosting import host_worlds
+from midgard_services.server.lifetime import end_with_parent, run_process, until_stopped
+from midgard_services.server.settings import (
+    FIRST_OPERATOR,
+    OPERATOR_TOKEN_VARIABLE,
+    ServerSettings,
+)
+from midgard_services.worlds import create_world
+
+
+@dataclass(frozen=True)
+class Part:
+    """With no `worlds`, it hosts them all. A child of `serve` leaves the setting up to it."""
+
+    name: str
+    url: str
+    settings: ServerSettings
+    worlds: Sequence[str]
+    is_child: bool
+
+
+async def _commands(bus: Bus, part: Part, stop: asyncio.Event) -> None:
+    from midgard_services.accounts import open_tokens
+    from midgard_services.intake.catalogue import COMMAND_SERVICES
+    from midgard_services.intake.service import run_command_services
+
+    if (token := os.environ.get(OPERATOR_TOKEN_VARIABLE)) and not part.is_child:
+        async with open_tokens(bus) as tokens:
+            await tokens.install_operator(FIRST_OPERATOR, token)
+    services = [each for each in COMMAND_SERVICES.values() if part.name in (each.name, "commands")]
+    running = run_command_services(bus, part.url, services, part.settings.rate_limit)
+    await until_stopped(stop, running)
+
+
+async def _resolver(bus: Bus, part: Part, stop: asyncio.Event) -> None:
+    from midgard_services.resolver.service import run_resolver
+
+    if not part.is_child:
+        for world in part.worlds or [part.settings.world]:
+            await create_world(bus, world, part.settings.creation())
+    await until_stopped(stop, host_worlds(bus, part.worlds, partial(run_resolver, bus)))
+
+
+async def _projector(bus: Bus, part: Part, stop: asyncio.Event) -> None:
+    from midgard_services.projector import run_projector
+
+    async def project(world: str) -> None:
+        await run_projector(bus, world, DataFolder(part.settings.data).projections / world)
+
+    await until_stopped(stop, host_worlds(bus, part.worlds, project))
+
+
+async def _gateway(bus: Bus, part: Part, stop: asyncio.Event) -> None:
+    from midgard_services.gateway import GatewaySettings, listen, run_gateway
+
+    settings = part.settings
+    with listen(settings.host, settings.port) as listener:
+        await run_gateway(bus, listener, GatewaySettings(rate_limit=settings.rate_limit), stop)
+
+
+PARTS: Final[Mapping[str, Callable[[Bus, Part, asyncio.Event], Awaitable[None]]]] = {
+    **dict.fromkeys(COMMANDS_OF, _commands),
+    "commands": _commands,
+    "resolver": _resolver,
+    "projector": _projector,
+    "gateway": _gateway,
+}
+
+
+def run_part(part: Part) -> None:
+    """Run until SIGTERM or SIGINT."""
+
+    async def main(stop: asyncio.Event) -> None:
+        if part.is_child:
+            end_with_parent()
+        async with connect(part.url, part.name) as bus:
+            await PARTS[part.name](bus, part, stop)
+
+    structlog.contextvars.bind_contextvars(service=part.name)
+    run_process(main)

@@ -1,0 +1,42 @@
+"""What a server is run with."""
+
+import secrets
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Final
+
+from midgard_contracts.commands.admin import ClockMode
+from midgard_contracts.records import Order
+from midgard_contracts.ruleset.files import load_ruleset
+from midgard_services.resolver.genesis import SEED_BITS, creation_order
+
+OPERATOR_TOKEN_VARIABLE: Final = "MIDGARD_OPERATOR_TOKEN"
+FIRST_OPERATOR: Final = "operator"
+
+
+@dataclass(frozen=True)
+class ServerSettings:
+    """`ruleset`, `seed`, `speed_thousandths` and `clock` count only if the world is new."""
+
+    data: Path
+    host: str = "127.0.0.1"
+    port: int = 8000
+    nats: str | None = field(default=None, repr=False)
+    world: str = "main"
+    ruleset: str = "midgard"
+    seed: int | None = field(default=None, repr=False)
+    speed_thousandths: int = 1_000
+    clock: ClockMode = "wall"
+    rate_limit: bool = True
+
+    def creation(self) -> Order:
+        seed = secrets.randbits(SEED_BITS) if self.seed is None else self.seed
+        return creation_order(load_ruleset(self.ruleset), seed, self.clock, self.speed_thousandths)
+
+
+@dataclass(frozen=True)
+class Running:
+    """A server whose commands and views work."""
+
+    address: str
+    operator_token: str = field(repr=False)

@@ -1,0 +1,108 @@
+"""`midgard serve`: the gateway in this process, the broker and other parts as its children."""
+
+import asyncio
+import os
+import socket
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack, suppress
+from functools import partial
+from http import HTTPStatus
+from typing import Final
+
+import httpx
+import structlog
+
+from midgard_contracts.records import Order
+from midgard_services.accounts import open_tokens
+from midgard_services.broker import DataFolder, PrivateBroker
+from midgard_services.bus import Bus, connect
+from midgard_services.concurrency import task_group
+from midgard_services.gateway import GatewaySettings, listen, run_gateway
+from midgard_services.server.children import child_service
+from midgard_services.server.lifetime import run_process, until_stopped
+from midgard_services.server.settings import (
+    FIRST_OPERATOR,
+    OPERATOR_TOKEN_VARIABLE,
+    Running,
+    ServerSettings,
+)
+from midgard_services.worlds import create_world
+
+# They stop in the opposite order, so that the resolver outlasts those who wait for its answers.
+_CHILDREN: Final = ("resolver", "projector", "commands")
+_READY_POLL_S: Final = 0.05
+
+Prepare = Callable[[Bus], Awaitable[None]]
+Alongside = Callable[[Running], Awaitable[None]]
+
+logger = structlog.get_logger()
+
+
+def run_server(
+    settings: ServerSettings, prepare: Prepare | None = None, alongside: Alongside | None = None
+) -> None:
+    """Run until SIGTERM or SIGINT.
+
+    `prepare` is awaited before the services start, and `alongside` runs once they all work.
+    """
+    # Whatever can be wrong with the settings is found before anything is stored.
+    creation = settings.creation()
+    folder = DataFolder(settings.data)
+    with listen(settings.host, settings.port) as listener, folder.lock():
+        run_process(partial(_serve, settings, creation, listener, prepare, alongside))
+
+
+async def _serve(
+    settings: ServerSettings,
+    creation: Order,
+    listener: socket.socket,
+    prepare: Prepare | None,
+    alongside: Alongside | None,
+    stop: asyncio.Event,
+) -> None:
+    folder = DataFolder(settings.data)
+    token = os.environ.get(OPERATOR_TOKEN_VARIABLE) or folder.operator_token()
+    async with AsyncExitStack() as stack:
+        url = settings.nats or (await stack.enter_async_context(PrivateBroker(folder.broker))).url
+        bus = await stack.enter_async_context(connect(url, "gateway"))
+        async with open_tokens(bus) as tokens:
+            await tokens.install_operator(FIRST_OPERATOR, token)
+        if prepare:
+            await until_stopped(stop, prepare(bus))
+        if stop.is_set():
+            return
+        is_new = await create_world(bus, settings.world, creation)
+        logger.info("world_created" if is_new else "world_resumed", world=settings.world)
+        for name in _CHILDREN:
+            child = child_service(name, _child_options(settings), {"MIDGARD_NATS": url})
+            await stack.enter_async_context(child)
+        async with task_group() as tasks:
+            running = Running(_address_of(listener), token)
+            tasks.create_task(until_stopped(stop, _once_ready(running, alongside)))
+            await run_gateway(bus, listener, GatewaySettings(rate_limit=settings.rate_limit), stop)
+    logger.info("stopped")
+
+
+def _child_options(settings: ServerSettings) -> list[str]:
+    options = ["--data", str(settings.data.absolute())]
+    # A shared broker's other worlds are somebody else's to run.
+    options += ["--world", settings.world] if settings.nats else []
+    return options if settings.rate_limit else [*options, "--no-rate-limit"]
+
+
+def _address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+async def _once_ready(running: Running, alongside: Alongside | None) -> None:
+    async with httpx.AsyncClient(base_url=running.address, trust_env=False) as http:
+        while True:
+            with suppress(httpx.TransportError):
+                if (await http.get("/readyz")).status_code == HTTPStatus.OK:
+                    break
+            await asyncio.sleep(_READY_POLL_S)
+    logger.info("ready", address=running.address)
+    if alongside:
+        await alongside(running)
