@@ -1,0 +1,55 @@
+"""Wires the projector together, and starts it over when its caches turn out to be wrong."""
+
+import asyncio
+from pathlib import Path
+from typing import Final
+
+import structlog
+
+from midgard_contracts.chain import ChainError
+from midgard_contracts.wire import views_subject
+from midgard_projections.database import DatabaseUnfitError
+from midgard_services.bus import Bus, RecordLog
+from midgard_services.projector.answers import Answerer
+from midgard_services.projector.cache import Cache, ProjectorError, open_cache
+from midgard_services.projector.follower import Follower
+
+_MAX_FRESH_STARTS: Final = 3
+
+logger = structlog.get_logger()
+
+
+async def run_projector(bus: Bus, world: str, folder: Path) -> None:
+    """Project a world into its own `folder` and serve its views, until cancelled."""
+    with structlog.contextvars.bound_contextvars(world=world):
+        async with open_cache(folder) as cache:
+            for _ in range(1 + _MAX_FRESH_STARTS):
+                try:
+                    await _project(bus, world, cache)
+                except DatabaseUnfitError as error:
+                    await cache.discard(error)
+                    cause = f"its DuckDB file in {folder} is unfit: {error}"
+                except ChainError as error:
+                    # After a restore, the log no longer continues what was folded.
+                    logger.warning("log_diverged", position=error.position, cause=error.cause)
+                    cause = f"its log breaks at {error}. Run `midgard audit`."
+    raise ProjectorError(f"The world {world} cannot be projected: {cause}")
+
+
+async def _project(bus: Bus, world: str, cache: Cache) -> None:
+    log = RecordLog(bus, world)
+    follower = Follower(cache, *await cache.resume(log))
+    logger.info(
+        "projector_resumed", state=follower.folded.position, rows=follower.committed.position
+    )
+    try:
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(follower.fold(log))
+            tasks.create_task(follower.commit())
+            await follower.reach_rows(max(1, (await log.head()).position))
+            answerer = Answerer(world, follower, cache)
+            async with bus.serve(views_subject(world), answerer.answer):
+                logger.info("projector_ready", position=follower.committed.position)
+                await answerer.raise_on_damage()
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from errors.exceptions[0].__cause__

@@ -1,0 +1,277 @@
+import asyncio
+import sys
+from contextlib import asynccontextmanager, closing, suppress
+from random import Random
+
+import duckdb
+import msgspec
+import pytest
+from structlog.testing import capture_logs
+
+from midgard_contracts import views
+from midgard_contracts.events.marches import MarchThwarted
+from midgard_contracts.visibility import PUBLIC, Viewer
+from midgard_contracts.wire import Reply, ViewRequest, views_subject
+from midgard_projections.database import DatabaseLockedError, remove_database
+from midgard_projections.writer import project
+from midgard_services.bus import RecordLog, connect
+from midgard_services.projector import ProjectorError, answers, cache, follower, run_projector
+from tests.kit import Game, bare
+from tests.scripted_log import ScriptedLog
+
+WORLD = "main"
+FILE_HEADER_BYTES, BLOCK_BYTES = 3 * 4_096, 256 * 1_024
+HOLD_OPEN = "import duckdb, sys; held = duckdb.connect(sys.argv[1]); print(flush=True); input()"
+
+
+class Stage:
+    """A real record log, and a projector that can be started and stopped on it."""
+
+    def __init__(self, bus, writer, folder):
+        self.bus = bus
+        self.writer = writer
+        self.folder = folder
+        self.database = folder / cache.DATABASE_FILE
+        self.snapshot = folder / cache.SNAPSHOT_FILE
+        self.stored = 0
+
+    async def store(self, lines):
+        """Append those of the lines that are new."""
+        await self.writer.append(lines[self.stored :])
+        self.stored = len(lines)
+
+    @asynccontextmanager
+    async def projector(self):
+        """Gives what it has logged, once it is ready."""
+        with capture_logs() as logged:
+            task = asyncio.create_task(run_projector(self.bus, WORLD, self.folder))
+            try:
+                await until(lambda: task.done() or entries(logged, "projector_ready"))
+                if task.done():
+                    task.result()
+                yield logged
+            finally:
+                task.cancel()
+                with suppress(asyncio.CancelledError):
+                    await task
+
+    async def send(self, data):
+        reply = msgspec.json.decode(await self.bus.request(views_subject(WORLD), data), type=Reply)
+        return reply.status, msgspec.json.decode(reply.body)
+
+    async def ask(self, query, viewer=PUBLIC):
+        return await self.send(msgspec.json.encode(ViewRequest(viewer, query)))
+
+    async def view(self, query, viewer=PUBLIC):
+        status, body = await self.ask(query, viewer)
+        assert status == 200, body
+        return body
+
+    async def ranked(self, **options):
+        view = await self.view(views.LeaderboardQuery("population", **options))
+        return [row["id"] for row in view["rows"]]
+
+    def assert_rows_are_those_of(self, lines):
+        fresh = self.folder.parent / "fresh.duckdb"
+        project(lines, fresh)
+        assert every_row(self.database) == every_row(fresh)
+
+
+def every_row(path):
+    with closing(duckdb.connect(path, read_only=True)) as connection:
+        tables = connection.sql("SELECT table_name FROM duckdb_tables()").fetchall()
+        return {t: connection.sql(f"FROM internal.{t} ORDER BY ALL").fetchall() for (t,) in tables}
+
+
+def entries(logged, event):
+    return [entry for entry in logged if entry["event"] == event]
+
+
+async def until(condition):
+    async with asyncio.timeout(20):
+        while not condition():  # noqa: ASYNC110
+            await asyncio.sleep(0.005)
+
+
+@pytest.fixture
+async def stage(nats_url, tmp_path):
+    async with connect(nats_url, "test") as bus:
+        records = RecordLog(bus, WORLD)
+        await records.create()
+        yield Stage(bus, await records.writer(), tmp_path / "projection")
+
+
+@pytest.fixture
+def log():
+    log = ScriptedLog()
+    log.join(1, 1, 5, population=10)
+    log.join(2, 2, 5, population=20)
+    return log
+
+
+async def test_a_played_game_shows_in_every_view(stage):
+    game = Game(**bare(), fair_play={"protected_under_population": 0})
+    ours = game.village(0, 10, units={"bondi": 20})
+    theirs = game.village(3, 14, resources=500, woodcutter=[10] * 4, clay_pit=[10] * 4)
+    game.send(ours, "raid", x=3, y=14, units={"bondi": 20})
+    await stage.store(game.lines)
+    us, them = Viewer(ours.player), Viewer(theirs.player)
+    async with stage.projector():
+        assert (await stage.view(views.WorldQuery()))["hash"] == game.world.hash
+        assert (await stage.view(views.RulesetQuery()))["ruleset"]["map"]["radius"] == 30
+        assert len((await stage.view(views.PlayerQuery(), us))["villages"]) == 2
+        [march] = (await stage.view(views.MarchesQuery(), them))["marches"]
+        assert (march["mission"], "units" in march) == ("raid", False)
+        assert (await stage.ask(views.VillageQuery(ours.id), them))[0] == 403
+
+        game.land()
+        soon = {"min_position": game.world.position}
+        village, reports, ranking, window, dump, _ = await asyncio.gather(
+            stage.view(views.VillageQuery(theirs.id, **soon), them),
+            stage.view(views.ReportsQuery(**soon), us),
+            stage.view(views.LeaderboardQuery("defence", **soon)),
+            stage.view(views.MapQuery(x=3, y=14, radius=0, **soon)),
+            stage.view(views.MapDumpQuery(**soon)),
+            stage.store(game.lines),
+        )
+    assert village["stock"] == msgspec.to_builtins(game.stock(theirs))
+    assert reports["reports"][0]["event"]["loot"]["wood"] == game.last("battle_fought").loot.wood
+    assert ranking["position"] == window["position"] == game.world.position
+    assert window["cells"][0]["population"] == theirs.population
+    assert f",3,14,9,{theirs.id}," in dump
+    assert stage.folder.stat().st_mode & 0o777 == 0o700
+    stage.assert_rows_are_those_of(game.lines)
+
+
+async def test_only_a_view_that_waits_for_rows_hurries_a_commit(stage, log, monkeypatch):
+    monkeypatch.setattr(follower, "COMMIT_EVERY_S", 3_600)
+    await stage.store(log.lines)
+    async with stage.projector():
+        position = log.join(3, 3, 5, population=30)
+        await stage.store(log.lines)
+        assert (await stage.view(views.WorldQuery(min_position=position)))["players"] == 3
+        assert (await stage.view(views.MapQuery()))["position"] == position - 1
+        assert await stage.ranked(min_position=position) == [3, 2, 1]
+
+
+async def test_waits_and_waiters_are_bounded_and_bad_requests_are_named(stage, log, monkeypatch):
+    monkeypatch.setattr(answers, "MIN_POSITION_WAIT_S", 0.3)
+    monkeypatch.setattr(answers, "MAX_WAITING", 2)
+    await stage.store(log.lines)
+    async with stage.projector():
+        kinds = (views.WorldQuery, views.MapQuery, views.MapQuery)
+        replies = await asyncio.gather(*(stage.ask(kind(min_position=99)) for kind in kinds))
+        assert {(status, body["retry_after_s"]) for status, body in replies} == {(503, 1)}
+        details = sorted(body["detail"] for _, body in replies)
+        assert details[0].startswith("2 views are already waiting")
+        assert all("at position 3, short of `min_position` 99" in each for each in details[1:])
+
+        status, body = await stage.ask(views.MapQuery(radius=51))
+        assert (status, body["code"]) == (400, "invalid_request")
+        assert "radius" in body["detail"]
+        assert (await stage.send(b"{"))[0] == 400
+        assert await stage.ranked() == [2, 1]
+
+
+def another_world(stage):
+    foreign = ScriptedLog(seed="f0" * 32)
+    foreign.join(7, 7, 5)
+    stage.database.unlink()
+    project(foreign.lines, stage.database)
+
+
+def older_schema(stage):
+    with closing(duckdb.connect(stage.database)) as connection:
+        connection.execute("UPDATE internal.head SET schema_digest = 'older'")
+
+
+def cut_short(path):
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+
+
+MISHAPS = {
+    "none": (lambda stage: None, (3, 4)),
+    "no_snapshot": (lambda stage: stage.snapshot.unlink(), (0, 4)),
+    "damaged_snapshot": (lambda stage: cut_short(stage.snapshot), (0, 4)),
+    "no_database": (lambda stage: stage.database.unlink(), (0, 0)),
+    "empty_database": (lambda stage: stage.database.write_bytes(b""), (0, 0)),
+    "damaged_database": (lambda stage: stage.database.write_bytes(b"\xff" * 20_000), (0, 0)),
+    "older_schema": (older_schema, (0, 0)),
+    "another_world": (another_world, (0, 0)),
+}
+
+
+@pytest.mark.parametrize(("mishap", "resumes_at"), MISHAPS.values(), ids=MISHAPS)
+async def test_a_restart_keeps_only_what_fits_the_log(stage, log, monkeypatch, mishap, resumes_at):
+    monkeypatch.setattr(follower, "SNAPSHOT_EVERY_RECORDS", 3)
+    monkeypatch.setattr(follower, "SNAPSHOT_RECORDS_PER_ENTITY", 0)
+    await stage.store(log.lines)
+    async with stage.projector():
+        position = log.battle(1, 2, survivors={})
+        await stage.store(log.lines)
+        await stage.ranked(min_position=position)
+    mishap(stage)
+    log.join(3, 3, 5, population=15)
+    await stage.store(log.lines)
+    async with stage.projector() as logged:
+        assert await stage.ranked() == [2, 3, 1]
+    [resumed] = entries(logged, "projector_resumed")
+    assert (resumed["state"], resumed["rows"]) == resumes_at
+    stage.assert_rows_are_those_of(log.lines)
+
+
+async def test_rows_from_beyond_a_restored_log_are_thrown_away(stage, log):
+    await stage.store(log.lines[:2])
+    stage.folder.mkdir()
+    project(log.lines, stage.database)
+    async with stage.projector():
+        assert await stage.ranked() == [1]
+
+
+async def test_damage_that_only_a_view_finds_is_repaired(stage, log):
+    dice = Random(1)
+    for _ in range(300):
+        log.add(MarchThwarted(1, 50, "raid", 0, 0, "invalid_target", dice.randbytes(1_000).hex()))
+    await stage.store(log.lines)
+    stage.folder.mkdir()
+    project(log.lines, stage.database)
+    with closing(duckdb.connect(stage.database, read_only=True)) as connection:
+        [(block,)] = connection.sql(
+            """SELECT block_id FROM pragma_storage_info('internal.reports')
+            WHERE column_name = 'data' AND block_id >= 0 ORDER BY count DESC LIMIT 1"""
+        ).fetchall()
+    content = bytearray(stage.database.read_bytes())
+    content[FILE_HEADER_BYTES + block * BLOCK_BYTES + 100] ^= 0xFF
+    stage.database.write_bytes(content)
+
+    every_report = views.ReportsQuery(limit=1_000)
+    async with stage.projector() as logged:
+        status, body = await stage.ask(every_report, Viewer(1))
+        assert (status, "being rebuilt" in body["detail"]) == (503, True)
+        await until(lambda: len(entries(logged, "projector_ready")) == 2)
+        assert len((await stage.view(every_report, Viewer(1)))["reports"]) == 300
+
+
+async def test_a_locked_file_is_waited_for_and_never_deleted(stage, log, monkeypatch):
+    await stage.store(log.lines)
+    stage.folder.mkdir()
+    project(log.lines, stage.database)
+    pipes = {"stdin": asyncio.subprocess.PIPE, "stdout": asyncio.subprocess.PIPE}
+    holder = await asyncio.create_subprocess_exec(
+        sys.executable, "-c", HOLD_OPEN, stage.database, **pipes
+    )
+    try:
+        await holder.stdout.readline()
+        with pytest.raises(DatabaseLockedError):
+            remove_database(stage.database)
+        with monkeypatch.context() as patch:
+            patch.setattr(cache, "LOCK_WAIT_S", 0.1)
+            with pytest.raises(ProjectorError, match="still locked"):
+                await run_projector(stage.bus, WORLD, stage.folder)
+        asyncio.get_running_loop().call_later(0.15, holder.stdin.write, b"\n")
+        async with stage.projector() as logged:
+            assert entries(logged, "projector_resumed")[0]["rows"] == 3
+    finally:
+        with suppress(ProcessLookupError):
+            holder.kill()
+        await holder.wait()
