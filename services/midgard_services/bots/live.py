@@ -1,103 +1,37 @@
 """Bots play a running world through its HTTP API, as any client does."""
 
 import asyncio
-import secrets
 import time
 from collections.abc import Mapping
-from http import HTTPStatus
-from typing import Final, TypeVar
+from typing import Final
 
 import httpx
-import msgspec
 import structlog
 
 from midgard_contracts import views
-from midgard_contracts.commands import ClientCommand
 from midgard_contracts.commands.map import JoinWorld
-from midgard_contracts.errors import Problem
 from midgard_contracts.ruleset.schema import Ruleset
+from midgard_services.bots.client import Client, DeclinedError, open_http
 from midgard_services.bots.memory import SURVEY_RADIUS, Cell, Sight
 from midgard_services.bots.mind import Bot
 
-T = TypeVar("T")
-
-_ATTEMPTS: Final = 4
-_RETRY_S: Final = 1.0
-_TIMEOUT_S: Final = 30.0
 _MOST_REPORTS: Final = 50
-_ASK_AGAIN: Final = (
-    HTTPStatus.ACCEPTED,
-    HTTPStatus.TOO_MANY_REQUESTS,
-    HTTPStatus.SERVICE_UNAVAILABLE,
-)
 # The bots sleep by their own reckoning of game time, and check it this often.
 _CLOCK_CHECK_S: Final = 10.0
 
 logger = structlog.get_logger()
 
 
-class DeclinedError(Exception):
-    """The server answered with a problem."""
-
-    def __init__(self, problem: Problem) -> None:
-        super().__init__(f"{problem.code}: {problem.detail}")
-        self.code = problem.code
-        self.on_record = problem.position is not None
-
-
-async def play_live(address: str, world: str, passwords: Mapping[Bot, str]) -> None:
-    """Play each bot on the account of its name, until cancelled."""
-    # The address is the server's own, so the environment's proxies must not come between.
-    async with httpx.AsyncClient(base_url=address, timeout=_TIMEOUT_S, trust_env=False) as http:
-        public = _Client(http, world)
+async def play_live(address: str, world: str, tokens: Mapping[Bot, str]) -> None:
+    """Play each bot with its token, until cancelled."""
+    async with open_http(address) as http:
+        public = Client(http, world)
         rules = (await public.get("/ruleset", views.RulesetView)).ruleset
         clock = _GameClock(await public.get("", views.WorldView))
         async with asyncio.TaskGroup() as group:
             group.create_task(clock.follow(public))
-            for bot, password in passwords.items():
-                group.create_task(_Seat(bot, password, _Client(http, world), rules, clock).play())
-
-
-class _Client:
-    def __init__(self, http: httpx.AsyncClient, world: str) -> None:
-        self._http = http
-        self._world_path = f"/v1/worlds/{world}"
-        self.token = ""
-
-    async def log_in(self, name: str, password: str) -> None:
-        self.token = ""
-        login = {"name": name, "password": password}
-        self.token = (await self._ask("POST", "/v1/tokens", views.Token, body=login)).token
-
-    async def get(self, path: str, view: type[T], **query: int) -> T:
-        return await self._ask("GET", self._world_path + path, view, query=query)
-
-    async def send(self, command: ClientCommand) -> views.Receipt:
-        return await self._ask("POST", f"{self._world_path}/commands", views.Receipt, body=command)
-
-    async def _ask(
-        self,
-        method: str,
-        path: str,
-        answer: type[T],
-        body: object = None,
-        query: Mapping[str, int] | None = None,
-    ) -> T:
-        headers = {"Authorization": f"Bearer {self.token}"} if self.token else {}
-        content = None
-        if body is not None:
-            content = msgspec.json.encode(body)
-            headers |= {"Content-Type": "application/json", "Idempotency-Key": secrets.token_hex()}
-        for _ in range(_ATTEMPTS):
-            response = await self._http.request(
-                method, path, params=query, content=content, headers=headers
-            )
-            if response.status_code not in _ASK_AGAIN:
-                break
-            await asyncio.sleep(float(response.headers.get("Retry-After", _RETRY_S)))
-        if response.is_success and response.status_code not in _ASK_AGAIN:
-            return msgspec.json.decode(response.content, type=answer)
-        raise DeclinedError(msgspec.json.decode(response.content, type=Problem))
+            for bot, token in tokens.items():
+                group.create_task(_Seat(bot, Client(http, world, token), rules, clock).play())
 
 
 class _GameClock:
@@ -109,7 +43,7 @@ class _GameClock:
         self._ms_per_s = 1_000 * world.speed if runs else 0
         self._read_ms, self._read_s = world.now_ms, time.monotonic()
 
-    async def follow(self, public: _Client) -> None:
+    async def follow(self, public: Client) -> None:
         while True:
             await asyncio.sleep(_CLOCK_CHECK_S)
             try:
@@ -129,11 +63,8 @@ class _GameClock:
 class _Seat:
     """One bot at its account."""
 
-    def __init__(
-        self, bot: Bot, password: str, client: _Client, rules: Ruleset, clock: _GameClock
-    ) -> None:
+    def __init__(self, bot: Bot, client: Client, rules: Ruleset, clock: _GameClock) -> None:
         self._bot = bot
-        self._password = password
         self._client = client
         self._rules = rules
         self._clock = clock
@@ -148,13 +79,9 @@ class _Seat:
                 busy = await self._take_turn()
             except (DeclinedError, httpx.TransportError) as error:
                 logger.warning("bot_turn_lost", player=self._bot.id, cause=repr(error))
-                if isinstance(error, DeclinedError) and error.code == "unauthenticated":
-                    self._client.token = ""
             await clock.reach(habits.next_look_ms(clock.now_ms(), busy))
 
     async def _take_turn(self) -> bool:
-        if not self._client.token:
-            await self._client.log_in(self._bot.name, self._password)
         commands = self._bot.decide(await self._look())
         for command in commands:
             await self._clock.reach(self._clock.now_ms() + self._bot.habits.pause_ms())

@@ -20,7 +20,7 @@ from midgard_services.bots.chance import Chance
 from midgard_services.bots.memory import SURVEY_RADIUS, Sight
 from midgard_services.bots.mind import Bot
 from midgard_services.resolver.engine import Engine, Sealed
-from midgard_services.resolver.genesis import creation_order
+from midgard_services.resolver.genesis import SYSTEM, creation_order
 
 START_US: Final = int(datetime(2026, 1, 1, tzinfo=UTC).timestamp()) * 1_000_000
 
@@ -31,9 +31,15 @@ class Round:
     """A new wall-clock world at speed 1. Its records follow from the arguments alone."""
 
     def __init__(
-        self, rules: Ruleset, seed: int, bots: Sequence[Bot], start_us: int = START_US
+        self,
+        rules: Ruleset,
+        seed: int,
+        bots: Sequence[Bot],
+        start_us: int = START_US,
+        operator: str = SYSTEM,
     ) -> None:
-        self._engine, first = Engine.create(creation_order(rules, seed), start_us)
+        creation = creation_order(rules, seed, operator=operator)
+        self._engine, first = Engine.create(creation, start_us)
         self.world = self._engine.world
         self._unsent = [first]
         self._bots = {bot.id: bot for bot in bots}
