@@ -1,6 +1,7 @@
 """Runs an analyst's own SQL, and gives its rows as text or as JSON values."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, Final
 
@@ -21,6 +22,7 @@ _NUMBERS: Final = frozenset(
         for size in ("tinyint", "smallint", "integer", "bigint", "hugeint")
     }
 )
+_ROWS_PER_FETCH: Final = 2_048
 
 encode_json: Final = msgspec.json.Encoder(decimal_format="number", enc_hook=str).encode
 
@@ -41,10 +43,10 @@ class Answer:
     def __init__(self, connection: DuckDBPyConnection, query: str) -> None:
         check_query(query)
         with _as_query_error():
-            relation = connection.sql(query)
+            relation = connection.sql(_without_semicolons(query))
             if relation is None:
                 raise QueryError("That statement gives no rows. Ask with SELECT.")
-            self._relation = relation
+            self._connection, self._relation = connection, relation
             self.columns = [
                 Column(name, str(kind), kind.id in _NUMBERS)
                 for name, kind in zip(_distinct(relation.columns), relation.types, strict=True)
@@ -65,16 +67,38 @@ class Answer:
 
     def _rows(self, forms: list[str]) -> Iterator[tuple[Any, ...]]:
         selected = ", ".join(form.format(f"#{number}") for number, form in enumerate(forms, 1))
-        with _as_query_error():
-            yield from self._relation.select(selected).iter_rows()
+        with _as_query_error(), ThreadPoolExecutor(1, "query") as worker:
+            # A relation would read all its rows into memory first, where `execute` streams them.
+            relation = self._relation.select(selected)
+            # DuckDB can be deaf to Ctrl-C on the thread that runs the query, so this one waits.
+            try:
+                result = worker.submit(self._connection.execute, relation.sql_query()).result()
+                while rows := worker.submit(result.fetchmany, _ROWS_PER_FETCH).result():
+                    yield from rows
+            except KeyboardInterrupt:
+                self._connection.interrupt()
+                raise
 
 
 def check_query(query: str) -> None:
     """Find what can be found without a database."""
+    try:
+        query.encode()
+    except UnicodeError:
+        raise QueryError("The query is not UTF-8 text.") from None
     with _as_query_error(), duckdb.connect(config={**NO_OUTSIDE_WORLD, "threads": 1}) as parser:
         count = len(parser.extract_statements(query))
     if count != 1:
         raise QueryError(f"Give one SQL statement, not {count}.")
+
+
+def _without_semicolons(query: str) -> str:
+    """The statement becomes a subquery, where they may not stand."""
+    text = bytearray(query.encode())
+    for start, _ in duckdb.tokenize(query):
+        if text[start : start + 1] == b";":
+            text[start] = ord(" ")
+    return text.decode()
 
 
 @contextmanager

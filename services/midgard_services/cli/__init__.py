@@ -1,0 +1,75 @@
+"""The `midgard` command."""
+
+import signal
+import sys
+from pkgutil import resolve_name
+from typing import Annotated, Any, Final
+
+import typer
+from typer.core import TyperGroup
+
+from midgard_services.cli.failure import reporting_failures
+
+# Each is a function or a `typer.Typer` in this package, imported only when it is needed.
+COMMANDS: Final = {
+    "demo": "demo:demo",
+    "serve": "serve:serve",
+    "service": "service:service",
+    "simulate": "simulate:simulate",
+    "export": "export:export",
+    "audit": "audit:audit",
+    "sql": "sql:sql",
+    "bench": "bench:bench",
+}
+
+
+def main() -> None:
+    # Like Ctrl-C, this then unwinds, which removes drafts and stops a borrowed broker.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with reporting_failures():
+        app = _app_for(sys.argv[1] if sys.argv[1:] else "")
+    app(prog_name="midgard")
+
+
+def _app_for(first_argument: str) -> typer.Typer:
+    """Only the help, and the hint after a typo, need every command."""
+    app = typer.Typer(
+        cls=_Group, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+    )
+    app.callback()(_midgard)
+    if first_argument == "--version":
+        return app
+    for name in [first_argument] if first_argument in COMMANDS else COMMANDS:
+        command = resolve_name(f"{__name__}.{COMMANDS[name]}")
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+class _Group(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        # Further out, typer would take Ctrl-C and a broken pipe for itself, and say nothing.
+        with reporting_failures():
+            return super().invoke(ctx)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"midgard {version('midgard-backend')}")
+        raise typer.Exit
+
+
+def _midgard(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """An event-sourced backend for a persistent Norse strategy game."""
+    from midgard_services.logs import configure_logging
+
+    configure_logging(quiet=True)

@@ -1,0 +1,81 @@
+"""`midgard simulate`: bots play a round offline, into an archive."""
+
+import secrets
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Final
+
+import msgspec
+import typer
+from rich.console import Console
+from rich.progress import track
+
+from midgard_contracts.ruleset.files import load_ruleset
+from midgard_contracts.values import DAY_MS
+from midgard_services.archive import write_archive
+from midgard_services.bots.offline import Round
+from midgard_services.bots.roster import MAX_BOTS, roster
+from midgard_services.bots.tally import Tally
+from midgard_services.cli.options import checked_seed
+from midgard_services.cli.source import DEFAULT_WORLD
+from midgard_services.resolver.genesis import SEED_BITS
+
+MAX_DAYS: Final = 1_000
+
+
+def simulate(
+    out: Annotated[
+        Path,
+        typer.Option(envvar="MIDGARD_OUT", metavar="FILE", help="The archive; gzipped if .gz."),
+    ],
+    players: Annotated[
+        int, typer.Option(envvar="MIDGARD_PLAYERS", min=1, max=MAX_BOTS, help="How many bots.")
+    ] = 200,
+    days: Annotated[
+        int, typer.Option(envvar="MIDGARD_DAYS", min=1, max=MAX_DAYS, help="How many game days.")
+    ] = 14,
+    seed: Annotated[
+        int | None,
+        typer.Option(
+            envvar="MIDGARD_SEED", help="The same seed gives the same bytes. Random if left out."
+        ),
+    ] = None,
+    ruleset: Annotated[
+        str, typer.Option(envvar="MIDGARD_RULESET", help="midgard, classic or a ruleset file.")
+    ] = "midgard",
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print the summary as JSON, on stdout.")
+    ] = False,
+) -> None:
+    """Let bots play a round offline, with no broker, and write its log."""
+    if (seed := checked_seed(seed)) is None:
+        seed = secrets.randbits(SEED_BITS)
+    tally = Tally()
+    game = Round(load_ruleset(ruleset), seed, roster(seed, players))
+    write_archive(out, DEFAULT_WORLD, _lines(game, days, tally))
+    if as_json:
+        print(msgspec.json.encode(tally).decode())
+    else:
+        print(_summary(tally, days, out), file=sys.stderr)
+
+
+def _lines(game: Round, days: int, tally: Tally) -> Iterator[bytes]:
+    console = Console(stderr=True)
+    quiet = not console.is_terminal
+    for day in track(range(1, days + 1), "Playing", console=console, transient=True, disable=quiet):
+        for record, line in game.play(day * DAY_MS):
+            tally.count(record)
+            yield line
+
+
+def _summary(tally: Tally, days: int, out: Path) -> str:
+    commands, refused = sum(tally.commands.values()), sum(tally.refusals.values())
+    return (
+        f"Players: {tally.players:,}. Days: {days:,}."
+        f" Commands: {commands:,}, of which {refused:,} refused.\n"
+        f"Battles: {tally.npc_battles:,} at NPC villages and {tally.player_battles:,} between"
+        f" players, {tally.player_battles_with_losses_on_both_sides:,} of those with losses on"
+        " both sides.\n"
+        f"Wrote {tally.records:,} records to {out}."
+    )
