@@ -14,6 +14,7 @@ from midgard_contracts.errors import ProblemError
 from midgard_services.accounts.identity import Identity, digest_of
 from midgard_services.accounts.shelf import Shelf
 from midgard_services.bus import Bus, open_bucket, watch_bucket
+from midgard_services.concurrency import task_group
 from midgard_services.text import fold_name
 
 # By the token's hash. The broker drops an entry once its token has expired.
@@ -154,14 +155,11 @@ async def _watching(
                 else:
                     changed(*change)
 
-    try:
-        async with asyncio.TaskGroup() as group:
-            watcher = group.create_task(watch())
-            await caught_up.wait()
-            yield
-            watcher.cancel()
-    except BaseExceptionGroup as failures:
-        raise failures.exceptions[0] from failures.exceptions[0].__cause__
+    async with task_group() as tasks:
+        watcher = tasks.create_task(watch())
+        await caught_up.wait()
+        yield
+        watcher.cancel()
 
 
 def _staff_key(name: str) -> str:

@@ -55,16 +55,14 @@ class Activity:
                 if me.as_of_ms - me.active_ms <= HOUR_MS:
                     self._remember(who, me.active_ms)
                     return
-                if await self._note(call, me) in (HTTPStatus.OK, HTTPStatus.CONFLICT):
+                if await self._note(call) in (HTTPStatus.OK, HTTPStatus.CONFLICT):
                     return
         except ProblemError as error:
             logger.debug("activity_not_noted", world=call.world, cause=error.problem.detail)
         self._active_ms.pop(who, None)  # so that the next look tries again
 
-    async def _note(self, call: Call, me: PlayerView) -> int:
-        # Every gateway copy derives the same key, so together they log one order.
-        key = f"activity-{me.epoch}-{me.active_ms}"
-        request = Request(call.token, msgspec.Raw(msgspec.json.encode(NoteActivity())), key)
+    async def _note(self, call: Call) -> int:
+        request = Request(call.token, msgspec.Raw(msgspec.json.encode(NoteActivity())))
         subject = commands_subject(call.world, "villages")
         return (await relay(self._bus, subject, request, "villages")).status
 
