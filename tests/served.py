@@ -11,33 +11,16 @@ import json
 import os
 import signal
 import subprocess
-import sys
 import threading
 from contextlib import suppress
 
 import httpx
 
-MIDGARD = [sys.executable, "-m", "midgard_services.cli"]
+from tests.command_line import MIDGARD, environment
+
 OPERATOR_TOKEN = "operator-token-for-tests"
 PASSWORD = "a long enough password"
 WAIT_S = 90
-
-
-def environment(**variables):
-    inherited = {
-        name: value
-        for name, value in os.environ.items()
-        if not name.startswith("MIDGARD_") or name == "MIDGARD_NATS_SERVER"
-    }
-    return inherited | variables
-
-
-def midgard(*arguments, **variables):
-    """Run a command to its end."""
-    command = [*MIDGARD, *map(str, arguments)]
-    return subprocess.run(
-        command, capture_output=True, text=True, env=environment(**variables), timeout=WAIT_S
-    )
 
 
 class Process:

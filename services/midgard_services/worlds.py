@@ -15,7 +15,7 @@ from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.wire import OrderBatch
 from midgard_services.bus import Bus, OrderLog, RecordLog, bus_errors, open_bucket, watch_bucket
 
-BUCKET: Final = "midgard_worlds"
+BUCKET: Final = "midgard-worlds"
 _IMPORT_BATCH_BYTES: Final = 4 * 1024 * 1024
 
 logger = structlog.get_logger()

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.served import midgard
+from tests.command_line import midgard
 
 TINY = ("--players", 20, "--seconds", 0.2)
 SIZES = {"players", "seconds", "history_records"}

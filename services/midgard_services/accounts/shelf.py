@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Final
 
-import nats.errors
 from nats.js.errors import KeyWrongLastSequenceError, NotFoundError
 from nats.js.kv import KeyValue
 
 from midgard_contracts.errors import ProblemError
+from midgard_services.bus import BusError, bus_errors
 
 _RETRY_AFTER_S: Final = 1
 
@@ -61,7 +61,8 @@ class Shelf:
 @contextmanager
 def _reaching_the_broker() -> Iterator[None]:
     try:
-        yield
-    except (nats.errors.Error, TimeoutError) as error:
+        with bus_errors("reach the account store"):
+            yield
+    except BusError as error:
         detail = "The account store does not answer. Ask again shortly."
         raise ProblemError("unavailable", detail, _RETRY_AFTER_S) from error

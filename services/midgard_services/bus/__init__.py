@@ -2,12 +2,17 @@
 
 from midgard_services.bus.buckets import open_bucket, watch_bucket
 from midgard_services.bus.connection import Bus, connect
-from midgard_services.bus.errors import BusError, FencedError, NoAnswerError, NoResponderError
+from midgard_services.bus.errors import (
+    BusError,
+    FencedError,
+    NoAnswerError,
+    NoResponderError,
+    bus_errors,
+)
 from midgard_services.bus.order_log import OrderLog
 from midgard_services.bus.reader import Stored
 from midgard_services.bus.record_log import RecordLog, RecordWriter
 from midgard_services.bus.snapshots import SnapshotStore
-from midgard_services.bus.streams import bus_errors
 
 __all__ = [
     "Bus",

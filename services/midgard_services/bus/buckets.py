@@ -7,7 +7,7 @@ from nats.js.errors import BucketNotFoundError
 from nats.js.kv import KV_OP, KeyValue
 
 from midgard_services.bus.connection import Bus
-from midgard_services.bus.streams import bus_errors
+from midgard_services.bus.errors import bus_errors
 
 
 async def open_bucket(bus: Bus, name: str, ttl_s: float | None = None) -> KeyValue:

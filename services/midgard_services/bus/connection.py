@@ -11,7 +11,7 @@ import structlog
 from nats.aio.client import Client
 from nats.aio.msg import Msg
 
-from midgard_services.bus.errors import BusError, NoAnswerError, NoResponderError
+from midgard_services.bus.errors import BusError, NoAnswerError, NoResponderError, bus_errors
 from midgard_services.bus.streams import Streams
 
 REQUEST_TIMEOUT_S: Final = 10.0
@@ -100,7 +100,7 @@ class Bus:
         subscription = await self.client.subscribe(subject, queue, take)
         try:
             # Once the server has answered a ping, it knows of the subscription.
-            with suppress(nats.errors.Error, TimeoutError):
+            with suppress(BusError), bus_errors("subscribe"):
                 await self.client.flush()
             yield
         finally:

@@ -1,5 +1,12 @@
 """What can go wrong on the bus."""
 
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import nats
+from nats.js.errors import APIError
+
 
 class BusError(Exception):
     """The broker cannot do what was asked. The message names the cause."""
@@ -28,3 +35,26 @@ class DamagedLogError(BusError):
     """A stream does not hold the log that its headers describe."""
 
     passes = False
+
+
+@contextmanager
+def bus_errors(doing: str) -> Iterator[None]:
+    """Turn nats-py's many errors into Midgard's few."""
+    task = asyncio.current_task()
+    cancellations = task.cancelling() if task else 0
+    try:
+        yield
+    except nats.errors.NoRespondersError:
+        raise NoResponderError(f"Cannot {doing}: JetStream does not answer for it.") from None
+    except TimeoutError:
+        raise NoAnswerError(f"Cannot {doing}: the broker did not answer in time.") from None
+    except APIError as error:
+        cause = error.description or "JetStream is unavailable, or is not enabled"
+        raise BusError(f"Cannot {doing}: {cause}.") from None
+    except nats.errors.Error as error:
+        raise BusError(f"Cannot {doing}: {error}.") from None
+    finally:
+        # nats-py waits with `wait_for`, which in Python 3.11 loses a cancellation that comes
+        # together with the answer. The task would then run on for ever.
+        if task and task.cancelling() > cancellations:
+            raise asyncio.CancelledError

@@ -16,6 +16,8 @@ from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.js import JetStreamContext, api
 
+from midgard_services.bus.errors import BusError, bus_errors
+
 PULL_MESSAGES: Final = 512
 PULL_BYTES: Final = 4 * 1024 * 1024
 PULL_S: Final = 1
@@ -73,7 +75,7 @@ class Reader:
                 async with aclosing(self._consume()) as batches:
                     async for batch in batches:
                         yield batch
-            except (nats.errors.Error, TimeoutError) as error:
+            except (BusError, nats.errors.Error, TimeoutError) as error:
                 if self._client.is_closed:
                     raise
                 logger.debug("reader_retrying", stream=self._stream, cause=repr(error))
@@ -83,7 +85,8 @@ class Reader:
         if not self._client.is_connected:
             return
         self._arrived, self._delivered, self._awaited, self._in_doubt = [], 0, 0, False
-        consumer = await self._jetstream.add_consumer(self._stream, self._config())
+        with bus_errors(f"read the stream {self._stream}"):
+            consumer = await self._jetstream.add_consumer(self._stream, self._config())
         address = f"{self._stream}.{consumer.name}"
         inbox = self._client.new_inbox()
         subscription = await self._client.subscribe(inbox, cb=self._take)

@@ -8,9 +8,9 @@ from nats.js.errors import BucketNotFoundError, NotFoundError
 from nats.js.object_store import ObjectStore
 
 from midgard_services.bus.connection import Bus
-from midgard_services.bus.streams import bus_errors
+from midgard_services.bus.errors import bus_errors
 
-BUCKET: Final = "midgard_snapshots"
+BUCKET: Final = "midgard-snapshots"
 # The client waits for ever for the missing chunks of a torn object.
 TRANSFER_TIMEOUT_S: Final = 20
 

@@ -1,18 +1,16 @@
 """The few things that Midgard asks of JetStream. The logs are built on these alone."""
 
-import asyncio
 import os
-from collections.abc import AsyncGenerator, Iterator, Mapping
-from contextlib import aclosing, contextmanager
+from collections.abc import AsyncGenerator, Mapping
+from contextlib import aclosing
 from typing import Final
 
 import msgspec
-import nats
 from nats.aio.client import Client
 from nats.js import api
 from nats.js.errors import APIError, NotFoundError
 
-from midgard_services.bus.errors import BusError, NoAnswerError, NoResponderError, SlotTakenError
+from midgard_services.bus.errors import BusError, NoResponderError, SlotTakenError, bus_errors
 from midgard_services.bus.reader import Reader, Stored
 
 API_TIMEOUT_S: Final = 2.0
@@ -33,22 +31,6 @@ class _Acknowledgement(msgspec.Struct):
 
 
 _decode_acknowledgement: Final = msgspec.json.Decoder(_Acknowledgement).decode
-
-
-@contextmanager
-def bus_errors(doing: str) -> Iterator[None]:
-    """Turn nats-py's many errors into Midgard's few."""
-    try:
-        yield
-    except nats.errors.NoRespondersError:
-        raise NoResponderError(f"Cannot {doing}: JetStream does not answer for it.") from None
-    except TimeoutError:
-        raise NoAnswerError(f"Cannot {doing}: the broker did not answer in time.") from None
-    except APIError as error:
-        cause = error.description or "JetStream is unavailable, or is not enabled"
-        raise BusError(f"Cannot {doing}: {cause}.") from None
-    except nats.errors.Error as error:
-        raise BusError(f"Cannot {doing}: {error}.") from None
 
 
 class Streams:
@@ -152,4 +134,4 @@ class Streams:
     def restart_readers(self) -> None:
         """A reconnect may have lost their requests or consumers."""
         for reader in self._readers:
-            asyncio.get_running_loop().call_soon(reader.interrupt)
+            reader.interrupt()

@@ -6,11 +6,8 @@ from typing import Annotated
 import typer
 
 from midgard_services.cli import options
-from midgard_services.cli.failure import CliError
-from midgard_services.gateway import GatewayError
 from midgard_services.logs import configure_logging
 from midgard_services.server import Running, ServerSettings, run_server
-from midgard_services.worlds import WorldError
 
 
 def serve(
@@ -47,10 +44,7 @@ def serve(
         clock=clock.value,
         rate_limit=not no_rate_limit,
     )
-    try:
-        run_server(settings, alongside=_announce)
-    except (GatewayError, WorldError) as error:
-        raise CliError(str(error)) from error
+    run_server(settings, alongside=_announce)
 
 
 async def _announce(running: Running) -> None:

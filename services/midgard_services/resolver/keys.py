@@ -40,8 +40,10 @@ class KeyMemory(msgspec.Struct):
 
     def fold(self, record: Record) -> None:
         order = record.order
+        if order is None or order.index or not order.key:
+            return
         # The gateway's notes of activity must not push out the keys that the player chose.
-        if order is None or order.index or not order.key or type(order.command) is NoteActivity:
+        if type(order.command) is NoteActivity and not order.of:
             return
         now_s = max(0, record.wall_us // 1_000_000)
         entries = self.latest.setdefault(_sender_of(order), bytearray())
