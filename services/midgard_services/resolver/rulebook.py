@@ -1,64 +1,33 @@
 """Which rule answers which cause."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, Final
+from typing import Final
 
-from midgard_contracts.commands import admin, combat, movements, villages
-from midgard_contracts.commands import map as land
-from midgard_contracts.events.base import DueKind
+from midgard_contracts.commands.admin import OperatorCommand
+from midgard_contracts.events import AnyEvent
 from midgard_contracts.records import Due, Order
 from midgard_contracts.state.entities import Garrison, March, Village
 from midgard_contracts.state.world import World
-from midgard_contracts.values import Mission
-from midgard_services.admin import clockwork, grants
-from midgard_services.combat import attack
+from midgard_services.admin import domain as admin
+from midgard_services.combat import domain as combat
+from midgard_services.kernel.domain import Sequel
 from midgard_services.kernel.rule import Events, RefusedError, Sender
 from midgard_services.kernel.vocabulary import require_vocabulary
-from midgard_services.map import spawning
-from midgard_services.movements import garrisons, marching
-from midgard_services.villages import activity, building, economy, founding, naming, training
+from midgard_services.map import domain as land
+from midgard_services.movements import domain as movements
+from midgard_services.movements import marching
+from midgard_services.villages import domain as villages
+from midgard_services.villages import economy
 
 # Raise this with any change that makes a logged order come out otherwise.
 RULES_REVISION: Final = 1
 
-OrderRule = Callable[[World, Sender, Any], Events]
-
-# What still works once the round is over.
-_HOUSEKEEPING: Final[Mapping[type, OrderRule]] = {
-    admin.CreateWorld: clockwork.create_again,
-    admin.BeginEpoch: clockwork.begin_epoch,
-    admin.ReviseRules: clockwork.revise_rules,
-    admin.AdvanceClock: clockwork.advance_clock,
-    admin.PauseWorld: clockwork.pause_world,
-    admin.ResumeWorld: clockwork.resume_world,
-    admin.SetSpeed: clockwork.set_speed,
-}
-
-_ORDERS: Final[Mapping[type, OrderRule]] = {
-    **_HOUSEKEEPING,
-    admin.GrantVillage: grants.grant_village,
-    admin.GrantResources: grants.grant_resources,
-    admin.GrantUnits: grants.grant_units,
-    admin.SetBuilding: grants.set_building,
-    land.JoinWorld: spawning.join_world,
-    villages.UpgradeBuilding: building.upgrade_building,
-    villages.CancelBuild: building.cancel_build,
-    villages.TrainUnits: training.train_units,
-    villages.RenameVillage: naming.rename_village,
-    villages.NoteActivity: activity.note_activity,
-    movements.Reinforce: garrisons.reinforce,
-    movements.RecallMarch: marching.recall_march,
-    movements.WithdrawUnits: garrisons.withdraw_units,
-    combat.Attack: attack.attack,
-    combat.Raid: attack.raid,
-}
-
-# A landing that is refused turns the march home.
-_LANDINGS: Final[Mapping[Mission, Callable[[World, March], Events]]] = {
-    "attack": attack.attack_lands,
-    "raid": attack.attack_lands,
-    "reinforce": garrisons.reinforcement_lands,
-}
+_DOMAINS: Final = (
+    villages.DOMAIN,
+    movements.DOMAIN,
+    land.DOMAIN,
+    combat.DOMAIN,
+    admin.DOMAIN,
+)
 
 
 def _arrive(world: World, march_id: int) -> Events:
@@ -72,32 +41,52 @@ def _arrive(world: World, march_id: int) -> Events:
         yield from marching.thwart(world, march, refused)
 
 
-_DUE: Final[Mapping[DueKind, Callable[[World, int], Events]]] = {
-    "arrival": _arrive,
-    "build": building.finish_build,
-    "training": training.finish_unit,
-    "beginner_bonus": founding.end_beginner_bonus,
+def _sequels_by_event() -> dict[type, list[Sequel]]:
+    sequels: dict[type, list[Sequel]] = {}
+    for domain in _DOMAINS:
+        for event_type, sequel in domain.sequels:
+            sequels.setdefault(event_type, []).append(sequel)
+    return sequels
+
+
+_ORDERS: Final = {kind: rule for each in _DOMAINS for kind, rule in each.orders.items()}
+_LANDINGS: Final = {kind: rule for each in _DOMAINS for kind, rule in each.landings.items()}
+_DUE: Final = {kind: rule for each in _DOMAINS for kind, rule in each.due.items()} | {
+    "arrival": _arrive
 }
+_SEQUELS: Final = _sequels_by_event()
 
 
 def decide(world: World, cause: Order | Due) -> Events:
     """The events that come of a cause, or `RefusedError`. Fold each before asking for the next."""
     if isinstance(cause, Due):
-        yield from _DUE[cause.kind](world, cause.subject)
+        rule = _DUE[cause.kind](world, cause.subject)
     else:
         _admit(world, cause)
         sender = Sender(cause.player, cause.name, world.new_id())
-        yield from _ORDERS[type(cause.command)](world, sender, cause.command)
+        rule = _ORDERS[type(cause.command)](world, sender, cause.command)
+    yield from _with_sequels(world, rule)
     yield from _aftermath(world)
 
 
+def _with_sequels(world: World, rule: Events) -> Events:
+    followed: list[AnyEvent] = []
+    for event in rule:
+        yield event
+        if type(event) in _SEQUELS:
+            followed.append(event)
+    for event in followed:
+        for sequel in _SEQUELS[type(event)]:
+            yield from _with_sequels(world, sequel(world, event))
+
+
 def _admit(world: World, order: Order) -> None:
-    if isinstance(order.command, admin.OperatorCommand):
+    if isinstance(order.command, OperatorCommand):
         if not order.operator:
             raise RefusedError("forbidden", "This command needs an operator's token.")
     elif not order.player:
         raise RefusedError("forbidden", "This command needs a player's token.")
-    if world.winner and type(order.command) not in _HOUSEKEEPING:
+    if world.winner and type(order.command) not in admin.HOUSEKEEPING:
         raise RefusedError("round_over", "Yggdrasil is taken. Play on in another world.")
     if world.clock.paused and order.player:
         raise RefusedError("world_paused", "The world is paused. Send this again once it runs.")

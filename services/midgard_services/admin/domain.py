@@ -1,0 +1,29 @@
+"""The rules of operators' commands."""
+
+from collections.abc import Mapping
+from typing import Final
+
+from midgard_contracts.commands import admin
+from midgard_services.admin import clockwork, grants
+from midgard_services.kernel.domain import Domain, OrderRule
+
+# What still works once the round is over.
+HOUSEKEEPING: Final[Mapping[type, OrderRule]] = {
+    admin.CreateWorld: clockwork.create_again,
+    admin.BeginEpoch: clockwork.begin_epoch,
+    admin.ReviseRules: clockwork.revise_rules,
+    admin.AdvanceClock: clockwork.advance_clock,
+    admin.PauseWorld: clockwork.pause_world,
+    admin.ResumeWorld: clockwork.resume_world,
+    admin.SetSpeed: clockwork.set_speed,
+}
+
+DOMAIN: Final = Domain(
+    orders={
+        **HOUSEKEEPING,
+        admin.GrantVillage: grants.grant_village,
+        admin.GrantResources: grants.grant_resources,
+        admin.GrantUnits: grants.grant_units,
+        admin.SetBuilding: grants.set_building,
+    }
+)
