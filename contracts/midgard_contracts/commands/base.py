@@ -4,9 +4,10 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from midgard_contracts.values import Army, Coordinate, Id
+from midgard_contracts.values import MAX_ID, Army, Coordinate, Id
 
 BuildingIndex = Annotated[int, Meta(ge=0, le=999)]
+GameTime = Annotated[int, Meta(ge=0, le=MAX_ID)]
 
 
 class Command(
@@ -15,7 +16,13 @@ class Command(
     """What a client asks. An unknown field is an error."""
 
 
-class SendUnits(Command, frozen=True):
+class Departure(Command, frozen=True, kw_only=True):
+    """Starts a march: at once, or with `arrive_at_ms` by itself, in time to arrive just then."""
+
+    arrive_at_ms: GameTime | None = None
+
+
+class SendUnits(Departure, frozen=True):
     """Units that set out from one of the sender's villages for a cell."""
 
     village: Id

@@ -26,5 +26,9 @@ class OwnEvent(Event, frozen=True):
     player: int
 
 
+class ReportEvent(OwnEvent, frozen=True):
+    """An event that `player` keeps as a report."""
+
+
 class PublicEvent(Event, frozen=True):
     """An event that everyone sees."""

@@ -83,6 +83,9 @@ PARTS: Final[Mapping[str, Callable[[Bus, Part, asyncio.Event], Awaitable[None]]]
     "gateway": _gateway,
 }
 
+# What `serve` starts. They stop in the opposite order, so the resolver outlasts its askers.
+CHILDREN: Final = ("resolver", "projector", "commands")
+
 
 def run_part(part: Part) -> None:
     """Run until SIGTERM or SIGINT."""

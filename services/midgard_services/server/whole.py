@@ -20,6 +20,7 @@ from midgard_services.concurrency import task_group
 from midgard_services.gateway import GatewaySettings, listen, run_gateway
 from midgard_services.server.children import child_service
 from midgard_services.server.lifetime import run_process, until_stopped
+from midgard_services.server.parts import CHILDREN
 from midgard_services.server.settings import (
     FIRST_OPERATOR,
     OPERATOR_TOKEN_VARIABLE,
@@ -28,8 +29,6 @@ from midgard_services.server.settings import (
 )
 from midgard_services.worlds import create_world
 
-# They stop in the opposite order, so that the resolver outlasts those who wait for its answers.
-_CHILDREN: Final = ("resolver", "projector", "commands")
 _READY_POLL_S: Final = 0.05
 
 Prepare = Callable[[Bus], Awaitable[None]]
@@ -73,7 +72,7 @@ async def _serve(
             return
         is_new = await create_world(bus, settings.world, creation)
         logger.info("world_created" if is_new else "world_resumed", world=settings.world)
-        for name in _CHILDREN:
+        for name in CHILDREN:
             child = child_service(name, _child_options(settings), {"MIDGARD_NATS": url})
             await stack.enter_async_context(child)
         async with task_group() as tasks:
