@@ -7,7 +7,16 @@ from msgspec import Meta, Struct
 from midgard_contracts.commands.admin import ClockMode
 from midgard_contracts.events import AnyEvent
 from midgard_contracts.ruleset.schema import Ruleset
-from midgard_contracts.values import MAX_ID, CellKind, Coordinate, Id, Mission, Resources, Units
+from midgard_contracts.values import (
+    MAX_ID,
+    CellKind,
+    Coordinate,
+    Id,
+    Mission,
+    Relation,
+    Resources,
+    Units,
+)
 
 MAX_MAP_RADIUS: Final = 50
 MAX_PAGE: Final = 1_000
@@ -217,8 +226,30 @@ class HeldOasisView(Struct, frozen=True):
     loyalty: int
 
 
+class OfferView(Struct, frozen=True):
+    """The village at `x`, `y` gives one resource to whoever sends what it `wants`."""
+
+    id: int
+    player_id: int
+    village_id: int
+    x: int
+    y: int
+    gives: Resources
+    wants: Resources
+
+
+class OffersView(View, frozen=True):
+    """Oldest first."""
+
+    offers: list[OfferView]
+    next_offset: int | None
+
+
 class VillageView(View, frozen=True):
-    """`production` is hourly and before `upkeep`. `buildings` gives the level of each copy."""
+    """`production` is hourly and before `upkeep`. `buildings` gives the level of each copy.
+
+    `famine_ms` is when units will next starve, if nothing changes.
+    """
 
     id: int
     player_id: int | None
@@ -240,6 +271,11 @@ class VillageView(View, frozen=True):
     incoming: list[MarchView]
     guests: list[GarrisonView]
     garrisons: list[GarrisonView]
+    oasis_slots: int
+    merchants: int
+    free_merchants: int
+    offers: list[OfferView]
+    famine_ms: int | None
 
 
 class MarchesView(View, frozen=True):
@@ -262,6 +298,9 @@ class CellView(Struct, frozen=True, omit_defaults=True):
     population: int | None = None
     player_id: int | None = None
     player_name: str | None = None
+    alliance_id: int | None = None
+    alliance_tag: str | None = None
+    relation: Relation | None = None
 
 
 class MapView(View, frozen=True):
@@ -328,6 +367,10 @@ class MarchesQuery(PagedQuery, frozen=True, tag="marches"):
     pass
 
 
+class OffersQuery(PagedQuery, frozen=True, tag="offers"):
+    pass
+
+
 class MapQuery(Query, frozen=True, tag="map"):
     x: Coordinate = 0
     y: Coordinate = 0
@@ -355,6 +398,7 @@ AnyQuery = (
     | PlayerQuery
     | VillageQuery
     | MarchesQuery
+    | OffersQuery
     | MapQuery
     | LeaderboardQuery
     | ReportsQuery

@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from heapq import nsmallest
+from itertools import islice
 from typing import Final
 
 from midgard_contracts import views
 from midgard_contracts.errors import ProblemError
 from midgard_contracts.state.accrual import loyalty_at, stock_at
-from midgard_contracts.state.entities import Garrison, March, Village
+from midgard_contracts.state.allowances import free_merchants, merchants_of, oasis_slots
+from midgard_contracts.state.entities import Garrison, March, Offer, Village
 from midgard_contracts.state.world import World
 from midgard_contracts.values import GRAINS
 from midgard_contracts.visibility import Viewer, sees_inside, sees_load, sees_march
@@ -112,6 +114,11 @@ def village_view(world: World, viewer: Viewer, village_id: int, as_of_ms: int) -
         incoming=_march_list(world, viewer, _incoming(world, village)),
         guests=[_garrison_view(world, world.garrisons[guest]) for guest in village.guests],
         garrisons=[_garrison_view(world, world.garrisons[own]) for own in village.abroad],
+        oasis_slots=oasis_slots(oasis_rules, village),
+        merchants=merchants_of(world.rules, village),
+        free_merchants=free_merchants(world, village),
+        offers=[_offer_view(world, world.offers[offer]) for offer in village.offers],
+        famine_ms=world.agenda.due_ms("famine", village.id),
     )
 
 
@@ -130,6 +137,13 @@ def marches_view(
     marches, next_offset = page(seen[query.offset :], query)
     shown = [_march_view(world, viewer, march) for march in marches]
     return views.MarchesView(world.epoch, world.position, as_of_ms, shown, next_offset)
+
+
+def offers_view(world: World, query: views.OffersQuery, as_of_ms: int) -> views.OffersView:
+    onward = islice(world.offers.values(), query.offset, query.offset + query.limit + 1)
+    offers, next_offset = page(list(onward), query)
+    shown = [_offer_view(world, offer) for offer in offers]
+    return views.OffersView(world.epoch, world.position, as_of_ms, shown, next_offset)
 
 
 def _villages_of(world: World, viewer: Viewer) -> list[Village]:
@@ -184,6 +198,12 @@ def _march_view(world: World, viewer: Viewer, march: March) -> views.MarchView:
         merchants=march.merchants if own else None,
         building=(march.building or None) if own else None,
     )
+
+
+def _offer_view(world: World, offer: Offer) -> views.OfferView:
+    home = world.villages[offer.village]
+    gives = offer.stock // GRAINS
+    return views.OfferView(offer.id, offer.player, home.id, home.x, home.y, gives, offer.wants)
 
 
 def _garrison_view(world: World, garrison: Garrison) -> views.GarrisonView:

@@ -1,6 +1,7 @@
 """Commands of the combat service."""
 
-from midgard_contracts.commands.base import SendUnits
+from midgard_contracts.commands.base import Command, SendUnits
+from midgard_contracts.values import Army, Id, Kind
 
 
 class Attack(SendUnits, frozen=True, tag="attack"):
@@ -11,4 +12,22 @@ class Raid(SendUnits, frozen=True, tag="raid"):
     """Fight with small losses, and carry off half as much as an attack."""
 
 
-CombatCommand = Attack | Raid
+class Siege(SendUnits, frozen=True, tag="siege"):
+    """Attack a player's village, with catapults that may take a level off `building`."""
+
+    building: Kind
+
+
+class Scout(SendUnits, frozen=True, tag="scout"):
+    """Send ravens, unseen, to report a village's stock, buildings and units."""
+
+
+class Intercept(Command, frozen=True, tag="intercept"):
+    """Meet the settler party `march` on its way, and fight its escort."""
+
+    village: Id
+    march: Id
+    units: Army
+
+
+CombatCommand = Attack | Raid | Siege | Scout | Intercept

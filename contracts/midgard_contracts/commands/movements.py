@@ -1,7 +1,7 @@
 """Commands of the movements service."""
 
-from midgard_contracts.commands.base import Command, SendUnits
-from midgard_contracts.values import Army, Id
+from midgard_contracts.commands.base import Command, Departure, SendUnits
+from midgard_contracts.values import Army, Coordinate, Goods, Id
 
 
 class Reinforce(SendUnits, frozen=True, tag="reinforce"):
@@ -21,4 +21,19 @@ class WithdrawUnits(Command, frozen=True, tag="withdraw_units"):
     units: Army | None = None
 
 
-MovementsCommand = Reinforce | RecallMarch | WithdrawUnits
+class DismissGuests(Command, frozen=True, tag="dismiss_guests"):
+    """Send home a garrison that stands in one's own village or oasis."""
+
+    garrison: Id
+
+
+class SendResources(Departure, frozen=True, tag="send_resources"):
+    """Send merchants with resources to any player's village."""
+
+    village: Id
+    x: Coordinate
+    y: Coordinate
+    resources: Goods
+
+
+MovementsCommand = Reinforce | RecallMarch | WithdrawUnits | DismissGuests | SendResources

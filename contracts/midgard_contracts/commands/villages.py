@@ -5,7 +5,9 @@ from typing import Annotated
 from msgspec import Meta
 
 from midgard_contracts.commands.base import BuildingIndex, Command
-from midgard_contracts.values import Amount, Id, Kind
+from midgard_contracts.values import Amount, Id, Kind, Resource
+
+Lot = Annotated[dict[Resource, Amount], Meta(min_length=1, max_length=1)]
 
 
 class UpgradeBuilding(Command, frozen=True, tag="upgrade_building"):
@@ -42,4 +44,34 @@ class NoteActivity(Command, frozen=True, tag="note_activity"):
     """Count as active. The gateway sends this for a player who looks at their villages."""
 
 
-VillagesCommand = UpgradeBuilding | CancelBuild | TrainUnits | RenameVillage | NoteActivity
+class MakeOffer(Command, frozen=True, tag="make_offer"):
+    """Offer one resource for another. The offer holds its goods and merchants until it ends."""
+
+    village: Id
+    gives: Lot
+    wants: Lot
+
+
+class AcceptOffer(Command, frozen=True, tag="accept_offer"):
+    """Pay another player's offer from `village`. Both loads set out."""
+
+    village: Id
+    offer: Id
+
+
+class WithdrawOffer(Command, frozen=True, tag="withdraw_offer"):
+    """Take back one's own offer, with its goods and merchants."""
+
+    offer: Id
+
+
+VillagesCommand = (
+    UpgradeBuilding
+    | CancelBuild
+    | TrainUnits
+    | RenameVillage
+    | NoteActivity
+    | MakeOffer
+    | AcceptOffer
+    | WithdrawOffer
+)

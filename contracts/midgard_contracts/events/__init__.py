@@ -1,10 +1,27 @@
 """Every event. A tag is permanent, and a field is only ever added with a default."""
 
+from midgard_contracts.events.alliances import AlliancesEvent
 from midgard_contracts.events.books import BooksEvent
 from midgard_contracts.events.combat import CombatEvent
+from midgard_contracts.events.holds import HoldsEvent
 from midgard_contracts.events.marches import MarchesEvent
+from midgard_contracts.events.oases import OasesEvent
 from midgard_contracts.events.players import PlayersEvent
+from midgard_contracts.events.timetable import TimetableEvent
+from midgard_contracts.events.trade import TradeEvent
 from midgard_contracts.events.villages import VillagesEvent
 from midgard_contracts.events.world import WorldEvent
 
-AnyEvent = WorldEvent | BooksEvent | PlayersEvent | VillagesEvent | MarchesEvent | CombatEvent
+AnyEvent = (
+    AlliancesEvent
+    | TimetableEvent
+    | WorldEvent
+    | BooksEvent
+    | PlayersEvent
+    | VillagesEvent
+    | MarchesEvent
+    | CombatEvent
+    | OasesEvent
+    | TradeEvent
+    | HoldsEvent
+)

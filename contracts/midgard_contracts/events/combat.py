@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from midgard_contracts.events.base import Event
+from midgard_contracts.events.base import Event, ReportEvent
 from midgard_contracts.values import CellKind, Mission, Resources, Units
 
 Winner = Literal["attacker", "defender", "draw"]
@@ -28,8 +28,18 @@ class Odds(Struct, frozen=True, omit_defaults=True, gc=False):
     attack_bonus_percent: int = 0
 
 
+class Bombardment(Struct, frozen=True, gc=False):
+    """A won siege's shot. It can `hit` if `roll`, from 0 to 99, is below `chance_percent`."""
+
+    building: str
+    chance_percent: int
+    roll: int
+    hit: bool
+
+
 class BattleFought(Event, frozen=True, tag="battle_fought"):
-    """A battle at the village or oasis `target` of the player `defender`, or on the way.
+    """A battle at the village or oasis `target` of the player `defender`, or with their
+    settler party `target` on its way, where there is no `cell`.
 
     An attacker with no survivor is shown no `defenders`, `odds` or `winner`. Only the defender
     is shown what was `exposed`.
@@ -48,6 +58,20 @@ class BattleFought(Event, frozen=True, tag="battle_fought"):
     winner: Winner | None = None
     exposed: Resources | None = None
     loot: Resources | None = None
+    bombardment: Bombardment | None = None
 
 
-CombatEvent = BattleFought
+class VillageScouted(ReportEvent, frozen=True, tag="village_scouted"):
+    """What ravens saw in the village of `owner`. `units` are all that stand there, guests too."""
+
+    march: int
+    village: int
+    owner: int
+    x: int
+    y: int
+    stock: Resources
+    buildings: dict[str, tuple[int, ...]]
+    units: Units
+
+
+CombatEvent = BattleFought | VillageScouted

@@ -16,7 +16,9 @@ class MarchEvent(Event, frozen=True):
 class MarchStarted(MarchEvent, frozen=True, tag="march_started"):
     """A march of the home `village` set out for the village or oasis `target`, or for a cell.
 
-    A `withdraw` march is `returning` from the start, from the cell `x`, `y`.
+    A `withdraw` march is `returning` from the start, from the cell `x`, `y`. An `intercept`
+    meets the settler `party` near that cell, and its `target` is the party's home. A `trade` may
+    carry one side of an accepted `offer`.
     """
 
     village: int
@@ -31,6 +33,7 @@ class MarchStarted(MarchEvent, frozen=True, tag="march_started"):
     merchants: int = 0
     building: str = ""
     party: int = 0
+    offer: int = 0
 
 
 class MarchTurned(MarchEvent, frozen=True, tag="march_turned"):

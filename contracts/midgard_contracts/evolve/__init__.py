@@ -8,7 +8,17 @@ from midgard_contracts.chain import ChainError
 from midgard_contracts.commands.admin import AdvanceClock
 from midgard_contracts.events import AnyEvent
 from midgard_contracts.events.world import WorldCreated
-from midgard_contracts.evolve import books, marches, players, villages
+from midgard_contracts.evolve import (
+    alliances,
+    books,
+    holds,
+    marches,
+    oases,
+    players,
+    timetable,
+    trade,
+    villages,
+)
 from midgard_contracts.evolve import world as whole
 from midgard_contracts.records import Due, Order, Record
 from midgard_contracts.state.world import Appliers, World
@@ -19,6 +29,11 @@ APPLY: Final[Appliers] = {
     **players.APPLY,
     **villages.APPLY,
     **marches.APPLY,
+    **oases.APPLY,
+    **trade.APPLY,
+    **timetable.APPLY,
+    **alliances.APPLY,
+    **holds.APPLY,
 }
 
 

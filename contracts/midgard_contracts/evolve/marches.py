@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from midgard_contracts.events.combat import VillageScouted
 from midgard_contracts.events.marches import (
     GarrisonEnded,
     GarrisonFormed,
@@ -11,6 +12,7 @@ from midgard_contracts.events.marches import (
     StrikeCounted,
 )
 from midgard_contracts.evolve.villages import touch_village
+from midgard_contracts.evolve.world import only_tells
 from midgard_contracts.state.entities import Garrison, March, Strikes
 from midgard_contracts.state.world import Appliers, World
 from midgard_contracts.values import NOTHING
@@ -33,6 +35,7 @@ def _march_started(world: World, event: MarchStarted) -> None:
         merchants=event.merchants,
         building=event.building,
         party=event.party,
+        offer=event.offer,
     )
     world.touched.append(march)
     touch_village(world, march.village).marches.append(march.id)
@@ -94,4 +97,5 @@ APPLY: Final[Appliers] = {
     StrikeCounted: _strike_counted,
     GarrisonFormed: _garrison_formed,
     GarrisonEnded: _garrison_ended,
+    VillageScouted: only_tells,
 }

@@ -55,7 +55,8 @@ def _village_renamed(world: World, event: VillageRenamed) -> None:
 
 def _village_lost(world: World, event: VillageLost) -> None:
     village = touch_village(world, event.village)
-    if village.units or village.marches or village.guests or village.abroad or village.oases:
+    ties = (village.marches, village.guests, village.abroad, village.oases, village.offers)
+    if village.units or village.stock or any(ties):
         raise ValueError(f"village {village.id} is lost before what depends on it")
     player = touch_player(world, event.player)
     player.villages.remove(village.id)
@@ -63,14 +64,13 @@ def _village_lost(world: World, event: VillageLost) -> None:
     for batch_id in village.batches:
         world.touched.append(world.batches.pop(batch_id))
         world.agenda.cancel("training", batch_id)
-    world.agenda.cancel("build", village.id)
-    world.agenda.cancel("famine", village.id)
+    for timer in ("build", "famine", "beginner_bonus"):
+        world.agenda.cancel(timer, village.id)
     del world.villages[village.id]
     world.vacate(village)
     if event.npc:
         npc = place_npc(world, village.id, NPC_NAME, village.x, village.y, event.npc)
         npc.incoming = village.incoming
-        npc.stock = village.stock
 
 
 def _economy_changed(world: World, event: EconomyChanged) -> None:

@@ -15,7 +15,7 @@ def settlement(site: Site, rules: OasisRules, now_ms: int) -> StockSettled:
     else:
         produced = NOTHING if site.village else _wild_output(site, rules, now_ms)
         hunger = 0
-        limit = Resources.each(rules.wild_stock * GRAINS)
+        limit = NOTHING if site.village else Resources.each(rules.wild_stock * GRAINS)
     gross = site.stock + produced
     eaten = min(hunger, gross.wheat)
     net = Resources(gross.wood, gross.clay, gross.iron, gross.wheat - eaten)

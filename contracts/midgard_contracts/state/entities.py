@@ -4,6 +4,7 @@ from typing import ClassVar, Literal
 
 from msgspec import Struct
 
+from midgard_contracts.events.holds import Ending
 from midgard_contracts.events.world import NpcPlan
 from midgard_contracts.values import NOTHING, Mission, Resources, Units
 
@@ -27,6 +28,9 @@ class Player(Entity):
     attack_points: int = 0
     defence_points: int = 0
     plunder: int = 0
+    alliance: int = 0
+    hold: int = 0
+    strongholds_razed: int = 0
 
 
 class Job(Entity):
@@ -136,6 +140,7 @@ class March(Entity):
     merchants: int = 0
     building: str = ""
     party: int = 0
+    offer: int = 0
     units: Units = {}
 
 
@@ -162,6 +167,16 @@ class Offer(Entity):
     wants: Resources
     merchants: int
     stock: Resources
+
+
+class Charter(Entity):
+    """What the world keeps of a hold, for good. `paid` are the strongholds that sent tribute."""
+
+    player: int
+    village: int
+    founded_ms: int
+    paid: list[int] = []
+    ending: Ending | None = None
 
 
 Site = Village | Oasis

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from math import isqrt
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from midgard_contracts.events.combat import Odds, Winner
 from midgard_contracts.ruleset.schema import WALL, Creature, Ruleset, Unit
 from midgard_contracts.values import Mission, Units
+from midgard_services.kernel.roles import count_role, of_role, scouts_of
 
 
 class Strengths(Struct, frozen=True, gc=False):
@@ -38,6 +40,8 @@ class Outcome(Struct, frozen=True, gc=False):
 def fight(
     rules: Ruleset, mission: Mission, attackers: Units, defenders: Sequence[Units], odds: Odds
 ) -> Outcome:
+    if mission == "intercept":
+        return _fight_escorts(rules, attackers, defenders, odds)
     scouting = mission == "scout"
     strengths = (
         _scout_strengths(rules, attackers, defenders)
@@ -55,19 +59,24 @@ def fight(
     return Outcome(strengths, winner, survivors, tuple(kept))
 
 
-def count_role(rules: Ruleset, units: Units, role: str) -> int:
-    return sum([count for kind, count in units.items() if rules.units[kind].role == role])
-
-
-def count_scouts(rules: Ruleset, units: Units) -> int:
-    kinds = rules.units
-    return sum(
-        [n for kind, n in units.items() if kind in kinds and kinds[kind].unit_class == "scout"]
-    )
-
-
 def attack_power(rules: Ruleset, units: Units) -> int:
     return sum([rules.units[kind].attack * count for kind, count in units.items()])
+
+
+def _fight_escorts(
+    rules: Ruleset, attackers: Units, parties: Sequence[Units], odds: Odds
+) -> Outcome:
+    """Settlers do not fight. They all go on if their escort wins."""
+    settlers = [of_role(rules, party, "settler") for party in parties]
+    escorts = [
+        {kind: count for kind, count in party.items() if kind not in own}
+        for party, own in zip(parties, settlers, strict=True)
+    ]
+    outcome = fight(rules, "attack", attackers, escorts, replace(odds, wall=0))
+    if outcome.winner != "defender":
+        return outcome
+    kept = zip(outcome.defender_survivors, settlers, strict=True)
+    return replace(outcome, defender_survivors=tuple([escort | own for escort, own in kept]))
 
 
 def _morale(rules: Ruleset, odds: Odds) -> tuple[int, int]:
@@ -118,8 +127,9 @@ def _blended_defence(rules: Ruleset, stack: Units, cavalry: int, heads: int) -> 
 
 
 def _scout_strengths(rules: Ruleset, attackers: Units, defenders: Sequence[Units]) -> Strengths:
-    attack = rules.combat.scout_attack * count_scouts(rules, attackers)
-    weights = tuple([rules.combat.scout_defence * count_scouts(rules, each) for each in defenders])
+    visitors, *sentries = [sum(scouts_of(rules, s).values()) for s in (attackers, *defenders)]
+    attack = rules.combat.scout_attack * visitors
+    weights = tuple([rules.combat.scout_defence * count for count in sentries])
     return Strengths(attack, sum(weights), attack_sum=attack, weights=weights)
 
 

@@ -1,9 +1,10 @@
 """An army meets those who stand in a village or an oasis: the battle, the dead and the loot."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 
 from midgard_contracts.events import AnyEvent
-from midgard_contracts.events.combat import BattleFought, Force, Odds
+from midgard_contracts.events.combat import BattleFought, Bombardment, Force, Odds
+from midgard_contracts.events.oases import OasisLooted
 from midgard_contracts.ruleset.schema import WALL
 from midgard_contracts.state.entities import Garrison, March, Oasis, Site, Stack, Village
 from midgard_contracts.state.world import World, kind_of
@@ -12,12 +13,15 @@ from midgard_services.combat.battle import fight
 from midgard_services.combat.loot import exposure, load_of
 from midgard_services.combat.points import dead_of, score
 from midgard_services.kernel.books import move_resources, move_units
+from midgard_services.kernel.relations import attack_bonus_percent
 from midgard_services.kernel.rule import Events
 from midgard_services.movements.garrisons import end_if_empty, garrisons_at
 
 
-def clash(world: World, march: March, site: Site) -> Generator[AnyEvent, None, bool]:
-    """Returns whether the attacker won with a survivor."""
+def clash(
+    world: World, march: March, site: Site, bombard: Callable[[Units], Bombardment] | None = None
+) -> Generator[AnyEvent, None, bool]:
+    """Returns whether the attacker won with a survivor. `bombard` tells a siege's shot."""
     stacks = stacks_at(world, site)
     wall = site.level(WALL) if isinstance(site, Village) else 0
     odds = odds_of(world, march.player, site.player, wall)
@@ -40,9 +44,12 @@ def clash(world: World, march: March, site: Site) -> Generator[AnyEvent, None, b
         winner=outcome.winner,
         exposed=exposed if won else None,
         loot=loot if won else None,
+        bombardment=bombard(survivors) if won and bombard else None,
     )
     yield from wage(world, battle, stacks, outcome.strengths.weights)
     yield from move_resources(world, loot, store, march)
+    if loot and store is not site:
+        yield OasisLooted(store.player, store.id, site.id)
     return won
 
 
@@ -64,12 +71,16 @@ def stacks_at(world: World, site: Site) -> list[Stack]:
 
 
 def odds_of(world: World, attacker_id: int, defender_id: int, wall: int) -> Odds:
-    defending = world.players[defender_id].population if defender_id else None
-    return Odds(wall, world.players[attacker_id].population, defending)
+    attacking = world.players[attacker_id].population
+    if not defender_id:
+        return Odds(wall, attacking)
+    bonus = attack_bonus_percent(world, attacker_id, defender_id)
+    return Odds(wall, attacking, world.players[defender_id].population, bonus)
 
 
-def force_of(stack: Stack, survivors: Units) -> Force:
+def force_of(stack: Stack, survivors: Units, fighters: Units | None = None) -> Force:
+    """All of a stack fights, unless `fighters` names a part."""
     home = (
         0 if isinstance(stack, Oasis) else stack.id if isinstance(stack, Village) else stack.village
     )
-    return Force(stack.player, home, dict(stack.units), survivors)
+    return Force(stack.player, home, dict(fighters or stack.units), survivors)

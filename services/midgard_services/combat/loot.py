@@ -3,19 +3,24 @@
 from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.state.entities import Site, Village
 from midgard_contracts.state.world import World
-from midgard_contracts.values import Mission, Resources, Units
+from midgard_contracts.values import MINUTE_MS, NOTHING, Mission, Resources, Units
 from midgard_services.kernel.arithmetic import apportion
 from midgard_services.kernel.books import stock_of
 
 
 def exposure(world: World, site: Site) -> tuple[Site, Resources]:
     """The stock that a winner here takes from, and how much of it they can reach."""
-    stock = stock_of(world, site)
+    rules = world.rules
     if isinstance(site, Village):
-        return site, stock.capped(
-            site.capacity * world.rules.combat.exposed_capacity_percent // 100
-        )
-    return site, stock
+        most = site.capacity * rules.combat.exposed_capacity_percent // 100
+        return site, stock_of(world, site).capped(most)
+    if not site.village:
+        return site, stock_of(world, site)
+    holder = world.villages[site.village]
+    last_ms = holder.oasis_looted_ms
+    if last_ms is not None and world.now_ms - last_ms < rules.oases.held_loot_minutes * MINUTE_MS:
+        return holder, NOTHING
+    return holder, stock_of(world, holder) * rules.oases.held_exposed_percent // 100
 
 
 def carry_of(rules: Ruleset, units: Units) -> int:

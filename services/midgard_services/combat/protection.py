@@ -4,19 +4,19 @@ from midgard_contracts.events.marches import StrikeCounted
 from midgard_contracts.events.players import AggressionNoted
 from midgard_contracts.ruleset.schema import FairPlayRules
 from midgard_contracts.state.entities import Player, Site, Village
-from midgard_contracts.state.world import World
+from midgard_contracts.state.world import World, kind_of
 from midgard_contracts.values import HOUR_MS, MINUTE_MS, Mission
 from midgard_services.kernel.phrases import moment
+from midgard_services.kernel.relations import require_no_treaty
 from midgard_services.kernel.rule import Events, RefusedError
 
 
-def require_not_own(player_id: int, site: Site) -> None:
+def require_approachable(world: World, player_id: int, site: Site) -> None:
+    """What stops even a scout: the cell is one's own, or under a treaty or a shield."""
     if site.player == player_id:
         raise RefusedError("invalid_target", f"{site.x},{site.y} is yours. Name another's cell.")
-
-
-def require_unshielded(world: World, site: Site) -> None:
     if site.player:
+        require_no_treaty(world, player_id, site.player)
         village = site if isinstance(site, Village) else world.villages[site.village]
         until_ms = world.players[site.player].shield_until_ms
         if village.capital and world.now_ms < until_ms:
@@ -26,8 +26,7 @@ def require_unshielded(world: World, site: Site) -> None:
 
 def require_attackable(world: World, player_id: int, site: Site) -> None:
     """Asked when a hostile march leaves, and again when it arrives."""
-    require_not_own(player_id, site)
-    require_unshielded(world, site)
+    require_approachable(world, player_id, site)
     fair = world.rules.fair_play
     if fair and site.player and _is_small(world, fair, world.players[site.player]):
         least = fair.protected_under_population
@@ -37,6 +36,8 @@ def require_attackable(world: World, player_id: int, site: Site) -> None:
 
 def open_hostilities(world: World, village: Village, site: Site, mission: Mission) -> Events:
     """The last guard of a hostile departure, and its first step."""
+    if kind_of(site) == "yggdrasil":
+        yield AggressionNoted(village.player, ends_shield=False)
     if not site.player:
         return
     if fair := world.rules.fair_play:

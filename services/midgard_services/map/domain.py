@@ -3,7 +3,21 @@
 from typing import Final
 
 from midgard_contracts.commands import map as land
+from midgard_contracts.events.combat import BattleFought
 from midgard_services.kernel.domain import Domain
-from midgard_services.map import spawning
+from midgard_services.map import idleness, oases, regrowth, settling, spawning
 
-DOMAIN: Final = Domain(orders={land.JoinWorld: spawning.join_world})
+DOMAIN: Final = Domain(
+    orders={
+        land.JoinWorld: spawning.join_world,
+        land.FoundVillage: settling.found_village,
+        land.ReleaseOasis: oases.release_oasis,
+    },
+    landings={"found_village": settling.settlers_land},
+    due={
+        "idleness": idleness.idle_day_ends,
+        "npc_regrowth": regrowth.guards_return,
+        "oasis_regrowth": regrowth.animals_return,
+    },
+    sequels=[(BattleFought, regrowth.after_battle)],
+)

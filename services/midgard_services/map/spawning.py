@@ -9,6 +9,7 @@ from midgard_contracts.state.world import EMPTY_CELL, PLAYER_CELL, World
 from midgard_contracts.values import DAY_MS, HOUR_MS
 from midgard_services.kernel.dice import roll
 from midgard_services.kernel.rule import Events, RefusedError, Sender
+from midgard_services.map.idleness import watch
 from midgard_services.villages.founding import found
 
 
@@ -30,6 +31,7 @@ def join_world(world: World, sender: Sender, command: JoinWorld) -> Events:
         bonus_until_ms=world.now_ms + beginners.bonus_days * DAY_MS,
     )
     yield from found(world, sender.player, sender.new_id, x, y)
+    yield from watch(world, world.players[sender.player])
 
 
 def _reserved_tile(world: World, village_id: int) -> int | None:

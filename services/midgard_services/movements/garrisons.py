@@ -1,6 +1,6 @@
 """Reinforcing, and the garrisons that come of it."""
 
-from midgard_contracts.commands.movements import Reinforce, WithdrawUnits
+from midgard_contracts.commands.movements import DismissGuests, Reinforce, WithdrawUnits
 from midgard_contracts.events.marches import GarrisonEnded, GarrisonFormed, MarchStarted
 from midgard_contracts.state.entities import Garrison, March, Site, Village
 from midgard_contracts.state.world import World
@@ -39,6 +39,14 @@ def withdraw_units(world: World, sender: Sender, command: WithdrawUnits) -> Even
     require_units(garrison, units)
     require_room(world, world.villages[garrison.village])
     yield from _march_home(world, garrison, units, sender.new_id)
+
+
+def dismiss_guests(world: World, sender: Sender, command: DismissGuests) -> Events:
+    garrison = world.garrisons.get(command.garrison)
+    if garrison is None or world.villages[garrison.fed_by].player != sender.player:
+        detail = f"You host no garrison {command.garrison}. Name one of your village's `guests`."
+        raise RefusedError("not_found", detail)
+    yield from _march_home(world, garrison, garrison.units, sender.new_id)
 
 
 def send_home(world: World, garrison: Garrison) -> Events:

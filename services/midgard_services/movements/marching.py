@@ -1,5 +1,7 @@
 """A march's course: setting out, turning back, coming home."""
 
+from msgspec.structs import replace
+
 from midgard_contracts.commands.base import SendUnits
 from midgard_contracts.commands.movements import RecallMarch
 from midgard_contracts.events.marches import MarchEnded, MarchStarted, MarchThwarted, MarchTurned
@@ -31,27 +33,43 @@ def set_out(
 ) -> Events:
     village = world.villages[command.village]
     target = world.site_at(command.x, command.y)
-    duration = way_ms(village, command.x, command.y, speed_of(world.rules, command.units))
-    yield MarchStarted(
+    duration_ms = way_ms(village, command.x, command.y, speed_of(world.rules, command.units))
+    cell = command.x, command.y
+    start = start_of(world, village, sender.new_id, mission, cell, duration_ms, target)
+    yield replace(start, building=building) if building else start
+    yield from move_units(command.units, village, world.marches[sender.new_id])
+
+
+def start_of(
+    world: World,
+    village: Village,
+    march_id: int,
+    mission: Mission,
+    cell: tuple[int, int],
+    duration_ms: int,
+    target: Site | None,
+) -> MarchStarted:
+    return MarchStarted(
         player=village.player,
-        march=sender.new_id,
+        march=march_id,
         mission=mission,
         watcher=target.player if target and mission != "scout" else 0,
         village=village.id,
         from_x=village.x,
         from_y=village.y,
-        x=command.x,
-        y=command.y,
-        arrives_ms=world.now_ms + duration,
+        x=cell[0],
+        y=cell[1],
+        arrives_ms=world.now_ms + duration_ms,
         target=target.id if target else 0,
         at_oasis=isinstance(target, Oasis),
-        building=building,
     )
-    yield from move_units(command.units, village, world.marches[sender.new_id])
 
 
 def recall_march(world: World, sender: Sender, command: RecallMarch) -> Events:
     march = own_march(world, sender, command.march)
+    if march.offer:
+        detail = "An accepted offer binds both sides. Recall only a march that you sent alone."
+        raise RefusedError("cannot_recall", detail)
     seconds = world.rules.marches.recall_seconds
     if march.returning or world.now_ms - march.departed_ms > seconds * SECOND_MS:
         detail = f"A march can be recalled only in the first {seconds} seconds of its way out."

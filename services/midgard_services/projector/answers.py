@@ -33,6 +33,7 @@ _LiveQuery = (
     | views.PlayerQuery
     | views.VillageQuery
     | views.MarchesQuery
+    | views.OffersQuery
 )
 
 _decode_request: Final = msgspec.json.Decoder(ViewRequest).decode
@@ -116,6 +117,8 @@ class Answerer:
                 return live_views.player_view(world, viewer, as_of_ms)
             case views.VillageQuery():
                 return live_views.village_view(world, viewer, query.id, as_of_ms)
+            case views.OffersQuery():
+                return live_views.offers_view(world, query, as_of_ms)
             case views.MarchesQuery():
                 public = projection.public_marches
                 return live_views.marches_view(world, viewer, query, public, as_of_ms)

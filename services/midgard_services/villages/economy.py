@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from midgard_contracts.events.villages import BuildingChanged, EconomyChanged, UpkeepChanged
+from midgard_contracts.events.world import TimerSet
+from midgard_contracts.state.accrual import granary_empty_ms
 from midgard_contracts.state.entities import Garrison, March, Village
 from midgard_contracts.state.world import World
-from midgard_contracts.values import RESOURCES, Resources
+from midgard_contracts.values import MINUTE_MS, RESOURCES, Resources
 from midgard_services.kernel.arithmetic import round_half_up
 from midgard_services.kernel.books import settle, spill
 from midgard_services.kernel.rule import Events
@@ -26,6 +28,7 @@ def review_economy(world: World, village: Village) -> Events:
 
 
 def review_upkeep(world: World, village: Village) -> Events:
+    """Follow any change to a village: what it eats, and when famine will next strike it."""
     spare = max(0, village.production.wheat - world.rules.villages.spare_wheat)
     upkeep = min(village.population, spare)
     kinds = world.rules.units
@@ -35,12 +38,23 @@ def review_upkeep(world: World, village: Village) -> Events:
     if upkeep != village.upkeep:
         yield from settle(world, village)
         yield UpkeepChanged(village.player, village.id, upkeep)
+    if (famine_ms := _famine_ms(world, village)) != world.agenda.due_ms("famine", village.id):
+        yield TimerSet("famine", village.id, famine_ms)
 
 
 def stacks_fed_by(world: World, village: Village) -> Iterator[Village | Garrison | March]:
     yield village
     yield from map(world.garrisons.__getitem__, village.guests)
     yield from map(world.marches.__getitem__, village.marches)
+
+
+def _famine_ms(world: World, village: Village) -> int | None:
+    """The famine clock keeps what it has counted, so a trickle of wheat only puts it off."""
+    left_ms = world.rules.villages.famine_minutes * MINUTE_MS - village.starved_ms
+    if left_ms <= 0:
+        return world.now_ms
+    empty_ms = granary_empty_ms(village)
+    return None if empty_ms is None else empty_ms + left_ms
 
 
 def _economy(world: World, village: Village) -> tuple[Resources, Resources, int]:

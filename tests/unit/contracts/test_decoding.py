@@ -12,7 +12,17 @@ STRICT = Strict(ClientCommand)
 MARCH = {"village": 7, "x": 1, "y": 1, "units": {"bondi": 7}}
 VALID = {
     **{tag: {} for tag in ("join_world", "note_activity", "pause_world", "resume_world")},
-    **dict.fromkeys(("attack", "raid", "reinforce"), MARCH),
+    **dict.fromkeys(
+        ("attack", "raid", "reinforce", "scout", "claim_oasis", "found_village"), MARCH
+    ),
+    "siege": MARCH | {"building": "wall"},
+    "intercept": {"village": 7, "march": 7, "units": {"bondi": 7}},
+    "release_oasis": {"village": 7, "x": 1, "y": 1},
+    "dismiss_guests": {"garrison": 7},
+    "send_resources": {"village": 7, "x": 1, "y": 1, "resources": {"wood": 7}},
+    "make_offer": {"village": 7, "gives": {"wood": 7}, "wants": {"clay": 7}},
+    "accept_offer": {"village": 7, "offer": 7},
+    "withdraw_offer": {"offer": 7},
     "upgrade_building": {"village": 7, "building": "farm", "index": 1},
     "cancel_build": {"village": 7, "job": 7},
     "train_units": {"village": 7, "unit": "bondi", "count": 7},
