@@ -4,21 +4,33 @@ from collections.abc import Mapping
 from typing import Any, Final, get_args
 
 from midgard_contracts.commands.admin import AdminCommand, SystemCommand
+from midgard_contracts.commands.alliances import AlliancesCommand
 from midgard_contracts.commands.combat import CombatCommand
+from midgard_contracts.commands.holds import EndHold, FoundHold, PayTribute
 from midgard_contracts.commands.map import MapCommand
 from midgard_contracts.commands.movements import MovementsCommand
 from midgard_contracts.commands.villages import VillagesCommand
 
 MAX_LIST: Final = 100
 
-ClientCommand = MapCommand | VillagesCommand | MovementsCommand | CombatCommand | AdminCommand
-AnyCommand = ClientCommand | SystemCommand
+ClientCommand = (
+    AlliancesCommand
+    | MapCommand
+    | VillagesCommand
+    | MovementsCommand
+    | CombatCommand
+    | FoundHold
+    | AdminCommand
+)
+AnyCommand = ClientCommand | SystemCommand | PayTribute | EndHold
 
 COMMANDS_OF: Final[Mapping[str, Any]] = {
     "map": MapCommand,
     "villages": VillagesCommand,
     "movements": MovementsCommand,
     "combat": CombatCommand,
+    "alliances": AlliancesCommand,
+    "holds": FoundHold,
     "admin": AdminCommand,
 }
 

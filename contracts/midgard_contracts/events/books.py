@@ -18,6 +18,8 @@ Account = Literal[
     "decay",
     "ruin",
     "taming",
+    "hold",
+    "tribute",
     "operator",
 ]
 

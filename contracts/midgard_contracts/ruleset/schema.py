@@ -4,7 +4,8 @@ from typing import Annotated, Final, Literal
 
 from msgspec import Meta, Struct
 
-from midgard_contracts.values import MAX_RADIUS, Amount, Count, Kind, Resource, Resources
+from midgard_contracts.holds.rules import HoldRules
+from midgard_contracts.values import MAX_RADIUS, Amount, Count, Goods, Kind, Resource, Resources
 
 Percent = Annotated[int, Meta(ge=0, le=100)]
 Level = Annotated[int, Meta(ge=0, le=100)]
@@ -133,6 +134,7 @@ class IdleRules(Section, frozen=True):
 class MarchRules(Section, frozen=True):
     recall_seconds: Count
     most_per_village: Few
+    timed_per_village: Count = 0
 
 
 class TradeRules(Section, frozen=True):
@@ -210,10 +212,52 @@ class SettlingRules(Section, frozen=True):
     settlers: Few
 
 
+class FrontierRules(Section, frozen=True):
+    """How holds are tied to the world. One runs for `runs_on_seconds` after a command."""
+
+    needs: dict[Kind, Level]
+    cost: Goods
+    days_between: Days
+    tribute: Goods
+    ticks_per_second: Few
+    runs_on_seconds: Count
+
+
 class YggdrasilRules(Section, frozen=True):
     opens_on_day: Days
     wall: Level
     units: dict[Kind, Amount]
+
+
+class AllianceRules(Section, frozen=True):
+    """`pending` bounds each list of invitations, applications or proposals."""
+
+    members: Few
+    thanes: Count
+    hirdmen: Count
+    name_length: tuple[Few, Few]
+    tag_length: tuple[Few, Few]
+    description_length: Count
+    pending: Few
+    leaver_wait_hours: Count
+    dissolver_wait_hours: Count
+    idle_days: Annotated[int, Meta(ge=1, le=100_000)]
+    heirless_retry_hours: Few
+    allies: Count
+    pacts: Count
+    ally_notice_hours: Count
+    ally_war_notice_hours: Count
+    pact_notice_hours: Count
+    war_bonus_percent: Count
+    enemy_sight_minutes: Count
+    plans: Few
+    marches_per_plan: Few
+    message_length: Few
+    messages_per_minute: Few
+    messages_kept: Few
+    message_days: Annotated[int, Meta(ge=1, le=30)]
+    notices: Annotated[int, Meta(ge=1, le=10)]
+    notice_length: Few
 
 
 class Ruleset(Section, frozen=True):
@@ -234,4 +278,7 @@ class Ruleset(Section, frozen=True):
     animals: dict[Kind, Creature]
     buildings: dict[Kind, Building]
     fair_play: FairPlayRules | None = None
+    alliances: AllianceRules | None = None
     idle: IdleRules | None = None
+    holds: HoldRules | None = None
+    frontier: FrontierRules | None = None

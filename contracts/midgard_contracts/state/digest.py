@@ -17,7 +17,19 @@ VERSION: Final = 1
 EVERY: Final = 1_024
 PARTS: Final = 127
 
-_TABLES: Final = ("players", "villages", "oases", "batches", "marches", "garrisons", "offers")
+_TABLES: Final = (
+    "players",
+    "villages",
+    "oases",
+    "batches",
+    "marches",
+    "garrisons",
+    "offers",
+    "timed_marches",
+    "alliances",
+    "suitors",
+    "holds",
+)
 
 
 def state_digest(world: World) -> str:

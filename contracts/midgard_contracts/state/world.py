@@ -10,9 +10,11 @@ from midgard_contracts.geometry import Grid, quadrant_of
 from midgard_contracts.records import Due
 from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.state.agenda import Agenda
+from midgard_contracts.state.alliances import Alliance, Suitor, TimedMarch
 from midgard_contracts.state.clock import Clock
 from midgard_contracts.state.entities import (
     Batch,
+    Charter,
     Entity,
     Garrison,
     March,
@@ -68,6 +70,10 @@ class World(Struct, omit_defaults=True, dict=True):
     marches: dict[int, March] = {}
     garrisons: dict[int, Garrison] = {}
     offers: dict[int, Offer] = {}
+    timed_marches: dict[int, TimedMarch] = {}
+    alliances: dict[int, Alliance] = {}
+    suitors: dict[int, Suitor] = {}
+    holds: dict[int, Charter] = {}
 
     def __post_init__(self) -> None:
         self.grid = Grid(self.rules.map.radius)
@@ -84,6 +90,10 @@ class World(Struct, omit_defaults=True, dict=True):
             self.occupy(oasis)
         for player in self.players.values():
             self.quadrant_players[player.quadrant] += bool(player.villages)
+        # The timed marches of each village.
+        self.timetables: dict[int, list[int]] = {}
+        for timed in self.timed_marches.values():
+            self.timetables.setdefault(timed.village, []).append(timed.id)
         self.agenda.sweep()
 
     @property

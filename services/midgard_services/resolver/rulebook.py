@@ -9,6 +9,7 @@ from midgard_contracts.state.entities import Garrison, March, Village
 from midgard_contracts.state.world import World
 from midgard_services.admin import domain as admin
 from midgard_services.combat import domain as combat
+from midgard_services.holds import domain as holds
 from midgard_services.kernel.domain import Sequel
 from midgard_services.kernel.rule import Events, RefusedError, Sender
 from midgard_services.kernel.vocabulary import require_vocabulary
@@ -26,6 +27,7 @@ _DOMAINS: Final = (
     movements.DOMAIN,
     land.DOMAIN,
     combat.DOMAIN,
+    holds.DOMAIN,
     admin.DOMAIN,
 )
 

@@ -1,0 +1,28 @@
+"""What the world sees of holds."""
+
+from typing import Literal
+
+from midgard_contracts.events.base import OwnEvent, ReportEvent
+
+Ending = Literal["won", "lost", "village_lost", "round_over"]
+
+
+class HoldFounded(OwnEvent, frozen=True, tag="hold_founded"):
+    hold: int
+    village: int
+
+
+class TributePaid(ReportEvent, frozen=True, tag="tribute_paid"):
+    """A razed stronghold has paid, once and for good. The resources move beside this."""
+
+    hold: int
+    village: int
+    stronghold: int
+
+
+class HoldEnded(ReportEvent, frozen=True, tag="hold_ended"):
+    hold: int
+    ending: Ending
+
+
+HoldsEvent = HoldFounded | TributePaid | HoldEnded

@@ -1,0 +1,18 @@
+"""The world's rules for holds."""
+
+from typing import Final
+
+from midgard_contracts.commands.holds import EndHold, FoundHold, PayTribute
+from midgard_contracts.events.villages import VillageLost
+from midgard_contracts.events.world import RoundWon
+from midgard_services.holds import charters
+from midgard_services.kernel.domain import Domain
+
+DOMAIN: Final = Domain(
+    orders={
+        FoundHold: charters.found_hold,
+        PayTribute: charters.pay_tribute,
+        EndHold: charters.end_hold,
+    },
+    sequels=((VillageLost, charters.end_with_village), (RoundWon, charters.end_with_round)),
+)
