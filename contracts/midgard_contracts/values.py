@@ -27,6 +27,7 @@ Resource = Literal["wood", "clay", "iron", "wheat"]
 RESOURCES: Final[tuple[Resource, ...]] = ("wood", "clay", "iron", "wheat")
 
 CellKind = Literal["empty", "player_village", "oasis", "npc_village", "yggdrasil"]
+Relation = Literal["own", "ally", "pact", "neutral", "enemy"]
 Mission = Literal[
     "attack",
     "raid",

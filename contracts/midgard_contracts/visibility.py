@@ -4,24 +4,30 @@ What is not granted here is hidden. An event's audience follows from the event a
 a resumed stream shows just what the first showed.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Final
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from midgard_contracts.diplomacy import alliance_with, members_in, relation
 from midgard_contracts.events import AnyEvent
-from midgard_contracts.events.base import OwnEvent, PublicEvent
+from midgard_contracts.events.alliances import AllianceNews, EnemySighted, MemberLeft
+from midgard_contracts.events.base import OwnEvent, PublicEvent, ReportEvent
 from midgard_contracts.events.books import Transfer
 from midgard_contracts.events.combat import BattleFought
 from midgard_contracts.events.marches import GarrisonEvent, MarchEvent, MarchStarted, MarchThwarted
 from midgard_contracts.events.villages import FamineStruck, VillageLost
 from midgard_contracts.events.world import WorldCreated
+from midgard_contracts.state.alliances import Alliance
 from midgard_contracts.state.entities import March, Village
 from midgard_contracts.state.world import World
+from midgard_contracts.values import MINUTE_MS
 
 # In an audience, in place of a player's id.
 EVERYONE: Final = -1
+
+_OPEN_ATTACKS: Final = frozenset({"attack", "raid", "siege", "intercept", "claim_oasis"})
 
 
 class Viewer(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -47,6 +53,8 @@ def audience(event: AnyEvent) -> tuple[int, ...]:
     if isinstance(event, BattleFought):
         defenders = (force.player for force in event.defenders or ())
         return (event.attacker.player, event.defender, *defenders)
+    if isinstance(event, AllianceNews):
+        return event.recipients
     return (EVERYONE,) if isinstance(event, PublicEvent) else ()
 
 
@@ -63,9 +71,11 @@ def visible_events(events: Iterable[AnyEvent], viewer: Viewer) -> list[AnyEvent]
 
 def reports_of(event: AnyEvent) -> dict[int, AnyEvent]:
     """The players who keep this event as a report, each with what they may see of it."""
-    if isinstance(event, VillageLost):
-        return {event.player: event}
-    if isinstance(event, BattleFought | MarchThwarted | FamineStruck):
+    if isinstance(event, VillageLost | ReportEvent):
+        return {event.player: event} if event.player else {}
+    if isinstance(event, EnemySighted):
+        return {}
+    if isinstance(event, BattleFought | MarchThwarted | FamineStruck | AllianceNews):
         return {player: _redacted(event, player) for player in audience(event) if player}
     return {}
 
@@ -75,13 +85,50 @@ def sees_inside(viewer: Viewer, village: Village) -> bool:
     return viewer.operator or (village.player != 0 and village.player == viewer.player)
 
 
+def sees_affairs(viewer: Viewer, alliance: Alliance) -> bool:
+    """Whether the viewer sees an alliance's plans and talks, and the units in its villages."""
+    return viewer.operator or viewer.player in alliance.members
+
+
 def sees_march(world: World, viewer: Viewer, march: March) -> bool:
     """Whether the viewer sees a march's route and times."""
     if sees_load(viewer, march) or march.mission == "found_village":
         return True
     target = world.site(march.target)
-    aimed_at_viewer = target is not None and target.player != 0 and target.player == viewer.player
-    return aimed_at_viewer and not march.returning and march.mission != "scout"
+    aimed_at = target.player if target else 0
+    if aimed_at and aimed_at == viewer.player:
+        return not march.returning and march.mission != "scout"
+    alliance = alliance_with(world, viewer.player)
+    if alliance is None or not is_open_attack(march):
+        return False
+    at_war = relation(world, viewer.player, march.player) == "enemy"
+    return aimed_at in alliance.members or (at_war and world.now_ms >= sighted_ms(world, march))
+
+
+def marches_in_shared_sight(world: World, viewer: Viewer) -> Iterator[int]:
+    """The ids among which `sees_march` finds all that the viewer's alliance lets them see."""
+    if alliance := alliance_with(world, viewer.player):
+        for village in _villages_of(world, alliance.members):
+            yield from marches_against(world, village)
+        for village in _villages_of(world, members_in(world, alliance, "enemy")):
+            yield from village.marches
+
+
+def marches_against(world: World, village: Village) -> Iterator[int]:
+    """The ids of the open attacks on a village and its oases."""
+    for site in (village, *map(world.oases.__getitem__, village.oases)):
+        yield from (march for march in site.incoming if is_open_attack(world.marches[march]))
+
+
+def is_open_attack(march: March) -> bool:
+    """Whether a march is hostile, on its way out, and not ravens, whom nobody sees coming."""
+    return march.mission in _OPEN_ATTACKS and not march.returning
+
+
+def sighted_ms(world: World, march: March) -> int:
+    """From when on its owner's enemies see an open attack."""
+    rules = world.rules.alliances
+    return march.arrives_ms - (rules.enemy_sight_minutes * MINUTE_MS if rules else 0)
 
 
 def sees_load(viewer: Viewer, march: March) -> bool:
@@ -89,7 +136,15 @@ def sees_load(viewer: Viewer, march: March) -> bool:
     return viewer.operator or march.player == viewer.player
 
 
+def _villages_of(world: World, players: Iterable[int]) -> Iterator[Village]:
+    return (world.villages[each] for player in players for each in world.players[player].villages)
+
+
 def _redacted(event: AnyEvent, player: int) -> AnyEvent:
+    if isinstance(event, MemberLeft) and player != event.player:
+        return replace(event, recipients=(), spare=())
+    if isinstance(event, AllianceNews):
+        return replace(event, recipients=())
     if isinstance(event, MarchStarted) and player != event.player:
         return replace(event, building="")
     if isinstance(event, BattleFought) and player != event.defender:

@@ -6,6 +6,10 @@ from msgspec import Struct
 
 DueKind = Literal[
     "arrival",
+    "departure",
+    "sighting",
+    "succession",
+    "treaty_end",
     "build",
     "training",
     "famine",

@@ -212,17 +212,6 @@ class SettlingRules(Section, frozen=True):
     settlers: Few
 
 
-class FrontierRules(Section, frozen=True):
-    """How holds are tied to the world. One runs for `runs_on_seconds` after a command."""
-
-    needs: dict[Kind, Level]
-    cost: Goods
-    days_between: Days
-    tribute: Goods
-    ticks_per_second: Few
-    runs_on_seconds: Count
-
-
 class YggdrasilRules(Section, frozen=True):
     opens_on_day: Days
     wall: Level
@@ -281,4 +270,3 @@ class Ruleset(Section, frozen=True):
     alliances: AllianceRules | None = None
     idle: IdleRules | None = None
     holds: HoldRules | None = None
-    frontier: FrontierRules | None = None

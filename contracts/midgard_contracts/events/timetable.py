@@ -1,0 +1,42 @@
+"""Events of marches that were ordered with `arrive_at_ms`."""
+
+from midgard_contracts.commands.combat import CombatCommand
+from midgard_contracts.commands.map import MapCommand
+from midgard_contracts.commands.movements import MovementsCommand
+from midgard_contracts.events.base import OwnEvent, ReportEvent
+
+MarchCommand = MapCommand | MovementsCommand | CombatCommand
+
+
+class TimedMarchSet(OwnEvent, frozen=True, tag="timed_march_set"):
+    """The `command` will be carried out at `leaves_ms`, and start the march of this id."""
+
+    march: int
+    village: int
+    command: MarchCommand
+    leaves_ms: int
+    arrives_ms: int
+
+
+class TimedMarchLeft(OwnEvent, frozen=True, tag="timed_march_left"):
+    """It is on its way."""
+
+    march: int
+
+
+class TimedMarchCancelled(OwnEvent, frozen=True, tag="timed_march_cancelled"):
+    """Its owner called it off."""
+
+    march: int
+
+
+class TimedMarchFailed(ReportEvent, frozen=True, tag="timed_march_failed"):
+    """It could not leave, for the reason that would have refused its `command`."""
+
+    march: int
+    command: MarchCommand
+    code: str
+    detail: str
+
+
+TimetableEvent = TimedMarchSet | TimedMarchLeft | TimedMarchCancelled | TimedMarchFailed

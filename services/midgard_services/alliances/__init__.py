@@ -1,0 +1,1 @@
+"""Alliances, their diplomacy and plans, and marches timed to arrive together."""
