@@ -4,20 +4,29 @@ from collections.abc import Iterator, Mapping
 
 from midgard_contracts.decoding import suggest
 from midgard_contracts.holds.rules import CASTLE, ROAD, HoldRules
+from midgard_contracts.ruleset.schema import Ruleset
 
 
-def find_hold_faults(rules: HoldRules, top_levels: Mapping[str, int]) -> list[str]:
-    """Each fault names its key and its cause. `top_levels` are those of a village's buildings."""
-    return [*_founding(rules, top_levels), *_land(rules), *_buildings(rules), *_people(rules)]
+def find_hold_faults(rules: Ruleset) -> list[str]:
+    """Each fault names its key and its cause."""
+    holds = rules.holds
+    if holds is None:
+        return []
+    return [
+        *_needs(rules, holds.founding_needs),
+        *_land(holds),
+        *_buildings(holds),
+        *_people(holds),
+    ]
 
 
-def _founding(rules: HoldRules, top_levels: Mapping[str, int]) -> Iterator[str]:
-    for name, level in rules.founding_needs.items():
-        if name not in top_levels:
-            hint = suggest(name, top_levels)
+def _needs(rules: Ruleset, needs: Mapping[str, int]) -> Iterator[str]:
+    for name, level in needs.items():
+        if name not in rules.buildings:
+            hint = suggest(name, rules.buildings)
             yield f"`holds.founding_needs` names `{name}`, which is not defined. {hint}"
-        elif level > top_levels[name]:
-            yield f"`holds.founding_needs.{name}` is above its top level, {top_levels[name]}."
+        elif level > (top := len(rules.buildings[name].levels)):
+            yield f"`holds.founding_needs.{name}` is above its top level, {top}."
 
 
 def _land(rules: HoldRules) -> Iterator[str]:

@@ -113,6 +113,7 @@ class AdventurerRules(Figures, frozen=True):
     rest_ticks: Amount
     roam: Annotated[int, Meta(ge=1, le=MAX_SIZE)]
     rally: Tiles
+    bold_level: Few
 
 
 class Gear(Figures, frozen=True):
@@ -165,7 +166,9 @@ class FoeRules(Figures, frozen=True):
 
     max_enemies: Few
     roam: Annotated[int, Meta(ge=1, le=MAX_SIZE)]
+    pursuit: Tiles
     look_ticks: Amount
+    pause_ticks: Amount
     wave_ticks: Amount
     first_wave_size: Few
     wave_growth_percent: FewOrNone

@@ -9,6 +9,7 @@ from typing import Any, Final
 import msgspec
 
 from midgard_contracts.decoding import find_fault, quoted, suggest
+from midgard_contracts.holds.checks import find_hold_faults
 from midgard_contracts.ruleset.checks import find_faults
 from midgard_contracts.ruleset.schema import Ruleset
 
@@ -39,12 +40,18 @@ def ruleset_from(table: Table) -> Ruleset:
         rules = msgspec.convert(whole, Ruleset, str_keys=True)
     except msgspec.ValidationError as error:
         raise RulesetError(find_fault(whole, Ruleset) or str(error)) from None
-    if faults := find_faults(rules):
+    if faults := find_faults(rules) + find_hold_faults(rules):
         raise RulesetError("\n".join(faults[:_MAX_FAULTS_SHOWN]))
     return rules
 
 
 def _built_in(name: str) -> Table:
+    """A ruleset that extends no other has its `holds` section in a file apart."""
+    table = _packaged(name)
+    return table if "extends" in table else table | _packaged("holds")
+
+
+def _packaged(name: str) -> Table:
     return tomllib.loads((resources.files(__package__) / f"{name}.toml").read_text("utf-8"))
 
 
