@@ -52,7 +52,7 @@ def _act(hold: Hold, adventurer: Adventurer) -> None:
         if _reaches(hold, adventurer, chest, 0):
             _open(hold, adventurer, chest)
     else:
-        adventurer.thinks_at = 0
+        adventurer.think_again()
 
 
 def _walk(hold: Hold, adventurer: Adventurer, goal: int) -> None:
@@ -100,7 +100,7 @@ def _visit(hold: Hold, adventurer: Adventurer, building: Building) -> None:
         wait(hold, adventurer, hold.rules.adventurers.strike_ticks)
     elif adventurer.activity == "shopping":
         buy_gear(hold, adventurer, building)
-        adventurer.thinks_at = 0
+        adventurer.think_again()
     elif has_bed(hold, building, adventurer):
         go_indoors(hold, adventurer, building)
 

@@ -49,7 +49,8 @@ def close_bounty(
     del hold.closed_bounties[:-MAX_CLOSED_KEPT]
     del hold.bounties[bounty.id]
     for taker in takers:
-        taker.bounty, taker.activity, taker.thinks_at = 0, "idle", 0
+        taker.bounty = taker.patrolled = 0
+        taker.think_again()
     paid: tuple[Transfer, ...] = ()
     for earner in earners:
         paid += move_gold(hold, bounty, earner, reward // len(earners))

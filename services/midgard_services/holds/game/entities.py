@@ -80,6 +80,11 @@ class Adventurer(Walker, kw_only=True):
     kills: int = 0
     bounties_earned: int = 0
 
+    def think_again(self) -> None:
+        """Drops its errand. It chooses another before it next acts."""
+        self.activity, self.target, self.thinks_at = "idle", 0, 0
+        self.path.clear()
+
 
 class Bounty(Placed):
     """It lies where its target was last seen. `workers` did some of its work, as takers."""

@@ -44,7 +44,8 @@ def damage_building(hold: Hold, building: Building, blow: int) -> None:
         return
     for adventurer in hold.adventurers.values():
         if adventurer.inside == building.id:
-            adventurer.inside, adventurer.activity, adventurer.thinks_at = 0, "idle", 0
+            adventurer.inside = 0
+            adventurer.think_again()
         if adventurer.home == building.id:
             adventurer.home = 0
     if building is hold.castle:

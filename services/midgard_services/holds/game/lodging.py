@@ -39,4 +39,5 @@ def rest(hold: Hold, adventurer: Adventurer) -> None:
     if adventurer.hp < adventurer.max_hp:
         wait(hold, adventurer, rules.rest_ticks)
     else:
-        adventurer.inside, adventurer.activity, adventurer.thinks_at = 0, "idle", 0
+        adventurer.inside = 0
+        adventurer.think_again()

@@ -1,5 +1,7 @@
 """A hold as plain rows, for analysts."""
 
+from msgspec.structs import replace
+
 from midgard_contracts.holds.views import AdventurerRow, HoldRow, Summary
 from midgard_services.holds.game.bounties import bounty_row, takers_of
 from midgard_services.holds.game.entities import Adventurer
@@ -38,4 +40,4 @@ def _hold_row(hold: Hold) -> HoldRow:
 
 def _adventurer_row(adventurer: Adventurer) -> AdventurerRow:
     columns = {name: getattr(adventurer, name) for name in AdventurerRow.__struct_fields__}
-    return AdventurerRow(**columns | {"bounty": adventurer.bounty or None})
+    return replace(AdventurerRow(**columns), bounty=adventurer.bounty or None)
