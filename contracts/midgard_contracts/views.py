@@ -107,8 +107,17 @@ class WorldList(Struct, frozen=True):
     worlds: list[WorldEntry]
 
 
-class Health(Struct, frozen=True):
+class ReadyQuery(Struct, frozen=True):
+    """With no `world`, a gateway is ready as long as any one world works."""
+
+    world: str | None = None
+
+
+class Health(Struct, frozen=True, omit_defaults=True):
+    """`waiting_for` names what other worlds lack."""
+
     status: Literal["alive", "ready"]
+    waiting_for: tuple[str, ...] = ()
 
 
 class View(Struct, frozen=True):

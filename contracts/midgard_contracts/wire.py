@@ -4,6 +4,7 @@ from typing import Annotated, Final
 
 from msgspec import Meta, Raw, Struct
 
+from midgard_contracts.alliance_views import AnyAllianceQuery
 from midgard_contracts.records import Order
 from midgard_contracts.views import AnyQuery
 from midgard_contracts.visibility import Viewer
@@ -26,11 +27,11 @@ def views_subject(world: str) -> str:
 
 
 def orders_subject(world: str) -> str:
-    return f"midgard.{world}.orders"
+    return f"midgard.{world}.orders.log"
 
 
 def records_subject(world: str) -> str:
-    return f"midgard.{world}.records"
+    return f"midgard.{world}.records.log"
 
 
 def resolver_subject(world: str) -> str:
@@ -58,7 +59,7 @@ class ViewRequest(Struct, frozen=True, gc=False):
     """From the gateway, which has checked who asks, to the projector."""
 
     viewer: Viewer
-    query: AnyQuery
+    query: AnyQuery | AnyAllianceQuery
 
 
 class OrderBatch(Struct, frozen=True, omit_defaults=True, gc=False):

@@ -7,6 +7,7 @@ from typing import Final
 
 import msgspec
 import structlog
+from nats.js.errors import KeyWrongLastSequenceError
 
 from midgard_contracts.chain import ChainReader
 from midgard_contracts.commands.admin import CreateWorld
@@ -94,7 +95,14 @@ async def create_world(bus: Bus, name: str, creation: Order) -> bool:
     await orders.create(epoch=1)
     await orders.append_first(OrderBatch([creation]))
     # The card comes last: no service logs an order for a world that has none.
-    await post_card(bus, WorldCard(name, 1, creation.command.ruleset))
+    bucket = await open_bucket(bus, BUCKET)
+    with bus_errors(f"list the world {name}"):
+        try:
+            await bucket.create(
+                name, msgspec.json.encode(WorldCard(name, 1, creation.command.ruleset))
+            )
+        except KeyWrongLastSequenceError:  # somebody was first, perhaps with other rules
+            return False
     return True
 
 

@@ -6,6 +6,7 @@ from contextlib import aclosing
 import pytest
 
 from midgard_contracts.chain import EMPTY, Link, hash_of, seal
+from midgard_contracts.wire import records_subject
 from midgard_services.broker import PrivateBroker
 from midgard_services.bus import (
     BusError,
@@ -114,7 +115,7 @@ async def test_a_long_line_whose_writer_died_is_dropped(bus, log, monkeypatch):
 
 async def test_a_foreign_message_stops_the_reader_and_says_how_to_restore(bus, log):
     await (await log.writer()).append(chain(1))
-    await bus.streams.append("midgard.main.records", b"junk")
+    await bus.streams.append(records_subject("main"), b"junk")
     with pytest.raises(DamagedLogError, match=r"message 3 .*midgard restore"):
         await read(log)
 

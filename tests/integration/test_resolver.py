@@ -11,7 +11,7 @@ from midgard_contracts.commands import AnyCommand
 from midgard_contracts.records import WORLD_LOG, Order, Record
 from midgard_contracts.ruleset.files import ruleset_from
 from midgard_contracts.values import HOUR_MS
-from midgard_contracts.wire import Answers, OrderBatch
+from midgard_contracts.wire import Answers, OrderBatch, orders_subject
 from midgard_services.audit import audit_logs
 from midgard_services.bus import OrderLog, RecordLog, SnapshotStore, connect
 from midgard_services.resolver import clerk, replica, rulebook
@@ -188,7 +188,7 @@ async def test_a_rule_that_raises_is_recorded_as_failed_and_changes_nothing(stag
 @pytest.mark.parametrize("junk", [b"{", b"\xff", b'{"orders":[{"command":{"type":"fly"}}]}'])
 async def test_a_message_that_is_no_order_is_put_on_record_and_stops_nothing(stage, junk):
     await stage.create()
-    await stage.bus.streams.append("midgard.main.orders", junk)
+    await stage.bus.streams.append(orders_subject("main"), junk)
     for name in "AB":
         async with stage.resolver():
             assert (await stage.ask(rename(name)))[0] == 200

@@ -1,26 +1,26 @@
 """Key-value buckets."""
 
 from collections.abc import AsyncGenerator
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 
 from nats.js.errors import BucketNotFoundError
 from nats.js.kv import KV_OP, KeyValue
 
 from midgard_services.bus.connection import Bus
 from midgard_services.bus.errors import bus_errors
+from midgard_services.bus.streams import PREPARE_ADVICE
 
 
 async def open_bucket(bus: Bus, name: str, ttl_s: float | None = None) -> KeyValue:
     """The bucket of that name, made if it is new."""
     streams = bus.streams
-    with bus_errors(f"open the bucket {name}"):
-        try:
-            return await streams.jetstream.key_value(name)
-        except BucketNotFoundError:
-            # Direct reads could come from a replica that is behind.
-            return await streams.jetstream.create_key_value(
-                bucket=name, ttl=ttl_s, replicas=streams.replicas, direct=False
-            )
+    with bus_errors(f"open the bucket {name}"), suppress(BucketNotFoundError):
+        return await streams.jetstream.key_value(name)
+    with bus_errors(f"create the bucket {name}", PREPARE_ADVICE):
+        # Direct reads could come from a replica that is behind.
+        return await streams.jetstream.create_key_value(
+            bucket=name, ttl=ttl_s, replicas=streams.replicas, direct=False
+        )
 
 
 async def watch_bucket(

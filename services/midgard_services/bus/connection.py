@@ -1,16 +1,19 @@
 """One connection to NATS, with requests whose answers may be of any size."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from itertools import count
-from typing import Any, Final
+from typing import Final
 
 import nats
 import structlog
 from nats.aio.client import Client
 from nats.aio.msg import Msg
 
+from midgard_services import metrics
+from midgard_services.bus.access import Access
 from midgard_services.bus.errors import BusError, NoAnswerError, NoResponderError, bus_errors
 from midgard_services.bus.streams import Streams
 
@@ -19,9 +22,13 @@ CONNECT_TIMEOUT_S: Final = 5.0
 # NATS takes 1 MiB in a message by default, headers included.
 MAX_MESSAGE_BYTES: Final = 768 * 1024
 MAX_HANDLING: Final = 4_096
+# Older servers have lost acknowledged writes when a cluster's leader was killed.
+LEAST_VERSION: Final = (2, 10, 23)
 
 _MORE: Final = "Midgard-More"
 _QUEUE: Final = "midgard"
+# An asker names the subject for its answer, and must not thereby write with the answerer's rights.
+_NO_INBOX: Final = ("midgard.", "$", "store.")
 
 Handler = Callable[[bytes], Awaitable[bytes]]
 
@@ -32,7 +39,7 @@ class Bus:
     def __init__(self, client: Client) -> None:
         self.client = client
         self.streams = Streams(client)
-        self._inbox = client.new_inbox()
+        self._inbox = ""
         self._numbers = count()
         self._asked: dict[str, tuple[asyncio.Future[bytes], list[bytes]]] = {}
 
@@ -40,12 +47,22 @@ class Bus:
     def connected(self) -> bool:
         return self.client.is_connected
 
+    async def listen(self) -> None:
+        """Take answers from now on. The client knows its inbox only once it has connected."""
+        self._inbox = self.client.new_inbox()
+        await self.client.subscribe(f"{self._inbox}.*", cb=self._take_answer)
+
     async def publish(self, subject: str, data: bytes) -> None:
         """Send with no promise of delivery."""
         try:
             await self.client.publish(subject, data)
         except nats.errors.Error as error:
             logger.warning("message_dropped", cause=str(error))
+
+    async def reply(self, subject: str, data: bytes) -> None:
+        """Send an answer to a subject that somebody else has named."""
+        if subject and not subject.startswith(_NO_INBOX):
+            await self.publish(subject, data)
 
     async def request(
         self, subject: str, data: bytes, timeout_s: float = REQUEST_TIMEOUT_S
@@ -108,7 +125,9 @@ class Bus:
                 await subscription.unsubscribe()
 
     async def _answer(self, reply: str, data: bytes) -> None:
-        starts = range(0, len(data) or 1, MAX_MESSAGE_BYTES) if reply else range(0)
+        if not reply or reply.startswith(_NO_INBOX):
+            return
+        starts = range(0, len(data) or 1, MAX_MESSAGE_BYTES)
         for start in starts:
             headers = None if start == starts[-1] else {_MORE: "1"}
             await self.client.publish(reply, data[start : start + MAX_MESSAGE_BYTES], "", headers)
@@ -130,24 +149,19 @@ def _give_up(answer: asyncio.Future[bytes], subject: str, timeout_s: float) -> N
         answer.set_exception(NoAnswerError(f"{subject} gave no answer in {timeout_s:g} s."))
 
 
-def client_options(url: str, name: str) -> dict[str, Any]:
-    """How every Midgard client connects: it never gives up, and soon notices a silent server."""
-    return {
-        "servers": url.split(","),
-        "name": f"midgard-{name}",
-        "max_reconnect_attempts": -1,
-        "reconnect_time_wait": 0.2,
-        "connect_timeout": 1,
-        "ping_interval": 1,
-        "max_outstanding_pings": 2,
-        "error_cb": _note_error,
-    }
-
-
-async def _note_error(error: Exception) -> None:
+async def note_client_error(error: Exception) -> None:
     # A failed attempt to reconnect comes five times a second, and `broker_away` has said it.
     note = logger.debug if isinstance(error, OSError) else logger.warning
     note("broker_error", cause=repr(error))
+
+
+def _check_version(version: str, clustered: bool) -> None:
+    if tuple(map(int, re.findall(r"\d+", version)[:3])) >= LEAST_VERSION:
+        return
+    cure = f"Upgrade it to {'.'.join(map(str, LEAST_VERSION))} or later."
+    if clustered:
+        raise BusError(f"This cluster runs NATS {version}, which can lose writes. {cure}")
+    logger.warning("broker_old", version=version, cure=cure)
 
 
 @asynccontextmanager
@@ -159,7 +173,7 @@ async def connect(url: str, name: str) -> AsyncIterator[Bus]:
 
     async def note_error(error: Exception) -> None:
         errors[:] = [error]
-        await _note_error(error)
+        await note_client_error(error)
 
     async def note_away() -> None:
         if not client.is_closed:
@@ -169,18 +183,28 @@ async def connect(url: str, name: str) -> AsyncIterator[Bus]:
         logger.info("broker_back")
         bus.streams.restart_readers()
 
-    options = client_options(url, name)
-    options.update(error_cb=note_error, disconnected_cb=note_away, reconnected_cb=note_back)
+    access = Access.to(url)
     try:
         async with asyncio.timeout(CONNECT_TIMEOUT_S):
-            await client.connect(**options)
+            await client.connect(
+                **access.options(name),
+                user=access.user,
+                password=access.password,
+                user_credentials=access.credentials,
+                tls=access.tls,
+                error_cb=note_error,
+                disconnected_cb=note_away,
+                reconnected_cb=note_back,
+            )
     except (nats.errors.Error, OSError, ValueError) as error:
         cause = errors[0] if errors else error
         raise BusError(
-            f"Cannot connect to NATS: {cause or 'no answer'}. Check the URL, and that it runs."
+            f"Cannot connect to NATS: {str(cause) or 'no answer'}. Check the URL, and that it runs."
         ) from None
     try:
-        await client.subscribe(f"{bus._inbox}.*", cb=bus._take_answer)
+        _check_version(client._server_info.get("version", ""), bus.streams.clustered)
+        metrics.BROKER_CONNECTED.set_function(lambda: client.is_connected)
+        await bus.listen()
         yield bus
     finally:
         with suppress(nats.errors.Error, OSError, RuntimeError):

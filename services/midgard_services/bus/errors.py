@@ -38,16 +38,18 @@ class DamagedLogError(BusError):
 
 
 @contextmanager
-def bus_errors(doing: str) -> Iterator[None]:
-    """Turn nats-py's many errors into Midgard's few."""
+def bus_errors(doing: str, advice: str = "") -> Iterator[None]:
+    """Turn nats-py's many errors into Midgard's few. `advice` is for when nothing answers."""
     task = asyncio.current_task()
     cancellations = task.cancelling() if task else 0
     try:
         yield
     except nats.errors.NoRespondersError:
-        raise NoResponderError(f"Cannot {doing}: JetStream does not answer for it.") from None
+        detail = f"Cannot {doing}: JetStream does not answer for it. {advice}"
+        raise NoResponderError(detail.strip()) from None
     except TimeoutError:
-        raise NoAnswerError(f"Cannot {doing}: the broker did not answer in time.") from None
+        detail = f"Cannot {doing}: the broker did not answer in time. {advice}"
+        raise NoAnswerError(detail.strip()) from None
     except APIError as error:
         cause = error.description or "JetStream is unavailable, or is not enabled"
         raise BusError(f"Cannot {doing}: {cause}.") from None

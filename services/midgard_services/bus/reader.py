@@ -136,6 +136,9 @@ class Reader:
         if not self._in_doubt:
             self._delivered = delivery
             self._awaited = max(0, self._awaited - 1)
-            self._arrived.append(
-                Stored(sequence, message.subject, message.data, headers, time_ns // 1_000, behind)
-            )
+            # A consumer on a replica that is behind starts earlier than it was asked to.
+            if sequence > self._after:
+                wall_us = time_ns // 1_000
+                self._arrived.append(
+                    Stored(sequence, message.subject, message.data, headers, wall_us, behind)
+                )

@@ -14,8 +14,9 @@ import structlog
 
 from midgard_contracts.chain import EMPTY, Head, hash_of
 from midgard_contracts.wire import records_subject
+from midgard_services import metrics
 from midgard_services.bus.connection import MAX_MESSAGE_BYTES, Bus
-from midgard_services.bus.errors import BusError, DamagedLogError, FencedError
+from midgard_services.bus.errors import BusError, DamagedLogError, FencedError, SlotTakenError
 from midgard_services.bus.reader import Stored
 
 _HEAD: Final = "Midgard-Head"
@@ -33,6 +34,7 @@ logger = structlog.get_logger()
 class RecordLog:
     def __init__(self, bus: Bus, world: str) -> None:
         self.stream = f"MIDGARD_RECORDS_{world}"
+        self._world = world
         self._subject = records_subject(world)
         self._streams = bus.streams
         self._probed: dict[int, int] = {}
@@ -45,17 +47,26 @@ class RecordLog:
 
     async def hash_at(self, position: int) -> str | None:
         """The hash of the record at a position, if the log is that long."""
-        async with aclosing(self.read(position - 1)) as batches:
-            async for lines in batches:
-                return hash_of(lines[0])
+        async with aclosing(self.fetch(position - 1)) as lines:
+            async for line in lines:
+                return hash_of(line)
         return None
+
+    async def fetch(self, after: int) -> AsyncGenerator[bytes, None]:
+        """The lines after a position, a message at a time. For a few, it beats a consumer."""
+        parts: list[bytes] = []
+        sequence = await self._seek(after)
+        while message := await self._streams.get(self.stream, sequence := sequence + 1):
+            for line in self._lines_after(after, message, parts):
+                after += 1
+                yield line
 
     async def read(self, after: int) -> AsyncGenerator[list[bytes], None]:
         """The lines after a position, up to at least the head that the log has now."""
         last = (await self.head()).position
         if after < last:
-            async with aclosing(self.follow(after)) as batches:
-                async for lines in batches:
+            async with aclosing(self._follow(after)) as batches:
+                async for lines, _ in batches:
                     yield lines
                     after += len(lines)
                     if after >= last:
@@ -63,22 +74,11 @@ class RecordLog:
 
     async def follow(self, after: int) -> AsyncGenerator[list[bytes], None]:
         """The lines after a position, for ever."""
-        parts: list[bytes] = []
-        async with aclosing(self._streams.read(self.stream, await self._seek(after))) as batches:
-            async for batch in batches:
-                fresh: list[bytes] = []
-                for message in batch:
-                    lines = _lines_in(message, parts)
-                    before = self._head_after(message).position - len(lines)
-                    if before > after:
-                        # What came before the damage is sound, and is the reader's to have.
-                        if fresh:
-                            yield fresh
-                        raise self._damage(f"the record at position {after + 1} is missing")
-                    fresh += lines[after - before :]
-                    after = max(after, before + len(lines))
-                if fresh:
-                    yield fresh
+        lag = metrics.Lag(metrics.PROJECTION_LAG_SECONDS.labels(self._world))
+        async with aclosing(self._follow(after)) as batches:
+            async for lines, stored_us in batches:
+                with lag.working_on(stored_us):
+                    yield lines
 
     async def writer(self) -> "RecordWriter":
         """Take the log over. From now on no earlier writer can add to it."""
@@ -86,6 +86,32 @@ class RecordLog:
         writer = RecordWriter(self, last.sequence if last else 0, self._head_after(last))
         await writer.claim()
         return writer
+
+    async def _follow(self, after: int) -> AsyncGenerator[tuple[list[bytes], int], None]:
+        parts: list[bytes] = []
+        async with aclosing(self._streams.read(self.stream, await self._seek(after))) as batches:
+            async for batch in batches:
+                fresh: list[bytes] = []
+                damage = None
+                try:
+                    for message in batch:
+                        fresh += self._lines_after(after + len(fresh), message, parts)
+                except DamagedLogError as error:
+                    damage = error
+                # What came before any damage is sound, and is the reader's to have.
+                if fresh:
+                    after += len(fresh)
+                    yield fresh, batch[0].wall_us
+                if damage:
+                    raise damage
+
+    def _lines_after(self, position: int, message: Stored, parts: list[bytes]) -> list[bytes]:
+        head = self._head_after(message)
+        lines = _lines_in(message, parts)
+        before = head.position - len(lines)
+        if before > position:
+            raise self._damage(f"the record at position {position + 1} is missing")
+        return lines[position - before :]
 
     async def _seek(self, position: int) -> int:
         """The last sequence that a reader of the lines after `position` can skip."""
@@ -132,10 +158,14 @@ class RecordLog:
 
 
 class RecordWriter:
-    """Keeps one message in flight, as the fence holds only then."""
+    """Keeps one message in flight, as the fence holds only then.
+
+    `trouble` says why a message is not stored yet, for as long as it is not.
+    """
 
     def __init__(self, log: RecordLog, sequence: int, head: Head) -> None:
         self.head = head
+        self.trouble = ""
         self._log = log
         self._sequence = sequence
         self._id = secrets.token_hex(8)
@@ -169,15 +199,17 @@ class RecordWriter:
                 await self._log._streams.append(self._log._subject, data, headers)
                 break
             except BusError as error:
-                if await self._was_stored():
+                if await self._was_stored(isinstance(error, SlotTakenError)):
                     break
-                if pause_s == _FIRST_RETRY_S:
+                if not self.trouble:
                     logger.warning("records_not_stored_yet", cause=str(error))
+                self.trouble = str(error)
             await asyncio.sleep(pause_s)
             pause_s = min(2 * pause_s, _SLOWEST_RETRY_S)
+        self.trouble = ""
         self._sequence += 1
 
-    async def _was_stored(self) -> bool:
+    async def _was_stored(self, slot_is_taken: bool) -> bool:
         """An acknowledgement can be lost, so only the slot itself says whose message it holds."""
         try:
             slot = await self._log._streams.get(self._log.stream, self._sequence + 1)
@@ -185,6 +217,8 @@ class RecordWriter:
             return False
         if slot and slot.headers.get(_WRITER) != self._id:
             raise FencedError(f"Another writer has taken over {self._log.stream}.")
+        if slot is None and slot_is_taken:
+            raise FencedError(f"{self._log.stream} does not end where this writer left it.")
         return slot is not None
 
 

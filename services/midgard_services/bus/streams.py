@@ -1,6 +1,7 @@
 """The few things that Midgard asks of JetStream. The logs are built on these alone."""
 
 import os
+import re
 from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing
 from typing import Final
@@ -18,6 +19,8 @@ REPLICAS_VARIABLE: Final = "MIDGARD_REPLICAS"
 
 _WRONG_LAST_SEQUENCE: Final = (10071, 10164)
 _NAME_IN_USE: Final = 10058
+
+PREPARE_ADVICE: Final = "If this user may not create streams, run `midgard prepare` as one who may."
 
 
 class _Failure(msgspec.Struct):
@@ -40,27 +43,35 @@ class Streams:
         self._readers: set[Reader] = set()
 
     @property
+    def clustered(self) -> bool:
+        return bool(self._client._server_info.get("cluster"))
+
+    @property
     def replicas(self) -> int:
         """Three copies on a cluster and one on a single server, unless the environment says."""
         given = os.environ.get(REPLICAS_VARIABLE)
         if given and given not in ("1", "3", "5"):
             raise BusError(f"{REPLICAS_VARIABLE} must be 1, 3 or 5, not {given!r}.")
-        return int(given or (3 if self._client._server_info.get("cluster") else 1))
+        return int(given or (3 if self.clustered else 1))
 
     async def create(self, stream: str, subject: str, description: str) -> None:
-        """Make a stream that keeps everything for good, unless it is there."""
+        """Make a stream that keeps everything for good, unless it is there.
+
+        One for `NAME.log` listens on `NAME.*`. Any reader can have a consumer deliver to a subject
+        that somebody listens on by name, but not to one that only a wildcard matches.
+        """
         if await self.description(stream) is None:
             config = api.StreamConfig(
                 name=stream,
                 description=description,
-                subjects=[subject],
+                subjects=[re.sub(r"\.log$", ".*", subject)],
                 storage=api.StorageType.FILE,
                 discard=api.DiscardPolicy.NEW,
                 num_replicas=self.replicas,
                 deny_delete=True,
                 deny_purge=True,
             )
-            with bus_errors(f"create the stream {stream}"):
+            with bus_errors(f"create the stream {stream}", PREPARE_ADVICE):
                 try:
                     await self.jetstream.add_stream(config)
                 except APIError as error:

@@ -1,5 +1,6 @@
 """The options that `serve` and `service` share."""
 
+import ipaddress
 import re
 from enum import StrEnum
 from typing import Annotated
@@ -21,6 +22,37 @@ class Clock(StrEnum):
 HostOption = Annotated[str, typer.Option(envvar="MIDGARD_HOST", help="The address to listen on.")]
 PortOption = Annotated[
     int, typer.Option(envvar="MIDGARD_PORT", min=0, max=65_535, help="0 takes any free port.")
+]
+NatsOption = Annotated[
+    str, typer.Option(envvar="MIDGARD_NATS", metavar="URL", help="A cluster's go between commas.")
+]
+TrustedProxyOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        envvar="MIDGARD_TRUSTED_PROXY",
+        metavar="ADDRESS",
+        help="An address or network whose X-Forwarded-For is believed; may be repeated.",
+    ),
+]
+CorsOriginOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        envvar="MIDGARD_CORS_ORIGIN",
+        metavar="ORIGIN",
+        help="A site whose pages may call the API, or * for all; may be repeated.",
+    ),
+]
+MetricsPortOption = Annotated[
+    int | None,
+    typer.Option(
+        envvar="MIDGARD_METRICS_PORT",
+        min=0,
+        max=65_535,
+        help="Show Prometheus metrics on this port. Left out, they are not shown.",
+    ),
+]
+MetricsHostOption = Annotated[
+    str, typer.Option(envvar="MIDGARD_METRICS_HOST", help="The address to show them on.")
 ]
 NoRateLimitOption = Annotated[
     bool,
@@ -68,6 +100,23 @@ def checked_world(name: str) -> str:
             " and begins with a letter or digit."
         )
     return name
+
+
+def checked_proxies(given: list[str] | None) -> tuple[str, ...]:
+    try:
+        return tuple(str(ipaddress.ip_network(each)) for each in given or ())
+    except ValueError as error:
+        raise CliError(f"--trusted-proxy must be like 10.0.0.1 or 10.0.0.0/8: {error}.") from None
+
+
+def checked_origins(given: list[str] | None) -> tuple[str, ...]:
+    for origin in given or ():
+        if not re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://[^/\s*A-Z]+", origin):
+            raise CliError(
+                f"--cors-origin is {origin!r}, but it must be * or like https://play.example,"
+                " in small letters and with no path."
+            )
+    return tuple(given or ())
 
 
 def checked_seed(seed: int | None) -> int | None:

@@ -29,6 +29,10 @@ def serve(
     speed: options.SpeedOption = "1",
     clock: options.ClockOption = options.Clock.WALL,
     no_rate_limit: options.NoRateLimitOption = False,
+    trusted_proxy: options.TrustedProxyOption = None,
+    cors_origin: options.CorsOriginOption = None,
+    metrics_port: options.MetricsPortOption = None,
+    metrics_host: options.MetricsHostOption = "127.0.0.1",
 ) -> None:
     """Run a world: its broker, services and gateway."""
     configure_logging()
@@ -43,6 +47,10 @@ def serve(
         speed_thousandths=options.checked_speed(speed),
         clock=clock.value,
         rate_limit=not no_rate_limit,
+        trusted_proxies=options.checked_proxies(trusted_proxy),
+        cors_origins=options.checked_origins(cors_origin),
+        metrics_host=metrics_host,
+        metrics_port=metrics_port,
     )
     run_server(settings, alongside=_announce)
 

@@ -12,6 +12,7 @@ from midgard_services.cli import options
 from midgard_services.cli.failure import CliError
 from midgard_services.logs import configure_logging
 from midgard_services.server.parts import PARTS, Part, run_part
+from midgard_services.server.scraping import showing_metrics, telling_parent
 from midgard_services.server.settings import ServerSettings
 
 
@@ -19,10 +20,7 @@ def service(
     name: Annotated[
         str, typer.Argument(help=f"One of {', '.join(PARTS)}. `commands` is all command services.")
     ],
-    nats: Annotated[
-        str,
-        typer.Option(envvar="MIDGARD_NATS", metavar="URL", help="A cluster's go between commas."),
-    ],
+    nats: options.NatsOption,
     world: Annotated[
         list[str] | None,
         typer.Option(
@@ -46,6 +44,11 @@ def service(
     speed: options.SpeedOption = "1",
     clock: options.ClockOption = options.Clock.WALL,
     no_rate_limit: options.NoRateLimitOption = False,
+    trusted_proxy: options.TrustedProxyOption = None,
+    cors_origin: options.CorsOriginOption = None,
+    metrics_port: options.MetricsPortOption = None,
+    metrics_host: options.MetricsHostOption = "127.0.0.1",
+    metrics_socket: Annotated[Path | None, typer.Option(hidden=True)] = None,
     child: Annotated[bool, typer.Option("--child", hidden=True)] = False,
 ) -> None:
     """Run one service alone."""
@@ -64,6 +67,13 @@ def service(
             speed_thousandths=options.checked_speed(speed),
             clock=clock.value,
             rate_limit=not no_rate_limit,
+            trusted_proxies=options.checked_proxies(trusted_proxy),
+            cors_origins=options.checked_origins(cors_origin),
+            metrics_host=metrics_host,
+            metrics_port=metrics_port,
         )
         worlds = [options.checked_world(each) for each in world or ()]
+        stack.enter_context(showing_metrics(metrics_host, metrics_port, name, {}))
+        if metrics_socket:
+            stack.enter_context(telling_parent(metrics_socket))
         run_part(Part(name, nats, settings, worlds, is_child=child))

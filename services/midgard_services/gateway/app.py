@@ -65,6 +65,8 @@ class _Resource:
         elif route.access == "token":
             raise no_token()
         call.world = _world(self._gateway, scope)
+        if call.world and route.method == "GET":
+            self._gateway.throttle.view(scope, call.identity)
         if parameters:
             call.query = parameters.read(scope["query_string"], scope["path_params"])
         if route.body:

@@ -18,10 +18,10 @@ from midgard_contracts.wire import (
     views_subject,
 )
 from midgard_services.bus import Bus, BusError
+from midgard_services.bus.pulse import PULSE_WAIT_S, trouble_at
 from midgard_services.gateway.exchange import Answer, Call, answer_with
 from midgard_services.gateway.parts import Gateway
 
-PROBE_WAIT_S: Final = 2
 _RETRY_AFTER_S: Final = 1
 
 
@@ -30,41 +30,40 @@ async def alive(gateway: Gateway, call: Call) -> Answer:
 
 
 async def ready(gateway: Gateway, call: Call) -> Answer:
-    if missing := await _missing(gateway):
-        detail = f"Not ready: waiting for {', '.join(missing)}."
-        raise ProblemError("unavailable", detail, _RETRY_AFTER_S)
-    return answer_with(Health("ready"))
+    """One world's failure must not make a load balancer drop the gateways of all the others."""
+    worlds = [card.name for card in gateway.worlds.cards() if call.query.world in (None, card.name)]
+    if not gateway.bus.connected:
+        missing = ["the broker"]
+    elif not worlds:
+        missing = ["the world to be created"]
+    else:
+        lacks = await asyncio.gather(*(_missing(gateway.bus, world) for world in worlds))
+        missing = [part for lack in lacks for part in lack]
+        if not all(lacks):
+            return answer_with(Health("ready", tuple(missing)))
+    detail = f"Not ready: waiting for {', '.join(missing)}."
+    raise ProblemError("unavailable", detail, _RETRY_AFTER_S)
 
 
-async def _missing(gateway: Gateway) -> list[str]:
-    bus = gateway.bus
-    if not bus.connected:
-        return ["the broker"]
-    probes = {}
-    for world in [card.name for card in gateway.worlds.cards()]:
-        probes[f"the resolver of {world}"] = _answers(bus, resolver_subject(world))
-        probes[f"the projector of {world}"] = _shows(bus, world)
-        for service in COMMANDS_OF:
-            subject = commands_subject(world, service)
-            probes[f"the {service} service of {world}"] = _answers(bus, subject)
-    if not probes:
-        return ["a world to be created"]
-    working = await asyncio.gather(*probes.values())
-    return [part for part, works in zip(probes, working, strict=True) if not works]
+async def _missing(bus: Bus, world: str) -> list[str]:
+    probes = {
+        "the resolver": trouble_at(bus, resolver_subject(world)),
+        "the projector": _trouble_with_views(bus, world),
+    }
+    for service in COMMANDS_OF:
+        probes[f"the {service} service"] = trouble_at(bus, commands_subject(world, service))
+    troubles = await asyncio.gather(*probes.values())
+    return [
+        f"{part} of {world} ({trouble.rstrip('.')})" if trouble else f"{part} of {world}"
+        for part, trouble in zip(probes, troubles, strict=True)
+        if trouble != ""
+    ]
 
 
-async def _answers(bus: Bus, subject: str) -> bool:
-    return await _probe(bus, subject, b"") is not None
-
-
-async def _shows(bus: Bus, world: str) -> bool:
+async def _trouble_with_views(bus: Bus, world: str) -> str | None:
     request = msgspec.json.encode(ViewRequest(PUBLIC, WorldQuery()))
-    reply = await _probe(bus, views_subject(world), request)
-    return reply is not None and msgspec.json.decode(reply, type=Reply).status == HTTPStatus.OK
-
-
-async def _probe(bus: Bus, subject: str, data: bytes) -> bytes | None:
     try:
-        return await bus.request(subject, data, timeout_s=PROBE_WAIT_S)
+        reply = await bus.request(views_subject(world), request, PULSE_WAIT_S)
     except BusError:
         return None
+    return "" if msgspec.json.decode(reply, type=Reply).status == HTTPStatus.OK else "it fails"

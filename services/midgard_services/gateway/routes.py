@@ -7,10 +7,10 @@ from typing import Any, Final, Literal
 from msgspec import Struct
 from starlette.websockets import WebSocket
 
-from midgard_contracts import quotes, views
+from midgard_contracts import alliance_views, chat, quotes, views
 from midgard_contracts.commands import ClientCommand
 from midgard_contracts.errors import Problem
-from midgard_services.gateway import commands, credentials, health, viewing
+from midgard_services.gateway import chatting, commands, credentials, health, viewing
 from midgard_services.gateway.exchange import Answer, Call, answer_with
 from midgard_services.gateway.parts import Gateway
 from midgard_services.gateway.stream.session import stream
@@ -100,6 +100,43 @@ ROUTES: Final = (
           "The worlds.",
           response=views.WorldList),
 
+    Route("GET", f"{W}/timed-marches", "token", viewing.show,
+          "The player's marches that wait for their time to leave.",
+          query=alliance_views.TimedMarchesQuery, response=alliance_views.TimedMarchesView),
+    Route("GET", f"{W}/membership", "token", viewing.show,
+          "The player's alliance, invitations, applications and waits.",
+          query=alliance_views.MembershipQuery, response=alliance_views.MembershipView),
+    Route("GET", f"{W}/alliances", "viewer", viewing.show,
+          "A page of the alliances.",
+          query=alliance_views.AlliancesQuery, response=alliance_views.AlliancesView),
+    Route("GET", f"{W}/alliances/{{id}}", "viewer", viewing.show,
+          "An alliance's public page.",
+          query=alliance_views.AllianceQuery, response=alliance_views.AllianceView),
+    Route("GET", f"{W}/alliances/{{id}}/members", "token", viewing.show,
+          "The units in members' villages, and the attacks on them, for members.",
+          query=alliance_views.MembersQuery, response=alliance_views.MembersView),
+    Route("GET", f"{W}/alliances/{{id}}/pending", "token", viewing.show,
+          "Open invitations, applications and proposals, for members.",
+          query=alliance_views.PendingQuery, response=alliance_views.PendingView),
+    Route("GET", f"{W}/alliances/{{id}}/plans", "token", viewing.show,
+          "Attack plans, with each march's time to leave, for members.",
+          query=alliance_views.PlansQuery, response=alliance_views.PlansView),
+    Route("GET", f"{W}/alliances/{{id}}/chat", "token", chatting.read_chat,
+          "An alliance's chat, for members.",
+          query=chat.ChatQuery, response=chat.ChatView),
+    Route("POST", f"{W}/alliances/{{id}}/chat", "token", chatting.say,
+          "Say something to the alliance.",
+          query=chat.RoomQuery, body=chat.Post, response=chat.Message),
+    Route("GET", f"{W}/alliances/{{id}}/notices", "token", chatting.read_notices,
+          "An alliance's notices, for members.",
+          query=chat.RoomQuery, response=chat.NoticesView),
+    Route("POST", f"{W}/alliances/{{id}}/notices", "token", chatting.post_notice,
+          "Post a notice.",
+          query=chat.RoomQuery, body=chat.Post, response=chat.NoticesView),
+    Route("DELETE", f"{W}/alliances/{{id}}/notices/{{notice}}", "token", chatting.take_down_notice,
+          "Take a notice down.",
+          query=chat.NoticeQuery, response=chat.NoticesView),
+
     Route("POST", "/v1/accounts", "anyone", credentials.sign_up,
           "Create an account, and get its first token.",
           body=views.SignUp, response=views.Token),
@@ -116,8 +153,8 @@ ROUTES: Final = (
           "Whether the gateway is alive.",
           response=views.Health),
     Route("GET", "/readyz", "anyone", health.ready,
-          "Whether commands and views work.",
-          response=views.Health),
+          "Whether commands and views work, in the world that is named or in any.",
+          query=views.ReadyQuery, response=views.Health),
     Route("GET", "/", "anyone", _index,
           "This list.",
           response=dict[str, Any]),
@@ -126,6 +163,7 @@ ROUTES: Final = (
 SOCKET_ROUTES: Final = (
     SocketRoute(f"{W}/stream", stream,
                 "A frame for each record that the ticket's holder may see.",
-                query=views.StreamQuery, frames=views.AnyFrame),
+                query=views.StreamQuery,
+                frames=views.AnyFrame | chat.ChatFrame | chat.NoticesFrame),
 )
 # fmt: on

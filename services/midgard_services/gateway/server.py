@@ -7,10 +7,12 @@ from contextlib import aclosing, contextmanager
 from typing import Final
 
 import uvicorn
+from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
 from midgard_services.accounts import open_accounts, open_tickets, open_tokens
 from midgard_services.bus import Bus
+from midgard_services.chat import Pace
 from midgard_services.gateway.activity import Activity
 from midgard_services.gateway.app import build_app
 from midgard_services.gateway.listening import BACKLOG
@@ -45,6 +47,7 @@ async def run_gateway(
             throttle=Throttle(settings.rate_limit),
             activity=activity,
             hubs=hubs,
+            pace=Pace(),
         )
         with tokens.telling(hubs.end_token):
             await _Server(_config(build_app(gateway), settings), stop).serve([listener])
@@ -66,6 +69,14 @@ class _Server(uvicorn.Server):
 
 
 def _config(app: ASGIApp, settings: GatewaySettings) -> uvicorn.Config:
+    if settings.cors_origins:
+        app = CORSMiddleware(
+            app,
+            allow_origins=settings.cors_origins,
+            allow_methods=("GET", "POST", "DELETE"),
+            allow_headers=("Authorization", "Idempotency-Key"),
+            expose_headers=("Idempotency-Key", "Retry-After"),
+        )
     return uvicorn.Config(
         app,
         interface="asgi3",

@@ -12,6 +12,7 @@ class GatewaySettings:
 
     rate_limit: bool = True
     trusted_proxies: tuple[str, ...] = ()
+    cors_origins: tuple[str, ...] = ()
     heartbeat_s: float = 10.0
     max_streams: int = 10_000
     max_streams_per_account: int = 20

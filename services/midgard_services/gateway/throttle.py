@@ -19,6 +19,13 @@ class Throttle:
         self._sign_ups = RateLimiter(per_second=0.1, burst=20)
         self._logins = RateLimiter(per_second=0.5, burst=30)
         self._tickets = RateLimiter(per_second=1, burst=30)
+        self._views = RateLimiter(per_second=50, burst=300)
+
+    def view(self, scope: Scope, identity: Identity | None) -> None:
+        if identity is None:
+            self._charge(self._views, _address(scope), "views from this address")
+        elif identity.role != "operator":
+            self._charge(self._views, identity.account, "views for this account")
 
     def sign_up(self, scope: Scope) -> None:
         self._charge(self._sign_ups, _address(scope), "sign-ups from this address")

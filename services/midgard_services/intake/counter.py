@@ -14,6 +14,7 @@ from nats.aio.msg import Msg
 from midgard_contracts.decoding import Strict, quoted
 from midgard_contracts.errors import Problem, ProblemError, problem
 from midgard_contracts.wire import MAX_BODY_BYTES, Reply, Request
+from midgard_services import metrics
 from midgard_services.accounts import Identity, Tokens
 from midgard_services.bus import Bus
 from midgard_services.intake.admission import Admission, command_id
@@ -52,28 +53,37 @@ class Counter:
         return sum(desk.unanswered for desk in self._desks.values())
 
     async def take_command(self, admission: Admission, message: Msg) -> None:
-        await self._take(self._submit, admission, message)
+        if refusal := await self._take(self._submit, admission, message):
+            # Only a world that exists is named, or any sender could add labels without end.
+            card = self._worlds.get(_world_in(message.subject))
+            metrics.COMMANDS.labels(card.name if card else "", refusal.code).inc()
 
     async def take_quote(self, admission: Admission, message: Msg) -> None:
         await self._take(self._quote, admission, message)
 
-    async def _take(self, work: _Work, admission: Admission, message: Msg) -> None:
+    async def _take(self, work: _Work, admission: Admission, message: Msg) -> Problem | None:
+        """Gives the problem, if it has answered with one."""
         if not message.reply:
-            return
-        if not message.data:  # somebody checks that the service is there
-            await self._bus.publish(message.reply, b"")
-            return
+            return None
+        if not message.data:  # somebody feels the service's pulse
+            desk = self._desks.get(_world_in(message.subject))
+            await self._bus.reply(message.reply, desk.trouble.encode() if desk else b"")
+            return None
         try:
             request = _request_in(message.data)
             sender = self._tokens.known(request.token) or await self._tokens.identify(request.token)
             reply = work(admission, self._card(message.subject), sender, request, message.reply)
         except ProblemError as error:
-            reply = _refusal(error.problem)
+            why = error.problem
         except Exception:
             logger.exception("request_failed", service=admission.service.name)
-            reply = _refusal(problem("failed", "The request failed. The server's log says why."))
-        if reply:
-            await self._tell(message.reply, reply)
+            why = problem("failed", "The request failed. The server's log says why.")
+        else:
+            if reply:
+                await self._tell(message.reply, reply)
+            return None
+        await self._tell(message.reply, Reply(why.status, msgspec.Raw(_encode(why))))
+        return why
 
     def _submit(
         self, admission: Admission, card: WorldCard, sender: Identity, request: Request, reply: str
@@ -94,7 +104,7 @@ class Counter:
         return Reply(int(HTTPStatus.OK), msgspec.Raw(_encode(answer)))
 
     def _card(self, subject: str) -> WorldCard:
-        name = subject.split(".", 2)[1]
+        name = _world_in(subject)
         if (card := self._worlds.get(name)) is None:
             raise ProblemError("not_found", f"There is no world {quoted(name)}.")
         return card
@@ -113,7 +123,7 @@ class Counter:
         return desk
 
     async def _tell(self, subject: str, reply: Reply) -> None:
-        await self._bus.publish(subject, _encode(reply))
+        await self._bus.reply(subject, _encode(reply))
 
 
 def _request_in(data: bytes) -> Request:
@@ -122,5 +132,5 @@ def _request_in(data: bytes) -> Request:
     return _REQUEST.decode(data)
 
 
-def _refusal(why: Problem) -> Reply:
-    return Reply(why.status, msgspec.Raw(_encode(why)))
+def _world_in(subject: str) -> str:
+    return subject.split(".", 2)[1]

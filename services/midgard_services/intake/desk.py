@@ -1,7 +1,6 @@
 """Group commit: logs the orders that have gathered as one message, and hands out the answers."""
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from itertools import count
@@ -14,20 +13,31 @@ from nats.aio.msg import Msg
 from midgard_contracts.errors import Problem, ProblemError, problem
 from midgard_contracts.records import Order
 from midgard_contracts.wire import Answers, OrderBatch, Reply
+from midgard_services import metrics
 from midgard_services.bus import Bus, BusError, OrderLog
 from midgard_services.concurrency import task_group
 from midgard_services.logs import traces_commands
 
 ANSWER_WAIT_S: Final = 5.0
 MAX_UNANSWERED: Final = 10_000
+MAX_GATHERED_BYTES: Final = 8 * 1024 * 1024
 MAX_BATCH_BYTES: Final = 256 * 1024
 RETRY_AFTER_S: Final = 1
 # What an order takes beyond its command, and a list's items with it, is less than this.
 _ORDER_OVERHEAD_BYTES: Final = 300
 _SWEEP_S: Final = 0.25
+# After a write has failed, the desk says so for this long, unless another goes through.
+_TROUBLE_S: Final = 5.0
+_OUTCOMES: Final = {200: "done", 409: "refused", 422: "key_reused"}
 
 _PENDING: Final = problem(
     "pending", "It is logged, and not yet resolved. Ask again with the same key.", RETRY_AFTER_S
+)
+
+_BUSY: Final = problem(
+    "unavailable",
+    "Too many commands are waiting. Send this again shortly, with the same key.",
+    RETRY_AFTER_S,
 )
 
 _decode_answers: Final = msgspec.json.Decoder(Answers).decode
@@ -36,13 +46,18 @@ logger = structlog.get_logger()
 
 
 class Asker(NamedTuple):
-    """Somebody who waits on the subject `reply` to hear of `orders`, sent under `key`."""
+    """Somebody who waits on the subject `reply` to hear of a `command`, sent under `key`."""
 
     reply: str
     key: str
+    command: str
+    since: float
+
+
+class _Gathered(NamedTuple):
+    asker: Asker
     orders: list[Order]
     size: int
-    deadline: float
 
 
 @dataclass
@@ -63,19 +78,35 @@ class Desk:
         self._tell = tell
         self._inbox = bus.client.new_inbox()
         self._numbers = count()
-        self._gathered: list[Asker] = []
+        self._world = world
+        self._clock = asyncio.get_running_loop().time
+        self._gathered: list[_Gathered] = []
+        self._gathered_bytes = 0
         self._batches: dict[str, _Batch] = {}
         self._has_gathered = asyncio.Event()
         self._has_batches = asyncio.Event()
         self._traces = traces_commands()
+        self._trouble = ("", 0.0)
+        self._latency = metrics.COMMAND_SECONDS.labels(world)
+        self._answered = {
+            status: metrics.COMMANDS.labels(world, outcome) for status, outcome in _OUTCOMES.items()
+        }
+        self._failed = metrics.COMMANDS.labels(world, "failed")
         self.unanswered = 0
 
+    @property
+    def trouble(self) -> str:
+        """Why orders could not be logged just now, if they could not."""
+        cause, until = self._trouble
+        return cause if self._clock() < until else ""
+
     def submit(self, reply: str, key: str, orders: list[Order], body_size: int) -> None:
-        if self.unanswered >= MAX_UNANSWERED:
-            detail = "Too many commands are waiting. Send this again shortly, with the same key."
-            raise ProblemError("unavailable", detail, RETRY_AFTER_S)
+        if self.unanswered >= MAX_UNANSWERED or self._gathered_bytes >= MAX_GATHERED_BYTES:
+            raise ProblemError(_BUSY.code, _BUSY.detail, RETRY_AFTER_S)
         size = body_size + _ORDER_OVERHEAD_BYTES * len(orders)
-        self._gathered.append(Asker(reply, key, orders, size, time.monotonic() + ANSWER_WAIT_S))
+        asker = Asker(reply, key, orders[0].key, self._clock())
+        self._gathered.append(_Gathered(asker, orders, size))
+        self._gathered_bytes += size
         self.unanswered += 1
         self._has_gathered.set()
 
@@ -88,36 +119,45 @@ class Desk:
     async def _commit(self) -> None:
         while True:
             await self._has_gathered.wait()
-            askers = self._take_gathered()
+            gathered = self._take_gathered()
             reply = f"{self._inbox}.{next(self._numbers)}"
+            askers = [each.asker for each in gathered]
             batch = self._batches[reply] = _Batch(dict(enumerate(askers)))
             self._has_batches.set()
+            # The broker is too slow, and these would be logged when nobody waits any more.
+            if self._clock() - askers[-1].since > ANSWER_WAIT_S:
+                await self._give_up(reply, _BUSY)
+                continue
             try:
-                orders = [order for asker in askers for order in asker.orders]
+                orders = [order for each in gathered for order in each.orders]
                 sequence = await self._log.append(OrderBatch(orders, reply))
             except BusError as error:
+                self._trouble = (str(error), self._clock() + _TROUBLE_S)
                 await self._give_up(reply, _unknown(str(error)))
                 continue
-            batch.logged = True
+            batch.logged, self._trouble = True, ("", 0.0)
             for asker in askers if self._traces else ():
-                logger.debug("command_logged", command=asker.orders[0].key, sequence=sequence)
+                logger.debug("command_logged", command=asker.command, sequence=sequence)
 
-    def _take_gathered(self) -> list[Asker]:
+    def _take_gathered(self) -> list[_Gathered]:
         size = taken = 0
         while taken < len(self._gathered) and size < MAX_BATCH_BYTES:
             size += self._gathered[taken].size
             taken += 1
-        askers, self._gathered = self._gathered[:taken], self._gathered[taken:]
+        gathered, self._gathered = self._gathered[:taken], self._gathered[taken:]
+        self._gathered_bytes -= size
         if not self._gathered:
             self._has_gathered.clear()
-        return askers
+        return gathered
 
     async def _take_answers(self, message: Msg) -> None:
         if batch := self._batches.get(message.subject):
-            answers = _decode_answers(message.data)
+            answers, now = _decode_answers(message.data), self._clock()
             for number, reply in enumerate(answers.replies, answers.first):
                 if asker := batch.askers.pop(number, None):
                     self.unanswered -= 1
+                    self._answered.get(reply.status, self._failed).inc()
+                    self._latency.observe(now - asker.since)
                     await self._tell(asker.reply, Reply(reply.status, reply.body, asker.key))
             if not batch.askers:
                 self._batches.pop(message.subject, None)
@@ -126,9 +166,9 @@ class Desk:
         while True:
             await self._has_batches.wait()
             await asyncio.sleep(_SWEEP_S)
-            now = time.monotonic()
+            overdue = self._clock() - ANSWER_WAIT_S
             for reply, batch in list(self._batches.items()):
-                if batch.logged and any(asker.deadline <= now for asker in batch.askers.values()):
+                if batch.logged and any(asker.since <= overdue for asker in batch.askers.values()):
                     await self._give_up(reply, _PENDING)
             if not self._batches:
                 self._has_batches.clear()
@@ -136,10 +176,11 @@ class Desk:
     async def _give_up(self, reply: str, why: Problem) -> None:
         if batch := self._batches.pop(reply, None):
             body = msgspec.Raw(msgspec.json.encode(why))
+            metrics.COMMANDS.labels(self._world, why.code).inc(len(batch.askers))
             while batch.askers:
                 asker = batch.askers.popitem()[1]
                 self.unanswered -= 1
-                logger.warning("command_unanswered", command=asker.orders[0].key, code=why.code)
+                logger.warning("command_unanswered", command=asker.command, code=why.code)
                 await self._tell(asker.reply, Reply(why.status, body, asker.key))
 
 

@@ -6,12 +6,14 @@ from typing import Any, Final
 
 import structlog
 from faststream.nats import NatsBroker
+from faststream.nats.security import NatsCredentials, NatsSecurity, NatsUserPassword
 from nats.aio.msg import Msg
 
 from midgard_contracts.wire import commands_subject, quotes_subject
 from midgard_services.accounts import open_tokens
 from midgard_services.bus import Bus
-from midgard_services.bus.connection import client_options
+from midgard_services.bus.access import Access
+from midgard_services.bus.connection import note_client_error
 from midgard_services.concurrency import task_group
 from midgard_services.intake.admission import Admission
 from midgard_services.intake.counter import Counter
@@ -31,8 +33,7 @@ async def run_command_services(
     bus: Bus, url: str, services: Iterable[CommandService], rate_limit: bool
 ) -> None:
     """Take commands and quotes for every world until cancelled, then answer what was taken."""
-    # FastStream's typed handlers, injection and replies would cost three quarters of the speed.
-    broker = NatsBroker(**client_options(url, "intake"), apply_types=False, logger=None)
+    broker = open_faststream(url, "commands")
     async with open_tokens(bus) as tokens, watch_worlds(bus) as worlds, task_group() as desks:
         counter = Counter(bus, tokens, worlds, desks, rate_limit)
         for service in services:
@@ -45,6 +46,24 @@ async def run_command_services(
             await asyncio.Future()
         finally:
             await _drain(broker, counter, bus)
+
+
+def open_faststream(url: str, name: str) -> NatsBroker:
+    """A broker that will connect as `connect` does."""
+    access = Access.to(url)
+    security = NatsSecurity(ssl_context=access.tls) if access.tls else None
+    if access.credentials:
+        security = NatsCredentials(access.credentials, ssl_context=access.tls)
+    elif access.user and access.password:
+        security = NatsUserPassword(access.user, access.password, ssl_context=access.tls)
+    # FastStream's typed handlers, injection and replies would cost three quarters of the speed.
+    return NatsBroker(
+        **access.options(name),
+        security=security,
+        error_cb=note_client_error,
+        apply_types=False,
+        logger=None,
+    )
 
 
 def _route(

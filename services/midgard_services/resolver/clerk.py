@@ -38,6 +38,7 @@ class Outbox:
 
     lines: list[bytes] = field(default_factory=list)
     size: int = 0
+    failures: int = 0
     answers: list[tuple[str, Answers]] = field(default_factory=list)
     retries: list[Retry] = field(default_factory=list)
 
@@ -131,6 +132,7 @@ class Clerk:
                 ordered.append(record)
                 self._replica.keys.fold(record)
             if record.failure or self._traces:
+                outbox.failures += bool(record.failure)
                 _log(record)
             if outbox.size >= FULL_BYTES:
                 yield

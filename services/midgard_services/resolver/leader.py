@@ -7,11 +7,13 @@ from typing import Final
 
 import msgspec
 import structlog
+from nats.aio.msg import Msg
 
 from midgard_contracts.commands.admin import BeginEpoch, ReviseRules
 from midgard_contracts.records import Order
 from midgard_contracts.wire import Answers, resolver_subject
-from midgard_services.bus import Bus, OrderLog, RecordLog, RecordWriter, SnapshotStore
+from midgard_services import metrics
+from midgard_services.bus import Bus, OrderLog, RecordLog, RecordWriter, SnapshotStore, Stored
 from midgard_services.bus.connection import MAX_MESSAGE_BYTES
 from midgard_services.concurrency import task_group
 from midgard_services.resolver.alarm import Alarm
@@ -47,7 +49,10 @@ class Leader:
         self._wall_us = wall_us
         self._orders = OrderLog(bus, name)
         self._clerk = Clerk(replica, failures)
-        self._alarm = Alarm(self._orders, wall_us)
+        self._alarm = Alarm(self._orders, wall_us, metrics.TIMER_LATENESS_SECONDS.labels(name))
+        self._lag = metrics.Lag(metrics.RESOLVER_LAG_SECONDS.labels(name))
+        self._failed = metrics.FAILED_CAUSES.labels(name)
+        self._position = metrics.RESOLVER_POSITION.labels(name)
         self._retries = Retries(bus, RecordLog(bus, name))
         self._snapshots: asyncio.Queue[bytes] = asyncio.Queue(1)
         self._card: WorldCard | None = None
@@ -55,13 +60,16 @@ class Leader:
     async def lead(self) -> None:
         """Runs until another resolver takes over (`FencedError`), or a rule raises."""
         await self._bring_up_to_date()
-        async with self._bus.serve(resolver_subject(self._name), self._head), task_group() as tasks:
+        # In no queue group, where a frozen forerunner would get a share of the questions.
+        pulse = self._bus.subscribe(resolver_subject(self._name), self._answer_pulse)
+        async with pulse, task_group() as tasks:
             tasks.create_task(self._alarm.keep())
             tasks.create_task(self._save_snapshots())
             for _ in range(READERS):
                 tasks.create_task(self._retries.answer())
             logger.info("resolver_leading", position=self._writer.head.position)
-            await self._take_orders()
+            with metrics.RESOLVER_LEADING.labels(self._name).track_inprogress():
+                await self._take_orders()
 
     async def _bring_up_to_date(self) -> None:
         epoch, world = await self._orders.epoch(), self._replica.world
@@ -94,15 +102,22 @@ class Leader:
         taken = max(0, self._replica.world.place[0] - 1) if self._replica.world else 0
         async with aclosing(self._orders.follow(taken)) as batches:
             async for messages in batches:
-                for message in messages:
-                    await self._run(self._clerk.take(message))
-                    taken = message.sequence
-                await self._flush()
+                if messages:
+                    with self._lag.working_on(messages[0].wall_us):
+                        await self._resolve(messages, taken)
+                    taken = messages[-1].sequence
                 if engine := self._clerk.engine:
                     self._alarm.set(engine, taken)
                     await self._post_card()
                 if self._snapshots.empty() and (state := self._replica.snapshot_if_due()):
                     self._snapshots.put_nowait(state)
+
+    async def _resolve(self, messages: list[Stored], taken: int) -> None:
+        if lost := messages[-1].sequence - taken - len(messages):
+            logger.error("orders_lost", messages=lost, after=taken)
+        for message in messages:
+            await self._run(self._clerk.take(message))
+        await self._flush()
 
     async def _run(self, work: Iterator[None]) -> None:
         try:
@@ -116,9 +131,11 @@ class Leader:
     async def _flush(self) -> None:
         outbox = self._clerk.empty_outbox()
         await self._writer.append(outbox.lines)
+        self._position.set(self._writer.head.position)
+        self._failed.inc(outbox.failures)
         for subject, answers in outbox.answers:
             for data in _in_messages(answers):
-                await self._bus.publish(subject, data)
+                await self._bus.reply(subject, data)
         for retry in outbox.retries:
             self._retries.add(retry)
 
@@ -133,8 +150,8 @@ class Leader:
         while True:
             await save_snapshot(store, await self._snapshots.get())
 
-    async def _head(self, _: bytes) -> bytes:
-        return _encode(self._writer.head)
+    async def _answer_pulse(self, message: Msg) -> None:
+        await self._bus.reply(message.reply, self._writer.trouble.encode())
 
 
 def _in_messages(answers: Answers) -> Iterator[bytes]:

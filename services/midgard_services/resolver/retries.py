@@ -13,7 +13,7 @@ from midgard_services.bus import Bus, BusError, RecordLog
 from midgard_services.resolver.clerk import Retry
 from midgard_services.resolver.replies import reply_to_retry
 
-MAX_WAITING: Final = 4_096
+MAX_WAITING_ORDERS: Final = 10_000
 READERS: Final = 4
 
 _decode_record: Final = msgspec.json.Decoder(Record).decode
@@ -27,36 +27,40 @@ class Retries:
     def __init__(self, bus: Bus, log: RecordLog) -> None:
         self._bus = bus
         self._log = log
-        self._waiting: asyncio.Queue[Retry] = asyncio.Queue(MAX_WAITING)
+        self._waiting: asyncio.Queue[Retry] = asyncio.Queue()
+        self._orders = 0
 
     def add(self, retry: Retry) -> None:
-        if not self._waiting.full():
+        if self._orders < MAX_WAITING_ORDERS:
+            self._orders += len(retry.orders)
             self._waiting.put_nowait(retry)
 
     async def answer(self) -> None:
         """Take retries in turn, for ever."""
         while True:
             retry = await self._waiting.get()
+            self._orders -= len(retry.orders)
             command = retry.orders[0].key
             try:
                 reply = reply_to_retry(retry.orders, await self._first_records(retry))
-            except BusError as error:
+            except (BusError, msgspec.DecodeError) as error:
                 logger.warning("retry_unanswered", command=command, cause=str(error))
                 continue
             logger.debug("retry_answered", command=command, position=retry.position)
             answers = Answers(retry.number, [reply])
-            await self._bus.publish(retry.reply, msgspec.json.encode(answers))
+            await self._bus.reply(retry.reply, msgspec.json.encode(answers))
 
     async def _first_records(self, retry: Retry) -> list[Record]:
         """A list's records follow each other, with only what fell due between them."""
         records: list[Record] = []
-        async with aclosing(self._log.read(retry.position - 1)) as batches:
-            async for lines in batches:
-                for record in map(_decode_record, lines):
-                    if order := record.order:
-                        if order.index != len(records):
-                            return records
-                        records.append(record)
-                        if len(records) >= order.of:
-                            return records
-        return records
+        async with aclosing(self._log.fetch(retry.position - 1)) as lines:
+            async for line in lines:
+                record = _decode_record(line)
+                if order := record.order:
+                    if order.index != len(records):
+                        return records
+                    records.append(record)
+                    if len(records) >= order.of:
+                        return records
+        # Too few records would pass for another body under the same key.
+        raise BusError(f"The broker did not give the records from position {retry.position}.")

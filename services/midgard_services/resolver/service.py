@@ -8,14 +8,15 @@ from typing import Final
 import structlog
 
 from midgard_contracts.wire import resolver_subject
-from midgard_services.bus import Bus, BusError, FencedError, RecordLog, SnapshotStore
+from midgard_services import metrics
+from midgard_services.bus import Bus, FencedError, RecordLog, SnapshotStore
+from midgard_services.bus.pulse import trouble_at
 from midgard_services.concurrency import task_group
 from midgard_services.resolver.engine import SpoiledError
 from midgard_services.resolver.leader import Leader
 from midgard_services.resolver.replica import Replica, recover
 
 # A wrong guess that the leader is gone costs a handover and nothing else: the fence decides.
-LEADER_SILENCE_S: Final = 2.0
 LEADER_CHECK_S: Final = 0.5
 
 logger = structlog.get_logger()
@@ -27,9 +28,10 @@ def system_wall_us() -> int:
 
 async def run_resolver(bus: Bus, world: str, wall_us: Callable[[], int] = system_wall_us) -> None:
     """Resolve a world's orders, or be ready to, until cancelled."""
-    log = RecordLog(bus, world)
+    metrics.RESOLVER_LEADING.labels(world).set(0)
     spoiled: tuple[str, SpoiledError] | None = None
     while True:
+        log = RecordLog(bus, world)
         replica = await recover(log, SnapshotStore(bus, world))
         try:
             await _stand_by(bus, world, log, replica)
@@ -62,8 +64,4 @@ async def _stand_by(bus: Bus, world: str, log: RecordLog, replica: Replica) -> N
 
 
 async def _is_led(bus: Bus, world: str) -> bool:
-    try:
-        await bus.request(resolver_subject(world), b"", LEADER_SILENCE_S)
-    except BusError:
-        return not bus.connected
-    return True
+    return await trouble_at(bus, resolver_subject(world)) is not None or not bus.connected

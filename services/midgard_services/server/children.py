@@ -16,7 +16,8 @@ STOP_S: Final = 10.0
 
 # These are for `serve`, and would mean something else to a service.
 _PARENTS_OWN: Final = frozenset(
-    f"MIDGARD_{name}" for name in ("WORLD", "RULESET", "SEED", "SPEED", "CLOCK", "HOST", "PORT")
+    f"MIDGARD_{name}"
+    for name in ("WORLD", "RULESET", "SEED", "SPEED", "CLOCK", "HOST", "PORT", "METRICS_PORT")
 )
 
 logger = structlog.get_logger()

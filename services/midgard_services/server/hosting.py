@@ -1,13 +1,13 @@
 """Runs something for each of several worlds. One world's failure leaves the rest running."""
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Final
 
 import structlog
 
 from midgard_contracts.chain import ChainError
+from midgard_services import metrics
 from midgard_services.bus import Bus, BusError
 from midgard_services.concurrency import task_group
 from midgard_services.worlds import WorldError, watch_worlds
@@ -31,15 +31,17 @@ async def host_worlds(
             for card in worlds.cards():
                 if card.name not in hosted and (card.name in names or not names):
                     hosted.add(card.name)
-                    tasks.create_task(_keep_running(card.name, run))
+                    tasks.create_task(keep_running(card.name, run))
             await worlds.changed.wait()
 
 
-async def _keep_running(world: str, run: Callable[[str], Awaitable[None]]) -> None:
+async def keep_running(world: str, run: Callable[[str], Awaitable[None]]) -> None:
+    """Run it again whenever it fails, until cancelled."""
     structlog.contextvars.bind_contextvars(world=world)
+    clock, stops = asyncio.get_running_loop().time, metrics.WORLD_STOPS.labels(world)
     pause_s = FIRST_RETRY_S
     while True:
-        started = time.monotonic()
+        started = clock()
         try:
             await run(world)
         except ChainError as error:
@@ -53,7 +55,8 @@ async def _keep_running(world: str, run: Callable[[str], Awaitable[None]]) -> No
                 pause_s = min(pause_s, SLOWEST_BUS_RETRY_S)
         except Exception:
             logger.exception("world_stopped")
-        if time.monotonic() - started > SLOWEST_RETRY_S:
+        stops.inc()
+        if clock() - started > SLOWEST_RETRY_S:
             pause_s = FIRST_RETRY_S
         await asyncio.sleep(pause_s)
         pause_s = min(2 * pause_s, SLOWEST_RETRY_S)

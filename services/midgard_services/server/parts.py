@@ -68,11 +68,11 @@ async def _projector(bus: Bus, part: Part, stop: asyncio.Event) -> None:
 
 
 async def _gateway(bus: Bus, part: Part, stop: asyncio.Event) -> None:
-    from midgard_services.gateway import GatewaySettings, listen, run_gateway
+    from midgard_services.gateway import listen, run_gateway
 
     settings = part.settings
     with listen(settings.host, settings.port) as listener:
-        await run_gateway(bus, listener, GatewaySettings(rate_limit=settings.rate_limit), stop)
+        await run_gateway(bus, listener, settings.gateway(), stop)
 
 
 PARTS: Final[Mapping[str, Callable[[Bus, Part, asyncio.Event], Awaitable[None]]]] = {

@@ -3,12 +3,15 @@
 import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from midgard_contracts.commands.admin import ClockMode
 from midgard_contracts.records import Order
 from midgard_contracts.ruleset.files import load_ruleset
 from midgard_services.resolver.genesis import SEED_BITS, creation_order
+
+if TYPE_CHECKING:
+    from midgard_services.gateway import GatewaySettings
 
 OPERATOR_TOKEN_VARIABLE: Final = "MIDGARD_OPERATOR_TOKEN"
 FIRST_OPERATOR: Final = "operator"
@@ -28,6 +31,19 @@ class ServerSettings:
     speed_thousandths: int = 1_000
     clock: ClockMode = "wall"
     rate_limit: bool = True
+    trusted_proxies: tuple[str, ...] = ()
+    cors_origins: tuple[str, ...] = ()
+    metrics_host: str = "127.0.0.1"
+    metrics_port: int | None = None
+
+    def gateway(self) -> "GatewaySettings":
+        from midgard_services.gateway import GatewaySettings  # other parts load no HTTP
+
+        return GatewaySettings(
+            rate_limit=self.rate_limit,
+            trusted_proxies=self.trusted_proxies,
+            cors_origins=self.cors_origins,
+        )
 
     def creation(self) -> Order:
         seed = secrets.randbits(SEED_BITS) if self.seed is None else self.seed

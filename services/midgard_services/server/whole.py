@@ -7,6 +7,8 @@ from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 from http import HTTPStatus
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Final
 
 import httpx
@@ -17,10 +19,11 @@ from midgard_services.accounts import open_tokens
 from midgard_services.broker import DataFolder, PrivateBroker
 from midgard_services.bus import Bus, connect
 from midgard_services.concurrency import task_group
-from midgard_services.gateway import GatewaySettings, listen, run_gateway
+from midgard_services.gateway import listen, run_gateway
 from midgard_services.server.children import child_service
 from midgard_services.server.lifetime import run_process, until_stopped
 from midgard_services.server.parts import CHILDREN
+from midgard_services.server.scraping import showing_metrics
 from midgard_services.server.settings import (
     FIRST_OPERATOR,
     OPERATOR_TOKEN_VARIABLE,
@@ -62,6 +65,7 @@ async def _serve(
     folder = DataFolder(settings.data)
     token = os.environ.get(OPERATOR_TOKEN_VARIABLE) or folder.operator_token()
     async with AsyncExitStack() as stack:
+        sockets = _show_metrics(settings, stack)
         url = settings.nats or (await stack.enter_async_context(PrivateBroker(folder.broker))).url
         bus = await stack.enter_async_context(connect(url, "gateway"))
         async with open_tokens(bus) as tokens:
@@ -73,13 +77,26 @@ async def _serve(
         is_new = await create_world(bus, settings.world, creation)
         logger.info("world_created" if is_new else "world_resumed", world=settings.world)
         for name in CHILDREN:
-            child = child_service(name, _child_options(settings), {"MIDGARD_NATS": url})
-            await stack.enter_async_context(child)
+            options = _child_options(settings)
+            options += ["--metrics-socket", str(sockets[name])] if sockets else []
+            await stack.enter_async_context(child_service(name, options, {"MIDGARD_NATS": url}))
         async with task_group() as tasks:
             running = Running(_address_of(listener), token)
-            tasks.create_task(until_stopped(stop, _once_ready(running, alongside)))
-            await run_gateway(bus, listener, GatewaySettings(rate_limit=settings.rate_limit), stop)
+            tasks.create_task(until_stopped(stop, _once_ready(running, settings.world, alongside)))
+            await run_gateway(bus, listener, settings.gateway(), stop)
     logger.info("stopped")
+
+
+def _show_metrics(settings: ServerSettings, stack: AsyncExitStack) -> dict[str, Path]:
+    """Gives the socket on which each child is to tell its own."""
+    if settings.metrics_port is None:
+        return {}
+    # Not in the data folder, whose path may be too long for a socket's.
+    folder = stack.enter_context(TemporaryDirectory(prefix="midgard-metrics-"))
+    sockets = {name: Path(folder, name) for name in CHILDREN}
+    host, port = settings.metrics_host, settings.metrics_port
+    stack.enter_context(showing_metrics(host, port, "gateway", sockets))
+    return sockets
 
 
 def _child_options(settings: ServerSettings) -> list[str]:
@@ -95,11 +112,11 @@ def _address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-async def _once_ready(running: Running, alongside: Alongside | None) -> None:
+async def _once_ready(running: Running, world: str, alongside: Alongside | None) -> None:
     async with httpx.AsyncClient(base_url=running.address, trust_env=False) as http:
         while True:
             with suppress(httpx.TransportError):
-                if (await http.get("/readyz")).status_code == HTTPStatus.OK:
+                if (await http.get(f"/readyz?world={world}")).status_code == HTTPStatus.OK:
                     break
             await asyncio.sleep(_READY_POLL_S)
     logger.info("ready", address=running.address)

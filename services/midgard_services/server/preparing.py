@@ -1,0 +1,20 @@
+"""Makes every stream and bucket, so that no service needs the right to."""
+
+from midgard_contracts.records import Order
+from midgard_services.accounts import open_accounts, open_tickets, open_tokens
+from midgard_services.bus import Bus, bus_errors
+from midgard_services.bus.snapshots import open_snapshots
+from midgard_services.server.settings import FIRST_OPERATOR
+from midgard_services.worlds import create_world
+
+
+async def prepare_broker(bus: Bus, world: str, creation: Order, operator_token: str | None) -> bool:
+    """Says whether the world is new. What is there already stays as it is."""
+    await open_accounts(bus)
+    await open_tickets(bus)
+    async with open_tokens(bus) as tokens:
+        if operator_token:
+            await tokens.install_operator(FIRST_OPERATOR, operator_token)
+    with bus_errors("create the snapshot store"):
+        await open_snapshots(bus)
+    return await create_world(bus, world, creation)
