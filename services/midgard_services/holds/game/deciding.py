@@ -4,7 +4,7 @@ from typing import Final
 
 from midgard_contracts.holds.rules import AdventurerClass
 from midgard_contracts.holds.views import Activity
-from midgard_services.holds.game.entities import Adventurer, Placed, nearest, within
+from midgard_services.holds.game.entities import Adventurer, Bounty, Placed, nearest, within
 from midgard_services.holds.game.fog import FOGGED, in_view
 from midgard_services.holds.game.growth import is_hurt, sight_of
 from midgard_services.holds.game.lodging import refuge_for
@@ -42,7 +42,8 @@ def _builders_errand(hold: Hold, builder: Adventurer, kind: AdventurerClass) -> 
 def _fighters_errand(hold: Hold, adventurer: Adventurer, kind: AdventurerClass) -> Errand:
     bounty = hold.bounties.get(adventurer.bounty)
     if bounty and bounty.kind == "kill":
-        return "questing", bounty.id
+        defender = _defender(hold, adventurer, bounty)
+        return ("fighting", defender.id) if defender else ("questing", bounty.id)
     if not bounty and is_hurt(hold, adventurer):
         return "retreating", refuge_for(hold, adventurer).id
     if foe := _foe_to_fight(hold, adventurer, kind):
@@ -56,6 +57,14 @@ def _fighters_errand(hold: Hold, adventurer: Adventurer, kind: AdventurerClass) 
     if smithy := smithy_for(hold, adventurer):
         return "shopping", smithy.id
     return _pastime(hold, adventurer, kind)
+
+
+def _defender(hold: Hold, taker: Adventurer, bounty: Bounty) -> Placed | None:
+    """A taker heads for its target past all else. At a stronghold, it then deals with a sally."""
+    stronghold = hold.strongholds.get(bounty.target)
+    if stronghold and within(taker, stronghold, hold.rules.foes.stronghold_range):
+        return nearest(taker, hold.enemies.values(), sight_of(hold, taker))
+    return None
 
 
 def _is_weary(hold: Hold, adventurer: Adventurer) -> bool:

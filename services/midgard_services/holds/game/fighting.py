@@ -7,9 +7,9 @@ from midgard_contracts.holds.events import (
     StrongholdRazed,
 )
 from midgard_contracts.holds.rules import ROAD
-from midgard_services.holds.game.entities import Adventurer, Building, Enemy, Stronghold
+from midgard_services.holds.game.entities import Adventurer, Building, Enemy, Stronghold, within
 from midgard_services.holds.game.gold import move_gold
-from midgard_services.holds.game.growth import gain_xp, softened
+from midgard_services.holds.game.growth import gain_xp, sight_of, softened
 from midgard_services.holds.game.state import Hold
 
 
@@ -17,7 +17,7 @@ def wound_foe(hold: Hold, foe: Enemy | Stronghold, blow: int, by: Adventurer | N
     foe.hp -= blow
     if isinstance(foe, Stronghold):
         if foe.hp <= 0:
-            _raze(hold, foe, by)
+            _raze(hold, foe)
     elif foe.hp <= 0:
         _slay(hold, foe, by)
     elif by and foe.target not in hold.adventurers:
@@ -66,13 +66,20 @@ def _slay(hold: Hold, enemy: Enemy, by: Adventurer | None) -> None:
         by.kills += 1
         loot = move_gold(hold, "loot", by, kind.gold)
         hold.events.append(EnemySlain(enemy.id, enemy.kind, by.id, tick=hold.tick, gold=loot))
-        gain_xp(hold, by, kind.xp)
+        _share_xp(hold, enemy, kind.xp)
 
 
-def _raze(hold: Hold, stronghold: Stronghold, by: Adventurer | None) -> None:
+def _raze(hold: Hold, stronghold: Stronghold) -> None:
     del hold.strongholds[stronghold.id]
     figures, left = hold.rules.strongholds[stronghold.id - 1], len(hold.strongholds)
     plunder = move_gold(hold, "plunder", hold, figures.gold)
     hold.events.append(StrongholdRazed(stronghold.id, left, tick=hold.tick, gold=plunder))
-    if by:
-        gain_xp(hold, by, figures.xp)
+    _share_xp(hold, stronghold, figures.xp)
+
+
+def _share_xp(hold: Hold, fallen: Enemy | Stronghold, xp: int) -> None:
+    """Every fighter who is out and sees the fall learns from it in full."""
+    for one in hold.adventurers.values():
+        fights = not one.inside and not hold.rules.classes[one.kind].repairs
+        if fights and within(one, fallen, sight_of(hold, one)):
+            gain_xp(hold, one, xp)

@@ -43,9 +43,11 @@ _PLAN: Final = (
     ("improve", "library"),
     ("research", "battle_runes"),
 )
-_FIGHTERS_TO_ATTACK: Final = 15
+# The sum of its fighters' levels, and what it adds for each stronghold razed.
+_LEVELS_TO_ATTACK: Final = 60
+_MORE_LEVELS: Final = 18
 _ASSAULT_REWARD: Final = 300
-_MAX_REWARD: Final = 900
+_MAX_REWARD: Final = 1_500
 _RAISE: Final = 100
 _SCOUTING_REWARD: Final = 200
 
@@ -54,8 +56,10 @@ def sensible_command(rules: HoldRules, hold: int, seen: Picture) -> HoldCommand 
     """Builds a town, and once it has a host, pays it to raze one stronghold after another."""
     if seen.status != "living":
         return None
-    fighters = sum(not rules.classes[one.kind].repairs for one in seen.adventurers)
-    wishes = [_campaign(rules, hold, seen, fighters)] if fighters >= _FIGHTERS_TO_ATTACK else []
+    levels = [one.level for one in seen.adventurers if not rules.classes[one.kind].repairs]
+    razed = len(rules.strongholds) - seen.strongholds_left
+    ready = sum(levels) >= _LEVELS_TO_ATTACK + razed * _MORE_LEVELS
+    wishes = [_campaign(rules, hold, seen, len(levels))] if ready or seen.bounties else []
     for wish in [*wishes, _purchase(rules, hold, seen)]:
         if wish:
             command, price = wish
@@ -68,7 +72,7 @@ def _campaign(
 ) -> tuple[HoldCommand, int] | None:
     if seen.bounties:
         bounty = seen.bounties[0]
-        enough = fighters // 2 if bounty.kind == "kill" else 1
+        enough = fighters * 2 // 3 if bounty.kind == "kill" else 1
         if len(bounty.takers) < enough and bounty.reward < _MAX_REWARD:
             return RaiseBounty(hold, bounty.id, _RAISE), _RAISE
         return None
