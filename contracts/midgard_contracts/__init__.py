@@ -8,3 +8,6 @@ Public, and kept compatible from one release to the next:
 
 The other modules serve Midgard's own services, and may change in any release.
 """
+
+# It goes first: it lists the commands of `holds.commands`, which stand on its own `base`.
+import midgard_contracts.commands  # noqa: F401

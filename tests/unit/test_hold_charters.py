@@ -87,5 +87,5 @@ def test_the_living_holds_end_with_the_round(game):
 
 
 def test_a_ruleset_can_have_no_holds():
-    game = bare_game(frontier=False)
+    game = bare_game(holds=False)
     assert game.refusal(game.village(0, 10, great_hall=3), "found_hold") == "requirements_not_met"

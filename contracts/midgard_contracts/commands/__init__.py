@@ -6,7 +6,7 @@ from typing import Any, Final, get_args
 from midgard_contracts.commands.admin import AdminCommand, SystemCommand
 from midgard_contracts.commands.alliances import AlliancesCommand
 from midgard_contracts.commands.combat import CombatCommand
-from midgard_contracts.commands.holds import EndHold, FoundHold, PayTribute
+from midgard_contracts.commands.holds import EndHold, HoldsCommand, PayTribute
 from midgard_contracts.commands.map import MapCommand
 from midgard_contracts.commands.movements import MovementsCommand
 from midgard_contracts.commands.villages import VillagesCommand
@@ -19,7 +19,7 @@ ClientCommand = (
     | VillagesCommand
     | MovementsCommand
     | CombatCommand
-    | FoundHold
+    | HoldsCommand
     | AdminCommand
 )
 AnyCommand = ClientCommand | SystemCommand | PayTribute | EndHold
@@ -30,7 +30,7 @@ COMMANDS_OF: Final[Mapping[str, Any]] = {
     "movements": MovementsCommand,
     "combat": CombatCommand,
     "alliances": AlliancesCommand,
-    "holds": FoundHold,
+    "holds": HoldsCommand,
     "admin": AdminCommand,
 }
 

@@ -10,7 +10,8 @@ from starlette.websockets import WebSocket
 from midgard_contracts import alliance_views, chat, quotes, views
 from midgard_contracts.commands import ClientCommand
 from midgard_contracts.errors import Problem
-from midgard_services.gateway import chatting, commands, credentials, health, viewing
+from midgard_contracts.holds import answers as hold_answers
+from midgard_services.gateway import chatting, commands, credentials, health, holds, viewing
 from midgard_services.gateway.exchange import Answer, Call, answer_with
 from midgard_services.gateway.parts import Gateway
 from midgard_services.gateway.stream.session import stream
@@ -60,7 +61,8 @@ ROUTES: Final = (
     Route("POST", f"{W}/commands", "token", commands.send_commands,
           "Send a command, or a list of commands for one service.",
           body=ClientCommand | list[ClientCommand],
-          response=views.Receipt | list[views.Receipt | Problem]),
+          response=views.Receipt | hold_answers.HoldReceipt
+          | list[views.Receipt | hold_answers.HoldReceipt | Problem]),
     Route("POST", f"{W}/quotes", "token", commands.ask_quote,
           "Ask for a travel time, a battle's outcome or a cost.",
           body=quotes.AnyQuote,
@@ -96,6 +98,18 @@ ROUTES: Final = (
     Route("GET", f"{W}/map.sql", "viewer", viewing.show_text,
           "The public dump of all villages.",
           query=views.MapDumpQuery, response=str),
+    Route("GET", f"{W}/holds", "token", holds.show,
+          "The player's holds, newest first.",
+          query=hold_answers.HoldsQuery, response=hold_answers.HoldsView),
+    Route("GET", f"{W}/holds/{{id}}", "token", holds.show,
+          "A hold's whole picture, for its owner or an operator.",
+          query=hold_answers.HoldQuery, response=hold_answers.HoldView),
+    Route("GET", f"{W}/holds/{{id}}/choices", "token", holds.show,
+          "Each bounty's pull on each adventurer, term by term.",
+          query=hold_answers.ChoicesQuery, response=hold_answers.ChoicesView),
+    Route("GET", f"{W}/holds/{{id}}/placement", "token", holds.show,
+          "Whether a building could be placed, and why not.",
+          query=hold_answers.PlacementQuery, response=hold_answers.PlacementView),
     Route("GET", "/v1/worlds", "anyone", viewing.list_worlds,
           "The worlds.",
           response=views.WorldList),
@@ -165,5 +179,8 @@ SOCKET_ROUTES: Final = (
                 "A frame for each record that the ticket's holder may see.",
                 query=views.StreamQuery,
                 frames=views.AnyFrame | chat.ChatFrame | chat.NoticesFrame),
+    SocketRoute(f"{W}/holds/{{id}}/stream", holds.watch,
+                "A hold's picture, and then each tick's changes. It runs while its owner watches.",
+                query=hold_answers.HoldStreamQuery, frames=hold_answers.AnyHoldFrame),
 )
 # fmt: on

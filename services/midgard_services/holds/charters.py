@@ -4,7 +4,7 @@ from midgard_contracts.commands.holds import EndHold, FoundHold, PayTribute
 from midgard_contracts.events.holds import HoldEnded, HoldFounded, TributePaid
 from midgard_contracts.events.villages import VillageLost
 from midgard_contracts.events.world import RoundWon
-from midgard_contracts.ruleset.schema import FrontierRules
+from midgard_contracts.holds.rules import HoldRules
 from midgard_contracts.state.entities import Charter
 from midgard_contracts.state.world import World
 from midgard_contracts.values import DAY_MS, Resources
@@ -15,17 +15,18 @@ from midgard_services.kernel.rule import Events, RefusedError, Sender
 
 def found_hold(world: World, sender: Sender, command: FoundHold) -> Events:
     village = own_village(world, sender, command.village)
-    rules = _frontier(world)
-    require_buildings(village, rules.needs, "A hold")
+    rules = _rules(world)
+    require_buildings(village, rules.founding_needs, "A hold")
     if latest := _latest(world, sender.player):
         if not latest.ending:
             detail = f"You have the living hold {latest.id}. Win or lose it before you found more."
             raise RefusedError("hold_exists", detail)
-        next_ms = latest.founded_ms + rules.days_between * DAY_MS
+        days = rules.founding_interval_days
+        next_ms = latest.founded_ms + days * DAY_MS
         if world.now_ms < next_ms:
-            detail = f"You may found one hold in {rules.days_between} days: next at {next_ms} ms."
+            detail = f"You may found one hold in {days} days: the next at {next_ms} ms."
             raise RefusedError("hold_cooldown", detail)
-    yield from pay(world, village, Resources.of(rules.cost), "hold")
+    yield from pay(world, village, Resources.each(rules.founding_cost), "hold")
     yield HoldFounded(sender.player, sender.new_id, village.id)
 
 
@@ -33,7 +34,7 @@ def pay_tribute(world: World, sender: Sender, command: PayTribute) -> Events:
     charter = _living(world, command.hold)
     if command.stronghold in charter.paid:
         raise RefusedError("already_paid", f"Stronghold {command.stronghold} has paid its tribute.")
-    tribute = Resources.of(_frontier(world).tribute)
+    tribute = Resources.each(_rules(world).tribute)
     yield TributePaid(charter.player, charter.id, charter.village, command.stronghold)
     yield from move_resources(world, tribute, "tribute", world.villages[charter.village])
 
@@ -41,6 +42,10 @@ def pay_tribute(world: World, sender: Sender, command: PayTribute) -> Events:
 def end_hold(world: World, sender: Sender, command: EndHold) -> Events:
     charter = _living(world, command.hold)
     yield HoldEnded(charter.player, charter.id, command.outcome)
+
+
+def turn_away(world: World, sender: Sender, command: object) -> Events:
+    raise RefusedError("invalid_command", "This is for a hold's log. Send it to the holds service.")
 
 
 def end_with_village(world: World, lost: VillageLost) -> Events:
@@ -55,10 +60,10 @@ def end_with_round(world: World, won: RoundWon) -> Events:
             yield HoldEnded(charter.player, charter.id, "round_over")
 
 
-def _frontier(world: World) -> FrontierRules:
-    if world.rules.frontier is None:
+def _rules(world: World) -> HoldRules:
+    if world.rules.holds is None:
         raise RefusedError("requirements_not_met", "This world's ruleset has no holds.")
-    return world.rules.frontier
+    return world.rules.holds
 
 
 def _latest(world: World, player_id: int) -> Charter | None:

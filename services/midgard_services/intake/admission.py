@@ -7,21 +7,25 @@ import msgspec
 from msgspec.structs import replace
 
 from midgard_contracts.commands import COMMANDS_OF, MAX_LIST, ClientCommand
+from midgard_contracts.commands.admin import OperatorCommand
+from midgard_contracts.commands.alliances import FoundAlliance
 from midgard_contracts.commands.map import JoinWorld
 from midgard_contracts.decoding import Strict
 from midgard_contracts.errors import ProblemError
+from midgard_contracts.holds.commands import InHold
 from midgard_contracts.quotes import AnyQuote
 from midgard_contracts.records import Order
 from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.wire import MAX_BODY_BYTES
 from midgard_services.accounts import Identity
+from midgard_services.intake.alliance_names import with_name_keys
 from midgard_services.kernel.rule import RefusedError
 from midgard_services.kernel.service import CommandService
 from midgard_services.kernel.vocabulary import require_vocabulary
 from midgard_services.text import clean_text
 
 # A field means the same in every command. These hold users' own words.
-_TEXT_FIELDS: Final = ("name", "reason")
+_TEXT_FIELDS: Final = ("name", "tag", "description", "reason")
 _ID_DIGITS: Final = 32
 
 _COMMAND: Final = Strict[ClientCommand](ClientCommand)
@@ -43,13 +47,12 @@ class Admission:
             command: [name for name in _TEXT_FIELDS if name in command.__struct_fields__]
             for command in get_args(commands) or (commands,)
         }
+        self._roles = {_role_for(command) for command in self._text_fields}
 
     def orders(self, rules: Ruleset, sender: Identity, key: str, body: bytes) -> list[Order]:
         """The orders for a command or a list, or `ProblemError`. `key` is the command's id."""
-        role = "operator" if self.service.for_operators else "player"
-        if sender.role != role:
-            article = "an" if self.service.for_operators else "a"
-            raise ProblemError("forbidden", f"This command needs {article} {role}'s token.")
+        if sender.role not in self._roles:
+            raise _needs("operator" if self.service.for_operators else "player")
         _require_small(body)
         if not body.startswith(b"["):
             return [_order(self._command(rules, body, ""), sender, key, 0, 0)]
@@ -78,11 +81,14 @@ class Admission:
         if (text_fields := self._text_fields.get(type(command))) is None:
             raise self._not_ours(command, path)
         try:
-            require_vocabulary(rules, command)
+            if not isinstance(command, InHold):  # a hold has its own land and buildings
+                require_vocabulary(rules, command)
         except RefusedError as refused:
             where = f"In {path}: " if path else ""
             raise ProblemError(refused.code, where + refused.detail) from None
-        return _with_clean_text(command, text_fields, path) if text_fields else command
+        if text_fields:
+            command = _with_clean_text(command, text_fields, path)
+        return with_name_keys(command) if type(command) is FoundAlliance else command
 
     def _not_ours(self, message: Any, path: str) -> ProblemError:
         return ProblemError(
@@ -90,6 +96,15 @@ class Admission:
             f"`{path}{path and '.'}type` is `{message.__struct_config__.tag}`, which is not for the"
             f" {self.service.name} service. A list is for one service; send the rest apart.",
         )
+
+
+def _role_for(command: type) -> str:
+    return "operator" if issubclass(command, OperatorCommand) else "player"
+
+
+def _needs(role: str) -> ProblemError:
+    article = "an" if role == "operator" else "a"
+    return ProblemError("forbidden", f"This command needs {article} {role}'s token.")
 
 
 def _require_small(body: bytes) -> None:
@@ -110,6 +125,8 @@ def _with_clean_text(command: ClientCommand, fields: list[str], path: str) -> Cl
 
 
 def _order(command: ClientCommand, sender: Identity, key: str, index: int, of: int) -> Order:
+    if sender.role != (role := _role_for(type(command))):
+        raise _needs(role)
     operator = "" if sender.player else sender.name
     name = sender.name if type(command) is JoinWorld else ""
     return Order(command, sender.player, operator, key, name, index, of)

@@ -67,6 +67,13 @@ async def _projector(bus: Bus, part: Part, stop: asyncio.Event) -> None:
     await until_stopped(stop, host_worlds(bus, part.worlds, project))
 
 
+async def _holds(bus: Bus, part: Part, stop: asyncio.Event) -> None:
+    from midgard_services.holds.running.process import run_holds_service
+
+    hosting = partial(host_worlds, bus, part.worlds)
+    await until_stopped(stop, run_holds_service(bus, hosting, part.settings.rate_limit))
+
+
 async def _gateway(bus: Bus, part: Part, stop: asyncio.Event) -> None:
     from midgard_services.gateway import listen, run_gateway
 
@@ -80,11 +87,12 @@ PARTS: Final[Mapping[str, Callable[[Bus, Part, asyncio.Event], Awaitable[None]]]
     "commands": _commands,
     "resolver": _resolver,
     "projector": _projector,
+    "holds": _holds,
     "gateway": _gateway,
 }
 
 # What `serve` starts. They stop in the opposite order, so the resolver outlasts its askers.
-CHILDREN: Final = ("resolver", "projector", "commands")
+CHILDREN: Final = ("resolver", "projector", "commands", "holds")
 
 
 def run_part(part: Part) -> None:

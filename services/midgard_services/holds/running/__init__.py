@@ -1,0 +1,1 @@
+"""The holds service. `run_holds_service` in `process` is its way in."""
