@@ -116,8 +116,8 @@ def marches_in_shared_sight(world: World, viewer: Viewer) -> Iterator[int]:
 
 def marches_against(world: World, village: Village) -> Iterator[int]:
     """The ids of the open attacks on a village and its oases."""
-    for site in (village, *map(world.oases.__getitem__, village.oases)):
-        yield from (march for march in site.incoming if is_open_attack(world.marches[march]))
+    for incoming in (village.incoming, *(world.oases[oasis].incoming for oasis in village.oases)):
+        yield from (march for march in incoming if is_open_attack(world.marches[march]))
 
 
 def is_open_attack(march: March) -> bool:

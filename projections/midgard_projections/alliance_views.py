@@ -176,9 +176,8 @@ def _timed_marches(
     world: World, viewer: Viewer, query: PagedQuery, stamp: Stamp
 ) -> views.TimedMarchesView:
     player = world.players.get(viewer.player)
-    own = [
-        each for v in (player.villages if player else ()) for each in world.timetables.get(v, ())
-    ]
+    villages = player.villages if player else ()
+    own = [each for village in villages for each in world.timetables.get(village, ())]
     waiting = map(world.timed_marches.__getitem__, world.timed_marches if viewer.operator else own)
     shown, next_offset = _page_of(sorted(waiting, key=lambda t: (t.leaves_ms, t.id)), query)
     marches = [

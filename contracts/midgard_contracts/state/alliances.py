@@ -1,5 +1,8 @@
 """Alliances, what binds players to them, and the marches that wait for their time."""
 
+# msgspec copies an empty default, but ruff cannot see that an `Entity` is a `Struct`.
+# ruff: noqa: RUF012
+
 from msgspec import Struct
 
 from midgard_contracts.commands.alliances import Role, Stance, Terms

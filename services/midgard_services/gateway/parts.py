@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from midgard_services.accounts import Accounts, Tickets, Tokens
 from midgard_services.bus import Bus
+from midgard_services.chat import Pace
 from midgard_services.gateway.activity import Activity
 from midgard_services.gateway.stream.hubs import Hubs
 from midgard_services.gateway.throttle import Throttle
@@ -20,3 +21,4 @@ class Gateway:
     throttle: Throttle
     activity: Activity
     hubs: Hubs
+    pace: Pace

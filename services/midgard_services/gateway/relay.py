@@ -5,6 +5,7 @@ from typing import Final
 
 import msgspec
 
+from midgard_contracts.alliance_views import AnyAllianceQuery
 from midgard_contracts.errors import Problem, ProblemError
 from midgard_contracts.views import AnyQuery
 from midgard_contracts.visibility import Viewer
@@ -31,5 +32,7 @@ async def relay(bus: Bus, subject: str, request: object, service: str, advice: s
     return refuse(_decode_problem(reply.body))
 
 
-async def ask_projector(bus: Bus, world: str, viewer: Viewer, query: AnyQuery) -> Answer:
+async def ask_projector(
+    bus: Bus, world: str, viewer: Viewer, query: AnyQuery | AnyAllianceQuery
+) -> Answer:
     return await relay(bus, views_subject(world), ViewRequest(viewer, query), "projector")

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from http import HTTPStatus
+from itertools import chain
 from typing import Final, assert_never
 
 import msgspec
@@ -12,10 +13,12 @@ import structlog
 from duckdb import DuckDBPyConnection
 
 from midgard_contracts import views
+from midgard_contracts.alliance_views import AnyAllianceQuery
 from midgard_contracts.errors import Problem, ProblemError, problem
-from midgard_contracts.visibility import Viewer
+from midgard_contracts.visibility import Viewer, marches_in_shared_sight
 from midgard_contracts.wire import Reply, ViewRequest
 from midgard_projections import live_views, queries
+from midgard_projections.alliance_views import alliance_view
 from midgard_projections.database import DatabaseUnfitError
 from midgard_projections.rows import terrain_of
 from midgard_services.projector.cache import Cache
@@ -33,6 +36,7 @@ _LiveQuery = (
     | views.PlayerQuery
     | views.VillageQuery
     | views.MarchesQuery
+    | AnyAllianceQuery
     | views.OffersQuery
 )
 
@@ -108,6 +112,8 @@ class Answerer:
         projection = self._follower.projection
         world, wall_us = projection.world, time.time_ns() // 1_000
         as_of_ms = live_views.view_time(world, wall_us)
+        if isinstance(query, AnyAllianceQuery):
+            return alliance_view(world, viewer, query, as_of_ms)
         match query:
             case views.WorldQuery():
                 return live_views.world_view(world, self._world_name, wall_us)
@@ -120,8 +126,8 @@ class Answerer:
             case views.OffersQuery():
                 return live_views.offers_view(world, query, as_of_ms)
             case views.MarchesQuery():
-                public = projection.public_marches
-                return live_views.marches_view(world, viewer, query, public, as_of_ms)
+                others = chain(projection.public_marches, marches_in_shared_sight(world, viewer))
+                return live_views.marches_view(world, viewer, query, others, as_of_ms)
             case _:
                 assert_never(query)
 

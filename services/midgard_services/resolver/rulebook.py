@@ -2,12 +2,16 @@
 
 from typing import Final
 
+from midgard_contracts.commands import AnyCommand
 from midgard_contracts.commands.admin import OperatorCommand
+from midgard_contracts.commands.base import Departure
 from midgard_contracts.events import AnyEvent
 from midgard_contracts.records import Due, Order
 from midgard_contracts.state.entities import Garrison, March, Village
 from midgard_contracts.state.world import World
 from midgard_services.admin import domain as admin
+from midgard_services.alliances import domain as alliances
+from midgard_services.alliances import timetable
 from midgard_services.combat import domain as combat
 from midgard_services.holds import domain as holds
 from midgard_services.kernel.domain import Sequel
@@ -27,6 +31,7 @@ _DOMAINS: Final = (
     movements.DOMAIN,
     land.DOMAIN,
     combat.DOMAIN,
+    alliances.DOMAIN,
     holds.DOMAIN,
     admin.DOMAIN,
 )
@@ -43,6 +48,10 @@ def _arrive(world: World, march_id: int) -> Events:
         yield from marching.thwart(world, march, refused)
 
 
+def _depart(world: World, march_id: int) -> Events:
+    return timetable.depart(world, march_id, _ORDERS)
+
+
 def _sequels_by_event() -> dict[type, list[Sequel]]:
     sequels: dict[type, list[Sequel]] = {}
     for domain in _DOMAINS:
@@ -54,7 +63,8 @@ def _sequels_by_event() -> dict[type, list[Sequel]]:
 _ORDERS: Final = {kind: rule for each in _DOMAINS for kind, rule in each.orders.items()}
 _LANDINGS: Final = {kind: rule for each in _DOMAINS for kind, rule in each.landings.items()}
 _DUE: Final = {kind: rule for each in _DOMAINS for kind, rule in each.due.items()} | {
-    "arrival": _arrive
+    "arrival": _arrive,
+    "departure": _depart,
 }
 _SEQUELS: Final = _sequels_by_event()
 
@@ -66,9 +76,16 @@ def decide(world: World, cause: Order | Due) -> Events:
     else:
         _admit(world, cause)
         sender = Sender(cause.player, cause.name, world.new_id())
-        rule = _ORDERS[type(cause.command)](world, sender, cause.command)
+        rule = _order_rule(world, sender, cause.command)
     yield from _with_sequels(world, rule)
     yield from _aftermath(world)
+
+
+def _order_rule(world: World, sender: Sender, command: AnyCommand) -> Events:
+    rule = _ORDERS[type(command)]
+    if isinstance(command, Departure) and command.arrive_at_ms is not None:
+        return timetable.order_timed(world, sender, command, command.arrive_at_ms, rule)
+    return rule(world, sender, command)
 
 
 def _with_sequels(world: World, rule: Events) -> Events:

@@ -6,11 +6,13 @@ from typing import Final
 import msgspec
 from msgspec import Struct
 
+from midgard_contracts.chat import ChatFrame, NoticesFrame
 from midgard_contracts.decoding import quoted
 from midgard_contracts.errors import ProblemError
 from midgard_contracts.records import Record
 from midgard_contracts.views import Heartbeat, RecordFrame
 from midgard_contracts.visibility import Viewer, visible_events
+from midgard_services.chat import Said
 
 _CURSOR: Final = re.compile(r"(?:([0-9]{1,16})-)?([0-9]{1,16})")
 
@@ -43,6 +45,12 @@ def record_frame(record: Record, viewer: Viewer, epoch: int) -> str | None:
 
 def heartbeat_frame(epoch: int, position: int) -> str:
     return msgspec.json.encode(Heartbeat(f"{epoch}-{position}", epoch, position)).decode()
+
+
+def chat_frame(said: Said, epoch: int, position: int) -> str:
+    head = (f"{epoch}-{position}", epoch, position, said.audience.alliance)
+    frame = ChatFrame(*head, said.message) if said.message else NoticesFrame(*head, said.notices)
+    return msgspec.json.encode(frame).decode()
 
 
 def history_changed() -> ProblemError:

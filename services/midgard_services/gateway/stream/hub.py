@@ -8,10 +8,13 @@ from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing
 from typing import Final
 
+from midgard_contracts.events.alliances import MemberLeft
 from midgard_contracts.records import Record
 from midgard_contracts.visibility import EVERYONE, PUBLIC, Viewer, audience
 from midgard_services.bus import RecordLog
+from midgard_services.chat import Said
 from midgard_services.gateway.stream.frames import (
+    chat_frame,
     decode_record,
     heartbeat_frame,
     history_changed,
@@ -31,6 +34,8 @@ class Hub:
         self.position = position
         self._log = log
         self._readers: dict[Viewer, set[Reader]] = {}
+        # The position at which each player last left an alliance.
+        self._left_at: dict[int, int] = {}
 
     def add(self, reader: Reader) -> None:
         self._readers.setdefault(reader.identity.viewer, set()).add(reader)
@@ -59,6 +64,16 @@ class Hub:
                 self._deliver(record)
                 self.position = record.position
 
+    async def relay(self, chat: AsyncGenerator[Said]) -> None:
+        """Pass on what is said, but not to a member who left while it was on its way."""
+        async with aclosing(chat):
+            async for said in chat:
+                for member in said.audience.members:
+                    if self._left_at.get(member, 0) <= said.audience.position:
+                        for reader in self._readers.get(Viewer(member), ()):
+                            position = max(self.position, reader.first - 1)
+                            reader.offer(position + 1, chat_frame(said, self.epoch, position))
+
     async def missed(self, reader: Reader, until: int) -> AsyncGenerator[str]:
         """The frames up to `until`, the hub's position when the reader was added."""
         if until >= reader.first:
@@ -74,6 +89,9 @@ class Hub:
         yield heartbeat_frame(self.epoch, max(until, reader.first - 1))
 
     def _deliver(self, record: Record) -> None:
+        for event in record.events:
+            if type(event) is MemberLeft:
+                self._left_at[event.player] = record.position
         players = {player for event in record.events for player in audience(event)}
         insiders = {_OPERATOR, *(Viewer(player) for player in players if player > 0)}
         for viewer in insiders:

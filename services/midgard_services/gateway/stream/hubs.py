@@ -10,6 +10,7 @@ import structlog
 from midgard_contracts.errors import Problem, ProblemError, problem
 from midgard_services.accounts import Identity
 from midgard_services.bus import Bus, BusError, RecordLog
+from midgard_services.chat import Rooms
 from midgard_services.gateway.settings import GatewaySettings
 from midgard_services.gateway.stream.frames import Cursor, history_changed
 from midgard_services.gateway.stream.hub import Hub
@@ -29,6 +30,7 @@ class Hubs:
         self._settings = settings
         self._hubs: dict[str, Hub] = {}
         self._running: set[asyncio.Task[None]] = set()
+        self._relays: dict[Hub, asyncio.Task[None]] = {}
         self._by_account: dict[str, set[Reader]] = {}
         self._by_token: dict[str, set[Reader]] = {}
         self._open = 0
@@ -39,9 +41,20 @@ class Hubs:
         except BusError as error:
             raise ProblemError("unavailable", log_away().detail, _RETRY_AFTER_S) from error
 
+    async def last_said(self, world: str) -> int | None:
+        """Where the world's chat stands, if it has any. Records flow even if chat cannot."""
+        card = self._worlds.get(world)
+        if card is None or card.ruleset.alliances is None:
+            return None
+        try:
+            return await Rooms(self._bus, world).open(card.ruleset.alliances)
+        except BusError as error:
+            logger.warning("chat_unavailable", world=world, cause=str(error))
+            return None
+
     @contextmanager
     def admit(
-        self, world: str, identity: Identity, cursor: Cursor | None, head: int
+        self, world: str, identity: Identity, cursor: Cursor | None, head: int, said: int | None
     ) -> Iterator[tuple[Hub, Reader]]:
         """Add a reader after `cursor`, or else after `head`, the log's last position.
 
@@ -49,6 +62,9 @@ class Hubs:
         """
         self._check_room(identity)
         hub = self._hub(world, head)
+        if said is not None and hub not in self._relays:
+            chat = Rooms(self._bus, world).follow(said)
+            self._relays[hub] = asyncio.create_task(hub.relay(chat))
         start = cursor.position if cursor else head
         reader = Reader(identity, start + 1, self._settings.max_unsent_bytes)
         if cursor and (fault := self._fault_in(cursor, hub.epoch, head)):
@@ -118,6 +134,8 @@ class Hubs:
                 await asyncio.wait([following], timeout=self._settings.heartbeat_s)
                 if following.done():
                     return following.result()
+                if (relay := self._relays.get(hub)) and relay.done():
+                    return relay.result()
                 if self._epoch(world) != hub.epoch:
                     raise history_changed()
                 hub.beat()
@@ -130,8 +148,10 @@ class Hubs:
                 del self._hubs[world]
             for reader in hub.readers():
                 reader.end(why)
-            following.cancel()
-            await asyncio.wait([following])
+            tasks = [following, self._relays.pop(hub, following)]
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
 
 
 def log_away() -> Problem:

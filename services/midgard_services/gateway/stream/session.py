@@ -32,8 +32,9 @@ async def stream(gateway: Gateway, call: Call, socket: WebSocket) -> None:
     digest = await gateway.tickets.redeem(call.world, query.ticket)
     identity = await gateway.tokens.confirm(digest)
     cursor = parse_cursor(query.after) if query.after else None
-    head = await gateway.hubs.head(call.world)
-    with suppress(*_GONE), gateway.hubs.admit(call.world, identity, cursor, head) as (hub, reader):
+    hubs = gateway.hubs
+    said, head = await hubs.last_said(call.world), await hubs.head(call.world)
+    with suppress(*_GONE), hubs.admit(call.world, identity, cursor, head, said) as (hub, reader):
         joined_at = hub.position
         await gateway.tokens.confirm(digest)  # a revocation just before admission found no reader
         await socket.accept()
