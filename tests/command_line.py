@@ -12,7 +12,7 @@ def environment(**variables):
     kept = {
         name: value
         for name, value in os.environ.items()
-        if not name.startswith("MIDGARD_") or name == "MIDGARD_NATS_SERVER"
+        if not name.startswith("MIDGARD_") or name in ("MIDGARD_NATS_SERVER", "MIDGARD_CHECKPOINTS")
     }
     return kept | {name: str(value) for name, value in variables.items()}
 

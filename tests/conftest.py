@@ -15,6 +15,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _no_checkpoints():
+    """Keeps the tests' worlds out of the developer's own cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MIDGARD_CHECKPOINTS", "off")
+        yield
+
+
 @pytest.fixture(scope="session")
 def docker_answers():
     import docker  # slow to import, and most tests need no broker

@@ -264,11 +264,11 @@ def test_an_unknown_tag_needs_a_newer_release_unless_it_is_plainly_forged(game, 
 
 
 def test_another_log_has_its_chain_checked_and_is_not_passed(game, run):
-    hold = forge([{"log": "hold:7", "tick": 1}, {"log": "hold:7", "tick": 2}])
-    code, report = run(game.lines + hold)
-    assert (code, report["not_decided_again"][0]["log"]) == (3, "hold:7")
-    code, report = run(game.lines + hold, change_digit(-2, b'"tick":'))
-    assert (code, report["fault"]["log"], report["fault"]["position"]) == (1, "hold:7", 2)
+    saga = forge([{"log": "saga:7", "tick": 1}, {"log": "saga:7", "tick": 2}])
+    code, report = run(game.lines + saga)
+    assert (code, report["not_decided_again"][0]["log"]) == (3, "saga:7")
+    code, report = run(game.lines + saga, change_digit(-2, b'"tick":'))
+    assert (code, report["fault"]["log"], report["fault"]["position"]) == (1, "saga:7", 2)
 
 
 def test_no_records_is_a_fault(run):

@@ -1,6 +1,6 @@
 """Archives: a world's logs in one JSON Lines file. docs/log.md gives the format."""
 
-from midgard_services.archive.errors import ArchiveError, DamagedArchiveError
+from midgard_services.archive.errors import ArchiveError, DamagedArchiveError, HoldLogError
 from midgard_services.archive.layout import log_of
 from midgard_services.archive.reader import Archive, open_archive
 from midgard_services.archive.writer import write_archive
@@ -9,6 +9,7 @@ __all__ = [
     "Archive",
     "ArchiveError",
     "DamagedArchiveError",
+    "HoldLogError",
     "log_of",
     "open_archive",
     "write_archive",

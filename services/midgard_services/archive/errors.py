@@ -16,3 +16,14 @@ class DamagedArchiveError(ChainError):
         super().__init__(position, f"{path}, line {line}: {cause}")
         self.line = line
         self.log = log
+
+
+class HoldLogError(ChainError):
+    """An error in the `log` of a hold, whose positions are not the world's."""
+
+    def __init__(self, log: str, error: ChainError) -> None:
+        super().__init__(error.position, error.cause)
+        self.log = log
+
+    def __str__(self) -> str:
+        return f"{self.log}, {super().__str__()}"

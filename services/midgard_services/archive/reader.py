@@ -68,6 +68,11 @@ class Archive:
         if next(self._lines, None) is not None:
             raise self._damage("expected the end of the file, found more after the trailer")
 
+    @property
+    def line_number(self) -> int:
+        """That of the line read last."""
+        return self._number
+
     def share_read(self) -> float | None:
         """How much of the file has been read, from 0 to 1. A pipe cannot tell."""
         size = os.fstat(self._file.fileno()).st_size

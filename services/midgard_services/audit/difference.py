@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from midgard_contracts.records import Record
+from midgard_services.audit.report import Fault
 
 _MAX_SHOWN: Final = 200
 
@@ -25,6 +26,9 @@ class MismatchError(Exception):
         self.field = field
         self.expected = expected
         self.found = found
+
+    def fault_at(self, log: str, position: int) -> Fault:
+        return Fault(log, position, str(self), self.field, self.expected, self.found)
 
 
 def require_same(expected: Record, found: Record) -> None:

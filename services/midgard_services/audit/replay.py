@@ -24,11 +24,11 @@ _decode: Final = msgspec.json.Decoder(Record).decode
 class Replay:
     """`check` raises `MismatchError` at a fault, after which `world` is of no use."""
 
-    def __init__(self, report: Report) -> None:
-        self.world: World | None = None
+    def __init__(self, report: Report, world: World | None = None) -> None:
+        self.world = world
         self._report = report
         # Due things have run ahead of a manual clock, so the order that moved it must follow.
-        self._ahead_of_clock = False
+        self.ahead_of_clock = False
 
     def check(self, record: Record, line: bytes) -> None:
         revision = self.world.rules_revision if self.world else _first_revision(record)
@@ -63,13 +63,13 @@ class Replay:
         if record.at_ms < world.now_ms:
             raise MismatchError("at_ms", f"{world.now_ms} or later", str(record.at_ms))
         if isinstance(command, AdvanceClock | BeginEpoch):
-            self._ahead_of_clock = False
-        elif command and self._ahead_of_clock and not isinstance(command, ReviseRules):
+            self.ahead_of_clock = False
+        elif command and self.ahead_of_clock and not isinstance(command, ReviseRules):
             raise MismatchError("order", "the advance_clock that moved the clock", _cause(record))
         elif record.due and not world.clock.runs and record.at_ms > world.time_at(record.wall_us):
             if world.clock.paused:
                 raise MismatchError("due", "nothing while the world is paused", _cause(record))
-            self._ahead_of_clock = True
+            self.ahead_of_clock = True
 
     def _retry(self, world: World, record: Record) -> None:
         """Try a failed cause on a copy of the state: anyone can claim that a cause failed."""
@@ -104,7 +104,7 @@ class Replay:
         if not _has_foreign_digest(record):
             expected = digest.record_digest(self.world, record.position)
             require_equal("digest", expected, record.digest)
-        self._ahead_of_clock = False
+        self.ahead_of_clock = False
         reason = f"decided by revision {revision} of the rules; this release has {RULES_REVISION}"
         self._undecided(record, reason)
 

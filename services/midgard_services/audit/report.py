@@ -1,6 +1,6 @@
-"""What an audit finds. `midgard audit --json` prints a `Report` as it is."""
+"""What an audit finds. `midgard audit --json` prints a `Report`, with the admin actions."""
 
-from typing import Final, Literal
+from typing import Any, Final, Literal
 
 from msgspec import Struct
 
@@ -40,6 +40,35 @@ class Stretch(Struct):
     reason: str
 
 
+class AdminAction(Struct, frozen=True):
+    """An operator's order. `refusal` is its code, if the rules said no."""
+
+    position: int
+    at_ms: int
+    wall_us: int
+    operator: str
+    reason: str
+    command: dict[str, Any]
+    refusal: str | None
+
+
+class OrdersChecked(Struct):
+    """The order stream of `epoch`. `waiting` orders come after the last record that was read."""
+
+    epoch: int
+    matched: int = 0
+    retries: int = 0
+    waiting: int = 0
+
+
+class RowsChecked(Struct, frozen=True):
+    """A live projection, whose rows are those that the log gives up to `position`."""
+
+    position: int
+    tables: int
+    rows: int
+
+
 class Report(Struct):
     """After a fault, the counts and the `head` are those of the records before it."""
 
@@ -53,6 +82,17 @@ class Report(Struct):
     failures: list[Failure] = []
     undecided_records: int = 0
     not_decided_again: list[Stretch] = []
+    book_entries: int = 0
+    resumed_from: int | None = None
+    expectations_met: int = 0
+    holds: int = 0
+    hold_records: int = 0
+    order_stream: OrdersChecked | None = None
+    projection: RowsChecked | None = None
+    not_compared: list[str] = []
+
+    def note_fault(self, fault: Fault) -> None:
+        self.verdict, self.fault, self.state_digest = "fault", fault, None
 
     def note_failure(self, failure: Failure) -> None:
         self.failed_records += 1

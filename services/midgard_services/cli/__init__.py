@@ -26,7 +26,11 @@ COMMANDS: Final = {
     "suspects": "suspects:suspects",
     "whatif": "whatif:whatif",
     "sql": "sql:sql",
+    "snapshot": "snapshot:snapshot",
+    "rebuild": "rebuild:rebuild",
+    "ruleset": "ruleset:app",
     "bench": "bench:bench",
+    "chaos": "chaos:chaos",
 }
 
 

@@ -1,17 +1,24 @@
-"""`midgard audit`: check the chain, and decide every record again."""
+"""`midgard audit`: check the chain and the books, and decide every record again."""
 
-import json
-from collections.abc import Iterator, Mapping
-from contextlib import closing
+import re
+from collections.abc import Mapping
+from contextlib import closing, suppress
+from dataclasses import replace
 from typing import Annotated, Final
 
 import msgspec
 import typer
 
+from midgard_contracts.chain import ChainError, hash_of
+from midgard_contracts.decoding import quoted
 from midgard_contracts.records import WORLD_LOG
 from midgard_services.archive import DamagedArchiveError
-from midgard_services.audit import Fault, Report, audit_logs
+from midgard_services.audit import AdminAction, Fault, Report, Terms, audit_logs
+from midgard_services.audit.checkpoints import Checkpoint, Checkpoints, default_folder
 from midgard_services.audit.report import Verdict
+from midgard_services.cli.failure import CliError
+from midgard_services.cli.logs import Logs
+from midgard_services.cli.printing import JsonOption, print_json, print_lines, spooling
 from midgard_services.cli.source import (
     DataOption,
     LogOption,
@@ -20,12 +27,21 @@ from midgard_services.cli.source import (
     WorldOption,
     open_logs,
     with_progress,
+    world_lines,
 )
+from midgard_services.inquiry.verdict import action_line, verdict_lines
 
 _EXIT_CODES: Final[Mapping[Verdict, int]] = {"sound": 0, "fault": 1, "not_decided_again": 3}
+_EXPECTATION: Final = re.compile(r"(?:(hold:\d{1,16}):)?([1-9]\d{0,15}):([0-9a-f]{64})", re.ASCII)
 
-JsonOption = Annotated[
-    bool, typer.Option("--json", envvar="MIDGARD_JSON", help="Print the result as one JSON object.")
+ExpectOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="POSITION:HASH", help="A receipt or a head that the log must hold. Repeatable."
+    ),
+]
+ResumeOption = Annotated[
+    bool, typer.Option("--resume", help="Go on from the last position verified by this user.")
 ]
 
 
@@ -34,54 +50,71 @@ def audit(
     data: DataOption = None,
     nats: NatsOption = None,
     world: WorldOption = None,
+    expect: ExpectOption = None,
+    resume: ResumeOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Check the hash chain, and decide every record again from the first.
+    """Check the hash chain and the books, decide every record again, and list admin actions.
 
     Exits with 0: sound; 1: a fault; 2: could not run; 3: a stretch was not decided again.
     """
-    source = Source.choose(log, data, nats, world)
-    try:
-        with open_logs(source) as logs, closing(with_progress(logs, "Auditing")) as entries:
-            report = audit_logs(entries)
-    except DamagedArchiveError as error:  # in the header, before any record
-        report = Report("fault", fault=Fault(error.log, error.position, error.cause))
-    typer.echo(msgspec.json.encode(report).decode() if as_json else "\n".join(_describe(report)))
+    source, expected = Source.choose(log, data, nats, world), _expectations(expect or [])
+    with spooling() as actions:
+
+        def note(action: AdminAction) -> None:
+            if as_json:
+                actions.add_json(action)
+            else:
+                actions.add_lines([action_line(action)])
+
+        try:
+            with open_logs(source) as logs:
+                report = _audit(logs, Terms(expected, on_action=note), resume)
+                if not (source.log or report.fault):
+                    # Auditing an archive does not pay for the broker's libraries or DuckDB.
+                    from midgard_services.cli.live_audit import compare_live
+
+                    compare_live(source, logs, report)
+        except DamagedArchiveError as error:  # in the header, before any record
+            report = Report("fault", fault=Fault(error.log, error.position, error.cause))
+        if as_json:
+            print_json(report, admin_actions=actions)
+        else:
+            print_lines([*verdict_lines(report), f"Admin actions: {actions.items:,}"])
+            print_lines(actions)
     raise typer.Exit(_EXIT_CODES[report.verdict])
 
 
-def _describe(report: Report) -> Iterator[str]:
-    yield from _verdict(report)
-    yield f"  records       {report.records:,}"
-    yield f"  events        {report.events:,}"
-    yield f"  head          {report.head.position}:{report.head.hash}"
-    if report.state_digest:
-        yield f"  state digest  {report.state_digest}"
-    if report.undecided_records:
-        yield f"Records not decided again: {report.undecided_records:,}"
-    for stretch in report.not_decided_again:
-        yield f"  {stretch.first} to {stretch.last}{_of(stretch.log)}: {stretch.reason}"
-    if report.failed_records:
-        yield f"Records that failed, with no effect: {report.failed_records:,}"
-    for failure in report.failures:
-        yield f"  {failure.position}: {failure.cause}: {json.dumps(failure.failure)}"
-
-
-def _verdict(report: Report) -> Iterator[str]:
+def _audit(logs: Logs, terms: Terms, resume: bool) -> Report:
+    if resume:
+        terms = replace(terms, start=_last_verified(logs))
+    with closing(with_progress(logs, "Auditing")) as entries:
+        report = audit_logs(entries, replace(terms, folder=default_folder()))
     if fault := report.fault:
-        yield f"Fault at position {fault.position}{_of(fault.log)}"
-        if fault.field:
-            yield f"  field         {fault.field}"
-            yield f"  expected      {fault.expected}"
-            yield f"  found         {fault.found}"
-        else:
-            yield f"  {fault.detail}"
-        yield "Read before the fault:"
-    elif report.verdict == "sound":
-        yield "Sound: the chain holds, and every record was decided again with the same outcome."
-    else:
-        yield "No fault found, but some records were not decided again."
+        detail = logs.locate(fault.log, fault.position, fault.detail)
+        report.fault = msgspec.structs.replace(fault, detail=detail)
+    return report
 
 
-def _of(log: str) -> str:
-    return "" if log == WORLD_LOG else f" of {log}"
+def _last_verified(logs: Logs) -> Checkpoint | None:
+    def line_at(position: int) -> bytes | None:
+        # Damage is for the audit itself to report.
+        with suppress(ChainError), closing(world_lines(logs, "Seeking", position - 1)) as lines:
+            return next(lines, None)
+        return None
+
+    verified = Checkpoints(default_folder(), hash_of(line_at(1) or b""), "verified")
+    fitting = (each for each in verified.latest_first() if each.fits(line_at(each.position)))
+    return next(fitting, None)
+
+
+def _expectations(texts: list[str]) -> dict[tuple[str, int], str]:
+    expected: dict[tuple[str, int], str] = {}
+    for text in texts:
+        if not (found := _EXPECTATION.fullmatch(text.strip().lower())):
+            raise CliError(
+                f"--expect {quoted(text)} is not POSITION:HASH. A hash has 64 hex digits."
+            )
+        if expected.setdefault((found[1] or WORLD_LOG, int(found[2])), found[3]) != found[3]:
+            raise CliError(f"--expect gives two hashes for position {found[2]}. Try each alone.")
+    return expected

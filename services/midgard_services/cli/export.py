@@ -9,9 +9,9 @@ from typing import Annotated
 
 import typer
 
-from midgard_contracts.chain import ChainReader, Link
+from midgard_contracts.chain import ChainError, ChainReader, Link
 from midgard_contracts.records import WORLD_LOG
-from midgard_services.archive import write_archive
+from midgard_services.archive import HoldLogError, write_archive
 from midgard_services.broker.datafolder import LOCK_FILE, OPERATOR_TOKEN_FILE, DataFolder
 from midgard_services.cli.failure import CliError
 from midgard_services.cli.source import (
@@ -42,12 +42,16 @@ def export(
     nats: NatsOption = None,
     world: WorldOption = None,
 ) -> None:
-    """Write the record log as JSON Lines. It holds the seed, so keep it from players."""
+    """Write the logs of a world and its holds as JSON Lines. Keep the file from players."""
     source = Source.choose(log, data, nats, world)
     _spare_the_source(source, out)
     with open_logs(source) as logs, closing(with_progress(logs, "Exporting")) as entries:
-        head = write_archive(out, logs.world, _verified(entries))[WORLD_LOG]
+        heads = write_archive(out, logs.world, _verified(entries))
+    head = heads.pop(WORLD_LOG)
     typer.echo(f"Wrote {head.position:,} records of {logs.world} to {out}.")
+    if heads:
+        records = sum(each.position for each in heads.values())
+        typer.echo(f"Holds: {len(heads):,}, with {records:,} records.")
     typer.echo(f"Head: {head.position}:{head.hash}")
 
 
@@ -55,7 +59,10 @@ def _verified(entries: Iterable[tuple[str, bytes]]) -> Iterator[bytes]:
     # Only the links are decoded, so that a newer release's records can be exported too.
     chains: dict[str, ChainReader[Link]] = defaultdict(lambda: ChainReader(Link))
     for log, line in entries:
-        chains[log].read(line)
+        try:
+            chains[log].read(line)
+        except ChainError as error:
+            raise (error if log == WORLD_LOG else HoldLogError(log, error)) from None
         yield line
     if WORLD_LOG not in chains:
         raise CliError("The source holds no records of the world.")

@@ -23,6 +23,7 @@ _EXPLAINED: Final = frozenset(
         "ChainError",
         "CliError",
         "GatewayError",
+        "InquiryError",
         "ProjectorError",
         "QueryError",
         "RulesetError",

@@ -2,25 +2,28 @@
 
 import os
 import sys
-from collections.abc import AsyncIterator, Callable, Generator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Final, NamedTuple, Self
+from typing import Annotated, Final, Self, TypeVar
 
 import typer
-from anyio.from_thread import start_blocking_portal
 from rich.console import Console
 from rich.progress import Progress
 
+from midgard_contracts.chain import ChainError
 from midgard_contracts.records import WORLD_LOG
-from midgard_services.archive import open_archive
+from midgard_services.archive import DamagedArchiveError, HoldLogError, open_archive
 from midgard_services.cli.failure import CliError
+from midgard_services.cli.logs import ArchiveLogs, Logs
 from midgard_services.cli.options import checked_world
 
 DEFAULT_WORLD: Final = "main"
 _VARIABLES: Final = ("MIDGARD_LOG", "MIDGARD_DATA", "MIDGARD_NATS")
 _LINES_PER_UPDATE: Final = 500
+
+T = TypeVar("T")
 
 
 def _option(name: str, metavar: str, text: str) -> typer.models.OptionInfo:
@@ -70,87 +73,56 @@ class Source:
         return cls(log, data, nats, None if world is None else checked_world(world))
 
 
-class Logs(NamedTuple):
-    """An open source: each stored line with its log's name, and the share of them read so far."""
-
-    world: str
-    entries: Iterator[tuple[str, bytes]]
-    share_read: Callable[[], float | None]
-
-
 def read_lines(source: Source) -> Generator[bytes, None, None]:
     """The world log's stored lines, up to its head at the start, for a `ChainReader` to verify.
 
     Close the generator to stop early: it may be running a stopped folder's broker.
     """
-    with open_logs(source) as logs, closing(with_progress(logs, "Reading")) as entries:
-        yield from (line for log, line in entries if log == WORLD_LOG)
+    with open_logs(source) as logs:
+        yield from world_lines(logs, "Reading")
 
 
 @contextmanager
 def open_logs(source: Source) -> Iterator[Logs]:
     if source.log is None:
-        with _open_broker(source) as logs:
-            yield logs
+        # Reading an archive does not pay for the broker's libraries.
+        from midgard_services.cli.broker_logs import open_broker
+
+        with open_broker(source.data, source.nats, source.world or DEFAULT_WORLD) as live:
+            yield live
         return
     with open_archive(source.log) as archive:
         if source.world not in (None, archive.world):
             raise CliError(f"{source.log} holds the world {archive.world}, not {source.world}.")
-        yield Logs(archive.world, archive.entries(), archive.share_read)
-
-
-@contextmanager
-def _open_broker(source: Source) -> Iterator[Logs]:
-    world = source.world or DEFAULT_WORLD
-    read = 0
-
-    def entries() -> Iterator[tuple[str, bytes]]:
-        nonlocal read
-        while read < last and (batch := portal.call(_next_batch, batches)) is not None:
-            for line in batch[: last - read]:
-                read += 1
-                yield WORLD_LOG, line
-
-    # The connection has a thread of its own, so that it stays alive however slow the reader is.
-    with (
-        start_blocking_portal() as portal,
-        portal.wrap_async_context_manager(_batches(source, world)) as (last, batches),
-    ):
-        yield Logs(world, entries(), lambda: read / last)
-
-
-@asynccontextmanager
-async def _batches(
-    source: Source, world: str
-) -> AsyncIterator[tuple[int, AsyncIterator[list[bytes]]]]:
-    """The position of the log's head, and its lines."""
-    # Reading an archive does not pay for these.
-    from midgard_services.broker import DataFolder, broker_url
-    from midgard_services.bus import RecordLog, connect
-
-    async with AsyncExitStack() as stack:
-        url = source.nats or ""
-        if source.data:
-            url = await stack.enter_async_context(broker_url(DataFolder(source.data)))
-        records = RecordLog(await stack.enter_async_context(connect(url, "reader")), world)
-        head = await records.head()
-        if not head.position:
-            raise CliError(f"The world {world} has no records here. Name another with --world.")
-        yield head.position, records.read(0)
-
-
-async def _next_batch(batches: AsyncIterator[list[bytes]]) -> list[bytes] | None:
-    return await anext(batches, None)
+        logs = ArchiveLogs(source.log, archive)
+        try:
+            yield logs
+        except DamagedArchiveError:
+            raise
+        except ChainError as error:
+            log = error.log if isinstance(error, HoldLogError) else WORLD_LOG
+            placed = ChainError(error.position, logs.locate(log, error.position, error.cause))
+            raise (placed if log == WORLD_LOG else HoldLogError(log, placed)) from None
 
 
 def with_progress(logs: Logs, verb: str) -> Generator[tuple[str, bytes], None, None]:
-    """The entries, with a progress bar while they last if stderr is a terminal."""
-    if not sys.stderr.isatty():
-        yield from logs.entries
-        return
-    with Progress(console=Console(stderr=True), transient=True) as progress:
-        task = progress.add_task(f"{verb} {logs.world}", total=None)
-        for count, entry in enumerate(logs.entries):
-            if count % _LINES_PER_UPDATE == 0 and (share := logs.share_read()) is not None:
-                progress.update(task, total=1, completed=share)
-            yield entry
+    """Every log's lines, with a progress bar while they last if stderr is a terminal."""
+    return _shown(logs.entries(), logs, verb)
+
+
+def world_lines(logs: Logs, verb: str, after: int = 0) -> Generator[bytes, None, None]:
+    """The world log's lines after a position, likewise."""
+    return _shown(logs.lines_after(after), logs, verb)
+
+
+def _shown(items: Generator[T, None, None], logs: Logs, verb: str) -> Generator[T, None, None]:
+    with closing(items):
+        if not sys.stderr.isatty():
+            yield from items
+            return
+        with Progress(console=Console(stderr=True), transient=True) as progress:
+            task = progress.add_task(f"{verb} {logs.world}", total=None)
+            for count, item in enumerate(items):
+                if count % _LINES_PER_UPDATE == 0 and (share := logs.share_read()) is not None:
+                    progress.update(task, total=1, completed=share)
+                yield item

@@ -1,0 +1,54 @@
+"""`midgard explain`: a battle's arithmetic, or the causes behind a march, village or player."""
+
+from typing import Annotated
+
+import typer
+
+from midgard_services.cli.inquiry import (
+    MAX_LIMIT,
+    AtOption,
+    PlayerOption,
+    VillageOption,
+    moment_of,
+    open_timeline,
+    require_one,
+)
+from midgard_services.cli.printing import JsonOption, print_answer
+from midgard_services.cli.source import DataOption, LogOption, NatsOption, Source, WorldOption
+from midgard_services.inquiry.battles import battle_at, battle_lines
+from midgard_services.inquiry.causes import causes_lines, causes_of
+from midgard_services.inquiry.mentions import Subject
+
+
+def explain(
+    battle: Annotated[
+        str | None, typer.Option(metavar="POSITION", help="The position of a battle's record.")
+    ] = None,
+    march: Annotated[int | None, typer.Option(metavar="ID", min=1, help="A march's id.")] = None,
+    village: VillageOption = None,
+    player: PlayerOption = None,
+    at: AtOption = None,
+    limit: Annotated[int, typer.Option(min=1, max=MAX_LIMIT, help="The most steps to show.")] = 30,
+    log: LogOption = None,
+    data: DataOption = None,
+    nats: NatsOption = None,
+    world: WorldOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Work a battle out step by step, or trace a march, village or player back to its orders.
+
+    Exits with 1 if a battle does not come out as it is recorded.
+    """
+    require_one({"--battle": battle, "--march": march, "--village": village, "--player": player})
+    if battle is not None:
+        require_one({"--battle": battle, "--at": at})
+    moment = moment_of(at if battle is None else battle)
+    with open_timeline(Source.choose(log, data, nats, world)) as timeline:
+        if battle is not None:
+            working = battle_at(timeline, moment)
+            print_answer(working, battle_lines(working, timeline.names), as_json)
+            raise typer.Exit(0 if working.as_recorded else 1)
+        subject: Subject = "march" if march else "village" if village else "player"
+        subject_id = march or village or timeline.player(player or "")
+        causes = causes_of(timeline, subject, subject_id, moment, limit)
+    print_answer(causes, causes_lines(causes, timeline.names), as_json)

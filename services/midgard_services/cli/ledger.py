@@ -1,0 +1,35 @@
+"""`midgard ledger`: the books of a village or the world."""
+
+import typer
+
+from midgard_services.cli.inquiry import (
+    FromOption,
+    ToOption,
+    VillageOption,
+    open_timeline,
+    period_of,
+)
+from midgard_services.cli.printing import JsonOption, print_answer
+from midgard_services.cli.source import DataOption, LogOption, NatsOption, Source, WorldOption
+from midgard_services.inquiry.ledger import ledger_lines, ledger_of
+
+
+def ledger(
+    village: VillageOption = None,
+    start: FromOption = None,
+    end: ToOption = None,
+    log: LogOption = None,
+    data: DataOption = None,
+    nats: NatsOption = None,
+    world: WorldOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show the books of resources and units of a village, or else of the world.
+
+    Exits with 1 if they do not balance.
+    """
+    period = period_of(start, end)
+    with open_timeline(Source.choose(log, data, nats, world)) as timeline:
+        books = ledger_of(timeline, village, period)
+    print_answer(books, ledger_lines(books), as_json)
+    raise typer.Exit(0 if books.balanced else 1)

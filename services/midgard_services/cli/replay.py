@@ -1,0 +1,33 @@
+"""`midgard replay`: the world, a player or a village as it stood."""
+
+from midgard_services.cli.inquiry import (
+    AtOption,
+    PlayerOption,
+    VillageOption,
+    moment_of,
+    open_timeline,
+    require_one,
+)
+from midgard_services.cli.printing import JsonOption, print_answer
+from midgard_services.cli.source import DataOption, LogOption, NatsOption, Source, WorldOption
+from midgard_services.inquiry.scene import scene_lines, scene_of
+
+
+def replay(
+    at: AtOption = None,
+    player: PlayerOption = None,
+    village: VillageOption = None,
+    log: LogOption = None,
+    data: DataOption = None,
+    nats: NatsOption = None,
+    world: WorldOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show the world, a player or a village as it stood at a moment."""
+    require_one({"--player": player, "--village": village}, or_none=True)
+    moment = moment_of(at)
+    with open_timeline(Source.choose(log, data, nats, world)) as timeline:
+        player_id = None if player is None else timeline.player(player)
+        with timeline.at(moment) as cursor:
+            scene = scene_of(cursor, timeline.names, player_id, village)
+    print_answer(scene, scene_lines(scene, timeline.names), as_json)

@@ -1,0 +1,22 @@
+"""`midgard suspects`: accounts that feed others, or play by a timer."""
+
+from midgard_services.cli.inquiry import FromOption, ToOption, open_timeline, period_of
+from midgard_services.cli.printing import JsonOption, print_answer
+from midgard_services.cli.source import DataOption, LogOption, NatsOption, Source, WorldOption
+from midgard_services.inquiry.suspects import find_suspects, suspects_lines
+
+
+def suspects(
+    start: FromOption = None,
+    end: ToOption = None,
+    log: LogOption = None,
+    data: DataOption = None,
+    nats: NatsOption = None,
+    world: WorldOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Find one-way flows of resources and machine-regular timing, each with its evidence."""
+    period = period_of(start, end)
+    with open_timeline(Source.choose(log, data, nats, world)) as timeline:
+        found = find_suspects(timeline, period)
+    print_answer(found, suspects_lines(found, timeline.names), as_json)
