@@ -6,6 +6,7 @@ import msgspec
 import pytest
 
 from midgard_contracts.events import AnyEvent
+from midgard_contracts.events.alliances import AllianceNews
 from midgard_contracts.events.base import OwnEvent, PublicEvent
 from midgard_contracts.events.books import Transfer
 from midgard_contracts.events.combat import BattleFought
@@ -30,7 +31,7 @@ def seen(game, viewer):
 
 
 def test_every_event_is_folded_and_has_an_audience_or_is_known_to_be_hidden():
-    shown = (OwnEvent, PublicEvent, Transfer, MarchEvent, GarrisonEvent, BattleFought)
+    shown = (OwnEvent, AllianceNews, PublicEvent, Transfer, MarchEvent, GarrisonEvent, BattleFought)
     hidden = {e.__struct_config__.tag for e in get_args(AnyEvent) if not issubclass(e, shown)}
     assert hidden == {"world_created", "rules_revised", "timer_set"}
     assert set(APPLY) == set(get_args(AnyEvent))
