@@ -316,6 +316,23 @@ class MapView(View, frozen=True):
     cells: list[CellView]
 
 
+class AtlasView(View, frozen=True):
+    """All that stands on the map, in reading order. Each row is an array:
+
+    - `alliances`: id, tag, name
+    - `players`: id, name, alliance id
+    - `villages`: x, y, id, player id, population, name
+    - `npc_villages`: x, y, id; the one at 0, 0 is Yggdrasil
+    - `oases`: x, y, type, player id, village id
+    """
+
+    alliances: list[tuple[int, str, str]]
+    players: list[tuple[int, str, int | None]]
+    villages: list[tuple[int, int, int, int, int, str]]
+    npc_villages: list[tuple[int, int, int]]
+    oases: list[tuple[int, int, str, int | None, int | None]]
+
+
 class LeaderboardRow(Struct, frozen=True):
     rank: int
     id: int
@@ -384,13 +401,19 @@ class MapQuery(Query, frozen=True, tag="map"):
     x: Coordinate = 0
     y: Coordinate = 0
     radius: Annotated[int, Meta(ge=0, le=MAX_MAP_RADIUS)] = 7
+    at_ms: Offset | None = None
 
 
-LeaderboardName = Literal["population", "villages", "attack", "defence", "plunder"]
+class AtlasQuery(Query, frozen=True, tag="atlas"):
+    at_ms: Offset | None = None
 
 
 class LeaderboardQuery(PagedQuery, frozen=True, tag="leaderboard"):
+    """`find` asks for the page that has this player or alliance, in place of `offset`."""
+
     name: str
+    at_ms: Offset | None = None
+    find: Id | None = None
 
 
 class ReportsQuery(PagedQuery, frozen=True, tag="reports"):
@@ -409,6 +432,7 @@ AnyQuery = (
     | MarchesQuery
     | OffersQuery
     | MapQuery
+    | AtlasQuery
     | LeaderboardQuery
     | ReportsQuery
     | MapDumpQuery

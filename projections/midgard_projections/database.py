@@ -14,12 +14,11 @@ from duckdb import DuckDBPyConnection
 
 from midgard_contracts.chain import EMPTY, Head
 
-# Raise this when rows come to mean something else. A change to a `.sql` file is noticed unaided.
+# Raise this when rows come to mean something else. A change to these scripts is noticed unaided.
 _ROWS_REVISION: Final = 1
-_SCRIPTS: Final = ("tables", "views", "terrain")
+_SCRIPTS: Final = ("tables", "time_travel", "terrain", "segment")
 
-NO_OUTSIDE_WORLD: Final = {
-    "enable_external_access": False,
+NO_EXTENSIONS: Final = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
 }
@@ -37,12 +36,21 @@ def script(name: str) -> str:
     return (resources.files(__package__) / "sql" / f"{name}.sql").read_text("utf-8")
 
 
+def literal(text: str | Path) -> str:
+    """For the statements that take no parameters."""
+    return "'{}'".format(str(text).replace("'", "''"))
+
+
+def is_damage(error: BaseException) -> bool:
+    return isinstance(error, duckdb.Error) and "Corrupt database file" in str(error)
+
+
 def open_database(path: Path) -> DuckDBPyConnection:
     """Open the file to write it, or make it with empty tables."""
     is_new = not path.exists()
     try:
         # Commits and views are small: worker threads would cost more than they save.
-        connection = duckdb.connect(path, config={**NO_OUTSIDE_WORLD, "threads": 1})
+        connection = duckdb.connect(path, config={**NO_EXTENSIONS, "threads": 1})
     except (duckdb.Error, UnicodeError) as error:
         if "Could not set lock" in str(error):
             raise DatabaseLockedError(str(error)) from None
@@ -62,9 +70,7 @@ def open_database(path: Path) -> DuckDBPyConnection:
 
 
 def open_read_only(path: Path) -> DuckDBPyConnection:
-    """For somebody's own SQL, which can then write nothing and reach no other file."""
-    config = {**NO_OUTSIDE_WORLD, "python_enable_replacements": False, "lock_configuration": True}
-    return duckdb.connect(path, read_only=True, config={**config})
+    return duckdb.connect(path, read_only=True, config={**NO_EXTENSIONS})
 
 
 def head_of(connection: DuckDBPyConnection) -> Head:
@@ -95,7 +101,7 @@ def transaction(connection: DuckDBPyConnection) -> Iterator[None]:
     except BaseException as error:
         with suppress(duckdb.Error):
             connection.rollback()
-        if isinstance(error, duckdb.Error) and "Corrupt database file" in str(error):
+        if is_damage(error):
             raise DatabaseUnfitError(f"it is damaged: {error}") from None
         raise
 
@@ -108,7 +114,7 @@ def _schema_digest() -> str:
 def _create_schema(connection: DuckDBPyConnection) -> None:
     with transaction(connection):
         connection.execute(script("tables"))
-        connection.execute(script("views"))
+        connection.execute(script("time_travel"))
         connection.execute(
             "INSERT INTO internal.head VALUES (?, 0, ?, ?, 0)",
             [_schema_digest(), EMPTY.position, EMPTY.hash],

@@ -1,30 +1,24 @@
 """Folds a log's lines into the state, and gathers the rows that they change. It does no I/O."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from typing import Final
 
 import msgspec
 from msgspec import Struct
 
 from midgard_contracts.chain import EMPTY, ChainReader, Head
-from midgard_contracts.events.combat import BattleFought
-from midgard_contracts.events.world import WorldCreated
-from midgard_contracts.evolve import APPLY, fold
+from midgard_contracts.evolve import fold
 from midgard_contracts.records import Record
-from midgard_contracts.state.entities import March, Oasis, Player, Village
+from midgard_contracts.state.entities import March
 from midgard_contracts.state.world import World
 from midgard_contracts.visibility import PUBLIC, reports_of, sees_march
 from midgard_projections import rows
+from midgard_projections.versions import Versions
 
 # Whoever feeds a projection takes its changes at this backlog, which bounds a transaction.
-FULL_BACKLOG: Final = 50_000
+FULL_BACKLOG: Final = 16_384
 # DuckDB unnests a long JSON array at a higher cost for each row.
 _ROWS_PER_BATCH: Final = 8_192
-
-_TAG_OF: Final[Mapping[type, str]] = {
-    event_type: event_type.__struct_config__.tag  # type: ignore[attr-defined]
-    for event_type in APPLY
-}
 
 
 class Changes(Struct, frozen=True):
@@ -47,11 +41,8 @@ class Projection:
         self._world = world
         self._reader = ChainReader(Record, world.head if world else EMPTY)
         self._taken = written
-        self._cells: dict[tuple[int, int], None] = {}
-        self._site_rows: dict[int, rows.SiteRow] = {}
-        self._players: dict[int, Player] = {}
-        self._events: list[rows.EventRow] = []
-        self._battles: list[rows.BattleRow] = []
+        self._versions: Versions | None = None
+        self._records: list[rows.RecordRow] = []
         self._reports: list[rows.ReportRow] = []
         self.public_marches: set[int] = set()
         if world:
@@ -70,52 +61,35 @@ class Projection:
 
     @property
     def backlog(self) -> int:
-        """How many records and events have been folded since the changes were last taken."""
-        return max(0, self.position - self._taken) + len(self._events)
+        """How many records have been folded since the changes were last taken."""
+        return len(self._records)
 
     def fold(self, lines: Iterable[bytes]) -> None:
         """Verify and apply stored lines. Raises `ChainError` at one that does not follow."""
         for record in map(self._reader.read, lines):
+            if self._versions is None and record.position > self._taken:
+                self._versions = Versions(self._world)
             world = self._world = fold(self._world, record)
-            is_new = record.position > self._taken
             for entity in world.touched:
-                if isinstance(entity, Village | Oasis):
-                    if is_new:
-                        self._cells[entity.x, entity.y] = None
-                elif isinstance(entity, March):
+                if type(entity) is March:
                     self._note_march(world, entity)
-                elif is_new and isinstance(entity, Player):
-                    self._players[entity.id] = entity
-            if is_new:
+            if self._versions:
+                self._versions.note(world)
                 self._note_history(record)
 
     def take(self) -> Changes:
-        """Hand over the backlog. An entity that changed many times gives one row."""
+        """Hand over the backlog, which must not be empty."""
+        assert self._versions
         world = self.world
-        tables: dict[str, Sequence[rows.Row]] = {
-            "sites": self._changed_sites(world),
-            "players": [rows.player_row(player) for player in self._players.values()],
-            "events": self._events,
-            "battles": self._battles,
-            "reports": self._reports,
-        }
+        tables = {**self._versions.take(), "records": self._records, "reports": self._reports}
         batches = [
             (name, msgspec.json.encode(table[start : start + _ROWS_PER_BATCH]))
             for name, table in tables.items()
             for start in range(0, len(table), _ROWS_PER_BATCH)
         ]
         terrain = None if self._taken else rows.terrain_of(world)
-        for gathered in (self._cells, self._players, self._events, self._battles, self._reports):
-            gathered.clear()
-        self._taken = world.position
+        self._records, self._reports, self._taken = [], [], world.position
         return Changes(world.head, world.epoch, world.now_ms, batches, terrain)
-
-    def _changed_sites(self, world: World) -> list[rows.SiteRow]:
-        """Most records change a village only inside, which saves their commit a statement."""
-        touched = (rows.site_row(world, x, y) for x, y in self._cells)
-        changed = [row for row in touched if row != self._site_rows.get(row.tile)]
-        self._site_rows.update((row.tile, row) for row in changed)
-        return changed
 
     def _note_march(self, world: World, march: March) -> None:
         if march.id in world.marches and sees_march(world, PUBLIC, march):
@@ -124,15 +98,11 @@ class Projection:
             self.public_marches.discard(march.id)
 
     def _note_history(self, record: Record) -> None:
-        position, at_ms = record.position, record.at_ms
+        self._records.append(rows.record_row(record))
         for index, event in enumerate(record.events):
-            tag = _TAG_OF[type(event)]
-            data = rows.creation_data(event) if type(event) is WorldCreated else event
-            self._events.append(rows.EventRow(position, index, at_ms, tag, data))
-            if type(event) is BattleFought:
-                self._battles.append(rows.battle_row(position, index, at_ms, event))
             if reports := reports_of(event):
+                tag = str(event.__struct_config__.tag)
                 self._reports += [
-                    rows.ReportRow(player, position, index, at_ms, tag, seen)
+                    rows.ReportRow(player, record.position, index, record.at_ms, tag, seen)
                     for player, seen in reports.items()
                 ]

@@ -5,10 +5,11 @@ from typing import Final
 
 from msgspec import Struct
 
+from midgard_contracts.commands.admin import CreateWorld
 from midgard_contracts.events import AnyEvent
-from midgard_contracts.events.combat import BattleFought
 from midgard_contracts.events.world import WorldCreated
 from midgard_contracts.geometry import Grid
+from midgard_contracts.records import Record
 from midgard_contracts.ruleset.schema import MapRules
 from midgard_contracts.state.entities import Oasis, Player
 from midgard_contracts.state.world import World, kind_of
@@ -33,7 +34,15 @@ class Row(Struct, frozen=True, omit_defaults=True, gc=False):
     pass
 
 
-class SiteRow(Row, frozen=True):
+class Version(Row, frozen=True, kw_only=True):
+    """How something stood after a record. Only a row of history has these filled in."""
+
+    position: int | None = None
+    at_ms: int | None = None
+    wall_us: int | None = None
+
+
+class SiteRow(Version, frozen=True):
     """One that is `gone` deletes its tile's row."""
 
     tile: int
@@ -45,44 +54,48 @@ class SiteRow(Row, frozen=True):
     name: str | None = None
     population: int | None = None
     capital: bool | None = None
-    founded_ms: int | None = None
     oasis_type: str | None = None
     animals: Units | None = None
     gone: bool = False
+    former_player_id: int | None = None
 
 
-class PlayerRow(Row, frozen=True):
+class PlayerRow(Version, frozen=True):
     player_id: int
     name: str
+    alliance_id: int | None
     population: int
     villages: int
     attack: int
     defence: int
     plunder: int
-    joined_ms: int
-    active_ms: int
+    holds: int
 
 
-class EventRow(Row, frozen=True):
+class AllianceRow(Version, frozen=True):
+    alliance_id: int
+    name: str
+    tag: str
+    stands: bool
+
+
+class ErasureRow(Row, frozen=True):
     position: int
-    event_index: int
-    at_ms: int
-    type: str
-    data: object
+    player_id: int
+    name: str
 
 
-class BattleRow(Row, frozen=True):
+class RecordRow(Row, frozen=True):
     position: int
-    event_index: int
     at_ms: int
-    mission: str
-    attacker_id: int | None
-    defender_id: int | None
-    x: int
-    y: int
-    kind: CellKind | None
-    winner: str | None
-    loot: int
+    wall_us: int
+    events: tuple[object, ...] | None
+    command: object = None
+    player_id: int | None = None
+    operator: str | None = None
+    refusal: str | None = None
+    detail: str | None = None
+    failed: bool = False
 
 
 class ReportRow(Row, frozen=True):
@@ -108,42 +121,46 @@ def site_row(world: World, x: int, y: int) -> SiteRow:
     if isinstance(site, Oasis):
         holder, animals = site.village or None, dict(site.units)
         return SiteRow(tile, x, y, kind, holder, owner, oasis_type=site.type, animals=animals)
-    return SiteRow(
-        tile, x, y, kind, site.id, owner, site.name, site.population, site.capital, site.founded_ms
-    )
+    return SiteRow(tile, x, y, kind, site.id, owner, site.name, site.population, site.capital)
 
 
 def player_row(player: Player) -> PlayerRow:
     return PlayerRow(
-        player_id=player.id,
-        name=player.name,
-        population=player.population,
-        villages=len(player.villages),
-        attack=player.attack_points,
-        defence=player.defence_points,
-        plunder=player.plunder,
-        joined_ms=player.joined_ms,
-        active_ms=player.active_ms,
+        player.id,
+        player.name,
+        player.alliance or None,
+        player.population,
+        len(player.villages),
+        player.attack_points,
+        player.defence_points,
+        player.plunder,
+        player.strongholds_razed,
     )
 
 
-def battle_row(position: int, event_index: int, at_ms: int, battle: BattleFought) -> BattleRow:
-    return BattleRow(
-        position=position,
-        event_index=event_index,
-        at_ms=at_ms,
-        mission=battle.mission,
-        attacker_id=battle.attacker.player or None,
-        defender_id=battle.defender or None,
-        x=battle.x,
-        y=battle.y,
-        kind=battle.cell,
-        winner=battle.winner,
-        loot=battle.loot.total() if battle.loot else 0,
+def record_row(record: Record) -> RecordRow:
+    """It leaves out the seed, the salt, the key's digest, and the text of a failure."""
+    order, refusal = record.order, record.refusal
+    events: tuple[object, ...] | None = record.events or None
+    if record.position == 1:
+        events = tuple(_creation(e) if type(e) is WorldCreated else e for e in record.events)
+    if order is None:
+        return RecordRow(record.position, record.at_ms, record.wall_us, events)
+    return RecordRow(
+        record.position,
+        record.at_ms,
+        record.wall_us,
+        events,
+        {"type": "create_world"} if type(order.command) is CreateWorld else order.command,
+        order.player or None,
+        order.operator or None,
+        refusal.code if refusal else None,
+        refusal.detail if refusal else None,
+        record.failure is not None,
     )
 
 
-def creation_data(created: WorldCreated) -> dict[str, object]:
+def _creation(created: WorldCreated) -> dict[str, object]:
     """The first event without its seed, and without the map, which has tables of its own."""
     return {
         "type": created.__struct_config__.tag,

@@ -1,6 +1,6 @@
 """Writes a projection's changes, and the position that they reach, in one transaction."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import Final
@@ -15,21 +15,29 @@ from midgard_projections.rows import KEY_OF, Terrain
 
 _COLUMNS: Final = """
     SELECT table_name, json_group_object(column_name, data_type)
-    FROM (FROM duckdb_columns() WHERE schema_name = 'internal' ORDER BY column_index)
+    FROM (
+        FROM duckdb_columns() SEMI JOIN duckdb_tables() USING (table_oid)
+        WHERE database_name = current_database() AND schema_name = 'internal'
+        ORDER BY column_index
+    )
     GROUP BY table_name
 """
 _MOVE_HEAD: Final = "UPDATE internal.head SET epoch = ?, position = ?, hash = ?, at_ms = ?"
 
 
 class Writer:
-    """For one thread at a time."""
+    """For one thread at a time. A row of a table in `keys` replaces the one with its key."""
 
-    def __init__(self, connection: DuckDBPyConnection) -> None:
+    def __init__(self, connection: DuckDBPyConnection, keys: Mapping[str, str] = KEY_OF) -> None:
         self._connection = connection
         self._statements = {
-            table: _statement(table, msgspec.json.decode(columns))
+            table: _statement(table, msgspec.json.decode(columns), keys.get(table))
             for table, columns in connection.execute(_COLUMNS).fetchall()
         }
+
+    def append(self, table: str, batch: bytes) -> None:
+        """Write a JSON array of rows. Fields for which the table has no column are left out."""
+        self._connection.execute(self._statements[table], [batch.decode()])
 
     def write(self, changes: Changes) -> None:
         execute = self._connection.execute
@@ -37,7 +45,7 @@ class Writer:
             if changes.terrain:
                 execute(script("terrain"), [_terrain_json(changes.terrain)])
             for table, batch in changes.batches:
-                execute(self._statements[table], [batch.decode()])
+                self.append(table, batch)
             head = changes.head
             execute(_MOVE_HEAD, [changes.epoch, head.position, head.hash, changes.at_ms])
 
@@ -55,9 +63,8 @@ def project(lines: Iterable[bytes], path: Path) -> Head:
         return head_of(connection)
 
 
-def _statement(table: str, types: dict[str, str]) -> str:
+def _statement(table: str, types: dict[str, str], key: str | None) -> str:
     """The one statement that writes a JSON array of rows to a table."""
-    key = KEY_OF.get(table)
     shape = msgspec.json.encode([types | {"gone": "BOOLEAN"} if key else types]).decode()
     batch = f"SELECT item.* FROM (SELECT unnest(from_json($1, '{shape}')) AS item)"
     if key is None:

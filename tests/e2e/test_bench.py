@@ -15,7 +15,10 @@ def test_it_measures_a_server_of_its_own_and_leaves_nothing_behind(tmp_path):
 
     assert ran.returncode == 0, ran.stderr
     figures = json.loads(ran.stdout)
-    assert figures.keys() == SIZES | {
+    assert {key for key in figures if not key.startswith("cookbook_")} == SIZES | {
+        "projection_events_per_s",
+        "first_query_s",
+        "empty_query_ms",
         "commands_per_s",
         "commands_p50_ms",
         "commands_p99_ms",
@@ -31,6 +34,7 @@ def test_it_measures_a_server_of_its_own_and_leaves_nothing_behind(tmp_path):
     assert figures["history_records"] > figures["players"] == 20
     assert figures["commands_p50_ms"] <= figures["commands_p99_ms"]
     assert figures["commands_accepted_percent"] <= 100
+    assert figures["cookbook_retention_ms"] <= figures["cookbook_slowest_ms"]
     assert not list(tmp_path.iterdir())
 
 

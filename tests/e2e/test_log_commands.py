@@ -49,7 +49,8 @@ def assert_holds_the_game(game, archive, tmp_path):
 
 def output(*arguments):
     done = midgard(*arguments)
-    assert (done.returncode, done.stderr) == (0, "")
+    assert done.returncode == 0, done.stderr
+    assert done.stderr.startswith("As of position") if arguments[0] == "sql" else not done.stderr
     return done.stdout
 
 
@@ -120,7 +121,7 @@ def test_a_broken_chain_is_neither_exported_nor_queried(archive, tmp_path):
     ids=["closed pipe", "Ctrl-C", "SIGTERM"],
 )
 def test_a_command_that_is_cut_short_leaves_nothing_behind(archive, tmp_path, cut, code, message):
-    query = "FROM range(20_000_000)"
+    query = "FROM range(500_000)"
     with start("sql", "--log", archive, query, "--format", "csv", TMPDIR=tmp_path) as process:
         process.stdout.readline()
         cut(process)

@@ -5,6 +5,7 @@ from typing import Final
 
 from midgard_services.bench.audit import measure_audit
 from midgard_services.bench.commands import measure_commands
+from midgard_services.bench.cookbook import measure_cookbook
 from midgard_services.bench.fold import measure_fold
 from midgard_services.bench.result import BenchError, Figure
 from midgard_services.bench.workload import Workload
@@ -13,6 +14,7 @@ BENCHMARKS: Final[Mapping[str, Callable[[Workload], list[Figure]]]] = {
     "commands": measure_commands,
     "fold": measure_fold,
     "audit": measure_audit,
+    "cookbook": measure_cookbook,
 }
 
 __all__ = ["BENCHMARKS", "BenchError", "Figure", "Workload"]

@@ -1,6 +1,7 @@
 """The play that every benchmark measures: bots' history, and the commands that they send next."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Final, NamedTuple, Self
 
 import msgspec
@@ -38,6 +39,7 @@ class Workload:
     history: list[bytes]
     script: list[Move]
     seconds: float
+    archive: Path | None = None
 
     @classmethod
     def play(cls, players: int, seconds: float) -> Self:

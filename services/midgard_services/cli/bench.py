@@ -1,5 +1,6 @@
 """`midgard bench`: how fast this machine runs a world, and replays one."""
 
+from pathlib import Path
 from typing import Annotated, Final
 
 import msgspec
@@ -23,6 +24,9 @@ def bench(
     seconds: Annotated[
         float, typer.Option(envvar="MIDGARD_SECONDS", help="How long each benchmark measures.")
     ] = 5,
+    log: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="For `cookbook` alone: an archive to query.")
+    ] = None,
     as_json: Annotated[
         bool,
         typer.Option("--json", envvar="MIDGARD_JSON", help="Print the figures as one JSON object."),
@@ -33,9 +37,15 @@ def bench(
         raise CliError(f"There is no benchmark {name!r}. Choose from {', '.join(BENCHMARKS)}.")
     if not 0 < seconds <= MAX_SECONDS:
         raise CliError(f"--seconds must be more than 0, and at most {MAX_SECONDS}.")
-    typer.echo(f"Playing a history with {players:,} bots…", err=True)
-    workload = Workload.play(players, seconds)
-    values = {"players": players, "seconds": seconds, "history_records": len(workload.history)}
+    if log and name != "cookbook":
+        raise CliError("Only `midgard bench cookbook` takes --log.")
+    values: dict[str, float] = {}
+    if log:
+        workload = Workload({}, [], [], seconds, log)
+    else:
+        typer.echo(f"Playing a history with {players:,} bots…", err=True)
+        workload = Workload.play(players, seconds)
+        values = {"players": players, "seconds": seconds, "history_records": len(workload.history)}
     for each in [name] if name else BENCHMARKS:
         typer.echo(each, err=as_json)
         try:

@@ -1,34 +1,32 @@
-"""`midgard sql`: one query on a world's projection."""
+"""`midgard sql`: one query on a world, in the sandbox."""
 
 import csv
+import re
 import sys
-from collections.abc import Iterable
-from contextlib import closing
 from enum import StrEnum
-from itertools import chain, islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Final
 
+import msgspec
 import typer
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from midgard_projections.analysis import Answer, QueryError, check_query, encode_json
-from midgard_projections.database import open_read_only
-from midgard_projections.writer import project
-from midgard_services.cli.source import (
-    DataOption,
-    LogOption,
-    NatsOption,
-    Source,
-    WorldOption,
-    read_lines,
-)
+from midgard_contracts.analysis import MAX_ROWS, MAX_TIMEOUT_S, Column, Limits, RunSql, SqlQuery
+from midgard_contracts.decoding import suggest
+from midgard_contracts.views import View
+from midgard_contracts.wire import MAX_BODY_BYTES
+from midgard_projections.cookbook import recipes
+from midgard_services.cli.analysts import consult, describe
+from midgard_services.cli.failure import CliError
+from midgard_services.cli.source import DataOption, LogOption, NatsOption, Source, WorldOption
 
 MAX_TABLE_ROWS: Final = 10_000
 
+_NUMBER_TYPE: Final = re.compile(
+    r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|BIGNUM|DECIMAL[(\d,)]+"
+)
 _FORMULA_STARTS: Final = ("=", "+", "-", "@", "\t", "\r", "\n")
 _CONTROLS: Final = (*range(0x20), *range(0x7F, 0xA0))
 _AS_TEXT: Final = {code: f"\\x{code:02x}" for code in _CONTROLS}
@@ -44,8 +42,29 @@ class Format(StrEnum):
     CSV = "csv"
 
 
+class Answer(View, frozen=True):
+    """An `SqlAnswer` whose values keep every digit."""
+
+    columns: list[Column]
+    rows: list[msgspec.Raw]
+
+    def texts(self) -> list[list[str | None]]:
+        return [msgspec.json.decode(row) for row in self.rows]
+
+    def numbers(self) -> list[bool]:
+        return [bool(_NUMBER_TYPE.fullmatch(column.type)) for column in self.columns]
+
+
 def sql(
-    query: Annotated[str, typer.Argument(metavar="QUERY", help="One DuckDB statement.")],
+    query: Annotated[
+        str | None, typer.Argument(metavar="[QUERY]", help="One DuckDB statement.")
+    ] = None,
+    file: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Read the query from a file; - is stdin.")
+    ] = None,
+    recipe: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Run a query from the cookbook.")
+    ] = None,
     log: LogOption = None,
     data: DataOption = None,
     nats: NatsOption = None,
@@ -53,32 +72,59 @@ def sql(
     form: Annotated[
         Format, typer.Option("--format", envvar="MIDGARD_FORMAT", help="How to print the rows.")
     ] = Format.TABLE,
+    timeout: Annotated[
+        int,
+        typer.Option(
+            envvar="MIDGARD_TIMEOUT", min=1, max=MAX_TIMEOUT_S, help="The query's most seconds."
+        ),
+    ] = 60,
 ) -> None:
-    """Query a world's cells, players, villages, battles and events."""
-    with closing(read_lines(Source.choose(log, data, nats, world))) as lines:
-        print_answer(lines, query, form)
+    """Query a world's present and its history. SHOW TABLES lists the views."""
+    text = _query_text(query, file, recipe)
+    limits = Limits(timeout_s=timeout, rows=MAX_ROWS, answer_mib=48)
+
+    def request(position: int) -> RunSql:
+        return RunSql(SqlQuery(text, position), limits, as_text=form != Format.JSON)
+
+    source = Source.choose(log, data, nats, world)
+    body = consult(source, lambda analyst, position: analyst.run_sql(request(position)))
+    print_answer(msgspec.json.decode(body, type=Answer), form)
 
 
-def print_answer(lines: Iterable[bytes], query: str, form: Format) -> None:
-    """Project a log into a private, temporary database, and print what the query gives."""
-    check_query(query)
-    with TemporaryDirectory(prefix="midgard-sql-") as folder:
-        path = Path(folder) / "projection.duckdb"
-        project(lines, path)
-        with closing(open_read_only(path)) as connection:
-            printers = {
-                Format.TABLE: _print_table,
-                Format.JSON: _print_json,
-                Format.CSV: _print_csv,
-            }
-            printers[form](Answer(connection, query))
+def print_answer(answer: Answer, form: Format) -> None:
+    """The rows on stdout, and their position on stderr."""
+    {Format.TABLE: _print_table, Format.JSON: _print_json, Format.CSV: _print_csv}[form](answer)
+    sys.stdout.flush()
+    print(f"As of {describe(answer)}.", file=sys.stderr)
+
+
+def _query_text(query: str | None, file: Path | None, recipe: str | None) -> str:
+    if [query, file, recipe].count(None) != 2:
+        raise CliError("Give one of QUERY, --file FILE and --recipe NAME.")
+    if recipe is not None:
+        queries = {each.name: each.query for each in recipes()}
+        if recipe not in queries:
+            raise CliError(f"There is no recipe {recipe!r}. {suggest(recipe, list(queries))}")
+        return queries[recipe]
+    try:
+        if file is None:
+            content = (query or "").encode()
+        else:
+            with sys.stdin.buffer if file == Path("-") else file.open("rb") as opened:
+                content = opened.read(MAX_BODY_BYTES + 1)
+        if len(content) > MAX_BODY_BYTES:
+            raise CliError(f"The query is over {MAX_BODY_BYTES} bytes.")
+        return content.decode("utf-8-sig")
+    except UnicodeError:
+        raise CliError("The query is not UTF-8 text.") from None
 
 
 def _print_json(answer: Answer) -> None:
     names = [column.name for column in answer.columns]
+    values_of = msgspec.json.Decoder(list[msgspec.Raw]).decode
     before = "["
-    for row in answer.values():
-        text = encode_json(dict(zip(names, row, strict=True))).decode()
+    for row in answer.rows:
+        text = msgspec.json.encode(dict(zip(names, values_of(row), strict=True))).decode()
         sys.stdout.write(before + text.translate(_AS_JSON))
         before = ",\n "
     sys.stdout.write("[]\n" if before == "[" else "]\n")
@@ -92,27 +138,23 @@ def _print_csv(answer: Answer) -> None:
             return text
         return ("'" + text if text.startswith(_FORMULA_STARTS) else text).translate(escapes)
 
-    numbers = [column.is_number for column in answer.columns]
-    rows = (map(cell, row, numbers) for row in answer.texts())
-    # A query that fails at once then prints nothing, not even the header.
-    first = list(islice(rows, 1))
+    numbers = answer.numbers()
     writer = csv.writer(sys.stdout)
     writer.writerow(cell(column.name) for column in answer.columns)
-    writer.writerows(chain(first, rows))
+    writer.writerows(map(cell, row, numbers) for row in answer.texts())
 
 
 def _print_table(answer: Answer) -> None:
-    rows = list(islice(answer.texts(), MAX_TABLE_ROWS + 1))
-    if len(rows) > MAX_TABLE_ROWS:
-        raise QueryError(
+    if len(answer.rows) > MAX_TABLE_ROWS:
+        raise CliError(
             f"A table shows at most {MAX_TABLE_ROWS} rows, and there are more."
             " Add a LIMIT, or use --format csv or json."
         )
     table = Table()
-    for column in answer.columns:
+    for column, is_number in zip(answer.columns, answer.numbers(), strict=True):
         header = _plain(column.name)
-        table.add_column(header, justify="right" if column.is_number else "left", overflow="fold")
-    for row in rows:
+        table.add_column(header, justify="right" if is_number else "left", overflow="fold")
+    for row in answer.texts():
         table.add_row(*(Text("NULL", "dim") if text is None else _plain(text) for text in row))
     Console(width=None if sys.stdout.isatty() else _UNBOUNDED_WIDTH).print(table)
 

@@ -120,4 +120,7 @@ def _problem_of(error: Exception, scope: Scope) -> Problem:
 async def _send(answer: Answer, scope: Scope, send: Send) -> None:
     response = _RESPONSE[scope["type"]]
     await send({"type": f"{response}.start", "status": answer.status, "headers": answer.head()})
+    if answer.pieces:
+        async for piece in answer.pieces:
+            await send({"type": f"{response}.body", "body": piece, "more_body": True})
     await send({"type": f"{response}.body", "body": answer.body})

@@ -1,5 +1,6 @@
 """What a handler is given, and what it gives back."""
 
+from collections.abc import AsyncIterator
 from datetime import UTC, datetime
 from http import HTTPStatus
 from typing import Any, Final
@@ -41,21 +42,25 @@ class Call(Struct, gc=False):
 
 
 class Answer(Struct, gc=False):
+    """A body too large to hold comes as `pieces`, which add up to `size`."""
+
     status: int
     body: bytes = b""
     media_type: bytes = JSON
     headers: tuple[Header, ...] = ()
+    pieces: AsyncIterator[bytes] | None = None
+    size: int = 0
 
     def with_header(self, name: bytes, value: str) -> "Answer":
         headers = (*self.headers, (name, value.encode()))
-        return Answer(self.status, self.body, self.media_type, headers)
+        return msgspec.structs.replace(self, headers=headers)
 
     def head(self) -> list[Header]:
-        if self.status == HTTPStatus.NO_CONTENT:
+        if self.status in (HTTPStatus.NO_CONTENT, HTTPStatus.NOT_MODIFIED):
             return list(self.headers)
         return [
             (b"content-type", self.media_type),
-            (b"content-length", b"%d" % len(self.body)),
+            (b"content-length", b"%d" % (self.size or len(self.body))),
             (b"x-content-type-options", b"nosniff"),
             *self.headers,
         ]

@@ -8,10 +8,19 @@ from msgspec import Struct
 from starlette.websockets import WebSocket
 
 from midgard_contracts import alliance_views, chat, quotes, views
+from midgard_contracts.analysis import Cookbook, SnapshotQuery, SqlAnswer, SqlQuery
 from midgard_contracts.commands import ClientCommand
 from midgard_contracts.errors import Problem
 from midgard_contracts.holds import answers as hold_answers
-from midgard_services.gateway import chatting, commands, credentials, health, holds, viewing
+from midgard_services.gateway import (
+    analysis,
+    chatting,
+    commands,
+    credentials,
+    health,
+    holds,
+    viewing,
+)
 from midgard_services.gateway.exchange import Answer, Call, answer_with
 from midgard_services.gateway.parts import Gateway
 from midgard_services.gateway.stream.session import stream
@@ -98,6 +107,18 @@ ROUTES: Final = (
     Route("GET", f"{W}/map.sql", "viewer", viewing.show_text,
           "The public dump of all villages.",
           query=views.MapDumpQuery, response=str),
+    Route("GET", f"{W}/atlas", "anyone", analysis.show_atlas,
+          "All that stands on the whole map, now or at a past time.",
+          query=views.AtlasQuery, response=views.AtlasView),
+    Route("POST", f"{W}/sql", "token", analysis.run_sql,
+          "Run one SQL statement, for an analyst or an operator.",
+          body=SqlQuery, response=SqlAnswer),
+    Route("GET", f"{W}/snapshot", "token", analysis.send_snapshot,
+          "Every SQL view in one file, for an analyst or an operator.",
+          query=SnapshotQuery, response=bytes),
+    Route("GET", "/v1/cookbook", "anyone", analysis.show_cookbook,
+          "Worked SQL queries.",
+          response=Cookbook),
     Route("GET", f"{W}/holds", "token", holds.show,
           "The player's holds, newest first.",
           query=hold_answers.HoldsQuery, response=hold_answers.HoldsView),

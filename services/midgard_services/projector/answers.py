@@ -29,7 +29,13 @@ MAX_WAITING: Final = 2_000
 MAX_READING: Final = 1_000
 _RETRY_AFTER_S: Final = 1
 
-_StoredQuery = views.MapQuery | views.LeaderboardQuery | views.ReportsQuery | views.MapDumpQuery
+_StoredQuery = (
+    views.MapQuery
+    | views.AtlasQuery
+    | views.LeaderboardQuery
+    | views.ReportsQuery
+    | views.MapDumpQuery
+)
 _LiveQuery = (
     views.WorldQuery
     | views.RulesetQuery
@@ -84,7 +90,8 @@ class Answerer:
         view = self._stored_view(viewer, query)
         self._reading += 1
         try:
-            return await self._cache.read(lambda reader: msgspec.json.encode(view(reader)))
+            is_slow = queries.is_slow(query)
+            return await self._cache.read(lambda reader: msgspec.json.encode(view(reader)), is_slow)
         finally:
             self._reading -= 1
 
@@ -134,12 +141,15 @@ class Answerer:
     def _stored_view(
         self, viewer: Viewer, query: _StoredQuery
     ) -> Callable[[DuckDBPyConnection], object]:
+        world = self._follower.projection.world
         match query:
             case views.MapQuery():
-                terrain = terrain_of(self._follower.projection.world)
-                return partial(queries.map_view, terrain=terrain, query=query)
+                terrain, standpoint = terrain_of(world), queries.Standpoint.of(world, viewer)
+                return lambda reader: queries.map_view(reader, terrain, query, standpoint)
+            case views.AtlasQuery():
+                return partial(queries.atlas_view, query=query)
             case views.LeaderboardQuery():
-                return partial(queries.leaderboard_view, query=query)
+                return partial(queries.leaderboard_view, query=query, now_ms=world.now_ms)
             case views.ReportsQuery():
                 return partial(queries.reports_view, viewer=viewer, query=query)
             case views.MapDumpQuery():

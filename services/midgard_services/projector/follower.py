@@ -1,7 +1,9 @@
 """Keeps the state and the rows up with the log: one task folds, and another commits."""
 
 import asyncio
+from collections.abc import Iterable
 from contextlib import aclosing, suppress
+from itertools import islice
 from typing import Final
 
 from midgard_contracts.state.snapshot import encode_snapshot
@@ -28,13 +30,16 @@ class Follower:
         self._snapshot_position = projection.position
         self._changed = asyncio.Event()
         self._hurried = asyncio.Event()
+        self._folding = asyncio.Lock()
+        self._committing = asyncio.Lock()
 
     async def fold(self, log: RecordLog) -> None:
-        projection = self.projection
-        async with aclosing(log.follow(projection.position)) as batches:
+        async with aclosing(log.follow(self.projection.position)) as batches:
             async for lines in batches:
                 for start in range(0, len(lines), _LINES_PER_TURN):
-                    projection.fold(lines[start : start + _LINES_PER_TURN])
+                    async with self._folding:
+                        projection = self.projection
+                        projection.fold(lines[start : start + _LINES_PER_TURN])
                     self.folded.advance(projection.position)
                     if projection.backlog:
                         self._changed.set()
@@ -47,14 +52,10 @@ class Follower:
         """Commit the first change at once, and then rest, unless somebody waits for the rows."""
         while True:
             await self._changed.wait()
-            self._changed.clear()
-            self._hurried.clear()
-            self._taken = self.projection.position
-            changes, state = self.projection.take(), self._snapshot_if_due()
-            await self._cache.commit(changes)
-            self.committed.advance(changes.head.position)
-            if state:
-                await self._cache.save_snapshot(state)
+            async with self._committing:
+                self._changed.clear()
+                self._hurried.clear()
+                await self._commit_backlog()
             with suppress(TimeoutError):
                 async with asyncio.timeout(COMMIT_EVERY_S):
                     await self._hurried.wait()
@@ -64,6 +65,48 @@ class Follower:
         if position > self._taken:
             self._hurried.set()
         await self.committed.reach(position)
+
+    async def catch_up(self, log: RecordLog, position: int) -> None:
+        """Fold and commit up to a position, in place of the two tasks."""
+        if self.projection.position < position:
+            async with aclosing(log.read(self.projection.position)) as batches:
+                async for lines in batches:
+                    await self.take_in(lines[: position - self.projection.position])
+                    if self.projection.position >= position:
+                        break
+        await self.settle()
+
+    async def take_in(self, lines: Iterable[bytes]) -> None:
+        """Likewise from anywhere, up to the last commit, which `settle` makes."""
+        unread = iter(lines)
+        while turn := list(islice(unread, _LINES_PER_TURN)):
+            self.projection.fold(turn)
+            if self.projection.backlog >= FULL_BACKLOG:
+                await self.settle()
+            await asyncio.sleep(0)
+
+    async def settle(self) -> None:
+        self.folded.advance(self.projection.position)
+        await self._commit_backlog()
+
+    async def give_way(self, log: RecordLog, successor: "Follower") -> None:
+        """Go on with the state and the rows of one that is a little behind."""
+        async with self._folding, self._committing:
+            await successor.catch_up(log, self.projection.position)
+            await self._cache.adopt(successor._cache)
+            self.projection = successor.projection
+            self._taken = self._snapshot_position = self.projection.position
+            self.committed.advance(self._taken)
+            await self._cache.save_snapshot(encode_snapshot(self.projection.world))
+
+    async def _commit_backlog(self) -> None:
+        if self.projection.backlog:
+            self._taken = self.projection.position
+            changes, state = self.projection.take(), self._snapshot_if_due()
+            await self._cache.commit(changes)
+            self.committed.advance(changes.head.position)
+            if state:
+                await self._cache.save_snapshot(state)
 
     def _snapshot_if_due(self) -> bytes | None:
         world = self.projection.world

@@ -6,12 +6,14 @@ from typing import Final
 
 import structlog
 
+from midgard_contracts.analysis import analysis_subject
 from midgard_contracts.chain import ChainError
 from midgard_contracts.wire import views_subject
 from midgard_projections.database import DatabaseUnfitError
 from midgard_services.bus import Bus, RecordLog
 from midgard_services.projector.answers import Answerer
 from midgard_services.projector.cache import Cache, ProjectorError, open_cache
+from midgard_services.projector.desk import open_desk
 from midgard_services.projector.follower import Follower
 
 _MAX_FRESH_STARTS: Final = 3
@@ -48,7 +50,12 @@ async def _project(bus: Bus, world: str, cache: Cache) -> None:
             tasks.create_task(follower.commit())
             await follower.reach_rows(max(1, (await log.head()).position))
             answerer = Answerer(world, follower, cache)
-            async with bus.serve(views_subject(world), answerer.answer):
+            async with (
+                open_desk(bus, world, follower, cache) as desk,
+                bus.serve(analysis_subject(world), desk.answer),
+                bus.serve(views_subject(world), answerer.answer),
+            ):
+                tasks.create_task(desk.raise_on_damage())
                 logger.info("projector_ready", position=follower.committed.position)
                 await answerer.raise_on_damage()
     except ExceptionGroup as errors:

@@ -1,0 +1,91 @@
+"""The public views and functions, and their comments, which are written beside them in SQL.
+
+The comment above a view or a function describes it, and the one after a column describes that.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Final
+
+from duckdb import DuckDBPyConnection
+
+from midgard_projections.database import literal, script
+from midgard_projections.rankings import leaderboard_function
+
+_VIEW_SCRIPTS: Final = ("present_views", "history_views")
+_DEFINITION: Final = re.compile(
+    r"((?:^-- .*\n)+)CREATE (VIEW|MACRO) (\w+)((?s:.*?));(?: +-- .*)?$", re.MULTILINE
+)
+_COLUMN: Final = re.compile(r"(\w+)\"?,? +-- (.+)$", re.MULTILINE)
+
+# These mean the same in every view that does not say otherwise.
+_USUAL: Final[Mapping[str, str]] = {
+    "position": "The position of its record in the log.",
+    "event_index": "The place of its event in the record, from 0.",
+    "at_ms": "The game time at which it happened.",
+    "x": "The x of its cell, which grows to the east.",
+    "y": "The y of its cell, which grows to the north.",
+    "player_id": "The player.",
+    "village_id": "The village.",
+    "alliance_id": "The alliance.",
+    "hold_id": "The hold.",
+    "unit": "The kind of unit.",
+    "day": "The day of the game, from 0.",
+}
+
+_PUBLIC_COLUMNS: Final = """
+    SELECT table_name, column_name FROM duckdb_columns()
+    WHERE database_name = current_database() AND schema_name = 'main' AND NOT internal
+"""
+
+
+def create_views(connection: DuckDBPyConnection) -> None:
+    """On the tables of the `internal` schema."""
+    for name in _VIEW_SCRIPTS:
+        connection.execute(script(name))
+
+
+def create_functions(connection: DuckDBPyConnection) -> None:
+    """On the public views, or on tables that are copies of them."""
+    connection.execute(_functions())
+    for name, comment, _ in _definitions("MACRO", _functions()):
+        connection.execute(f"COMMENT ON MACRO TABLE {name} IS {literal(comment)}")
+
+
+def comment_on(connection: DuckDBPyConnection, kind: str) -> None:
+    """Describe each view and its columns. `kind` is VIEW, or TABLE for their copies."""
+    views = _views()
+    statements = [f"COMMENT ON {kind} {name} IS {literal(views[name][0])}" for name in views]
+    for view, column in connection.execute(_PUBLIC_COLUMNS).fetchall():
+        comment = views[view][1].get(column) or _usual(column)
+        statements.append(f'COMMENT ON COLUMN {view}."{column}" IS {literal(comment)}')
+    connection.execute(";".join(statements))
+
+
+def view_names() -> list[str]:
+    return list(_views())
+
+
+def _usual(column: str) -> str:
+    if column.endswith("_time"):
+        return f"{column.removesuffix('_time')}_ms as a timestamp."
+    return _USUAL[column]
+
+
+def _functions() -> str:
+    return f"{script('time_travel')}\n{leaderboard_function()}"
+
+
+@cache
+def _views() -> dict[str, tuple[str, dict[str, str]]]:
+    return {
+        name: (comment, dict(_COLUMN.findall(body)))
+        for name, comment, body in _definitions("VIEW", "\n".join(map(script, _VIEW_SCRIPTS)))
+    }
+
+
+def _definitions(kind: str, text: str) -> Iterator[tuple[str, str, str]]:
+    for above, found, name, body in _DEFINITION.findall(text):
+        if found == kind:
+            yield name, " ".join(line.removeprefix("-- ") for line in above.splitlines()), body

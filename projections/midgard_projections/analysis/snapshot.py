@@ -1,0 +1,42 @@
+"""Copies an edition's views into files that stand alone."""
+
+from pathlib import Path
+from typing import Final
+from zipfile import ZipFile
+
+from duckdb import DuckDBPyConnection
+
+from midgard_contracts.analysis import SnapshotFormat
+from midgard_projections.analysis import schema
+from midgard_projections.database import literal, transaction
+
+# Clients and BI tools lag behind DuckDB, and cannot open its newest files.
+_STORAGE_VERSION: Final = "v1.2.0"
+
+
+def write_snapshot(edition: DuckDBPyConnection, form: SnapshotFormat, path: Path) -> None:
+    """A DuckDB file with a table for each view, or a zip with a Parquet file for each."""
+    if form == "duckdb":
+        _write_database(edition, path)
+    else:
+        _write_parquet(edition, path)
+
+
+def _write_database(edition: DuckDBPyConnection, path: Path) -> None:
+    edition.execute(f"ATTACH {literal(path)} AS snapshot (STORAGE_VERSION '{_STORAGE_VERSION}')")
+    for view in schema.view_names():
+        edition.execute(f"CREATE TABLE snapshot.{view} AS FROM {view}")
+    edition.execute("USE snapshot")
+    with transaction(edition):
+        schema.comment_on(edition, "TABLE")
+        schema.create_functions(edition)
+    edition.execute("USE midgard; DETACH snapshot")
+
+
+def _write_parquet(edition: DuckDBPyConnection, path: Path) -> None:
+    part = path.with_suffix(".parquet")
+    with ZipFile(path, "w") as archive:
+        for view in schema.view_names():
+            edition.execute(f"COPY (FROM {view}) TO {literal(part)} (COMPRESSION zstd)")
+            archive.write(part, f"{view}.parquet")
+            part.unlink()

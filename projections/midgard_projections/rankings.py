@@ -1,0 +1,91 @@
+"""Every leaderboard as SQL, once for the views and for analysts."""
+
+from collections.abc import Mapping
+from typing import Final, NamedTuple
+
+from midgard_contracts.values import DAY_MS, MAX_ID
+
+WEEK_MS: Final = 7 * DAY_MS
+
+
+class _Family(NamedTuple):
+    """Leaderboards that differ only in their score. `query` gives id, name and score."""
+
+    scores: Mapping[str, str]
+    query: str
+
+    def sql(self, score: str, ms: str, is_present: bool) -> str:
+        return self.query.format(
+            score=score,
+            players="players" if is_present else f"players_at({ms})",
+            alliances=f"alliances_at({MAX_ID if is_present else ms})",
+            week_ms=f"{ms} // {WEEK_MS} * {WEEK_MS}",
+        )
+
+
+_PLAYERS: Final = _Family(
+    {name: name for name in ("population", "villages", "attack", "defence", "plunder", "holds")},
+    "SELECT player_id AS id, name, {score} AS score FROM {players} WHERE villages > 0",
+)
+_ALLIANCES: Final = _Family(
+    {
+        "alliance_population": "sum(population)",
+        "alliance_attack": "sum(attack)",
+        "alliance_defence": "sum(defence)",
+        "alliance_average": "(2 * sum(population) + count(*)) // (2 * count(*))",
+        "alliance_territory": "sum(villages)",
+    },
+    """SELECT alliance_id AS id, alliances.name, ({score})::BIGINT AS score
+    FROM {alliances} AS alliances JOIN {players} USING (alliance_id) GROUP BY 1, 2""",
+)
+_WEEKLY: Final = _Family(
+    {
+        "week_climbers": "population - coalesce(before.population_then, 0)",
+        "week_attackers": "attack - coalesce(before.attack_then, 0)",
+        "week_defenders": "defence - coalesce(before.defence_then, 0)",
+        "week_raiders": "plunder - coalesce(before.plunder_then, 0)",
+    },
+    """SELECT player_id AS id, name, {score} AS score
+    FROM {players} LEFT JOIN (
+        SELECT
+            player_id, arg_max(population, position) AS population_then,
+            arg_max(attack, position) AS attack_then, arg_max(defence, position) AS defence_then,
+            arg_max(plunder, position) AS plunder_then
+        FROM player_history WHERE at_ms < {week_ms} GROUP BY 1
+    ) AS before USING (player_id)
+    WHERE villages > 0 AND {score} > 0""",
+)
+_FAMILIES: Final = (_PLAYERS, _ALLIANCES, _WEEKLY)
+_FAMILY_OF: Final = {name: family for family in _FAMILIES for name in family.scores}
+_RANKED: Final = "SELECT rank() OVER (ORDER BY score DESC) AS rank, * FROM ({})"
+
+LEADERBOARDS: Final = tuple(_FAMILY_OF)
+
+
+def is_weekly(name: str) -> bool:
+    return name in _WEEKLY.scores
+
+
+def ranking(name: str, ms: int, is_present: bool) -> str:
+    """A query for rank, id, name and score."""
+    family = _FAMILY_OF[name]
+    return _RANKED.format(family.sql(family.scores[name], str(ms), is_present))
+
+
+def leaderboard_function() -> str:
+    """It has a branch for each family, since one for each board would take long to plan."""
+    branches = []
+    for family in _FAMILIES:
+        cases = " ".join(f"WHEN '{name}' THEN {score}" for name, score in family.scores.items())
+        query = family.sql(f"CASE board {cases} END", "ms", is_present=False)
+        branches.append(f"FROM ({query}) WHERE board IN {tuple(family.scores)}")
+    names = ", ".join(LEADERBOARDS)
+    branches.append(
+        f"SELECT error('There is no such leaderboard. Choose from {names}.'), NULL, NULL"
+        f" WHERE board NOT IN {LEADERBOARDS}"
+    )
+    return f"""
+-- A leaderboard at a game time. The boards are {names}.
+CREATE MACRO leaderboard_at(board, ms) AS TABLE
+{_RANKED.format(" UNION ALL ".join(branches))} ORDER BY rank, id;
+"""

@@ -1,0 +1,109 @@
+-- Fills the attached `segment` with the history from the position `first` to `last`. JSON is slow to
+-- query, so what analysts often ask of it gets columns here, once.
+CREATE OR REPLACE TEMP MACRO in_segment(n) AS n BETWEEN getvariable('first') AND getvariable('last');
+
+CREATE TABLE segment.terrain AS FROM internal.terrain WHERE in_segment(1);
+CREATE TABLE segment.site_history AS FROM site_history WHERE in_segment(position);
+CREATE TABLE segment.player_history AS FROM player_history WHERE in_segment(position);
+CREATE TABLE segment.alliance_history AS FROM alliance_history WHERE in_segment(position);
+
+CREATE TABLE segment.orders AS
+SELECT
+    position, at_ms, wall_us, player_id, operator, command ->> 'type' AS type,
+    CASE WHEN failed THEN 'failed' WHEN refusal IS NULL THEN 'accepted' ELSE 'refused' END AS outcome,
+    refusal, detail,
+    if(
+        position < erased_at AND type = 'rename_village',
+        json_merge_patch(command, json_object('name', new_name)),
+        command
+    ) AS data
+FROM internal.records LEFT JOIN internal.erased ON player_id = erased_id
+WHERE in_segment(position) AND command IS NOT NULL;
+
+-- An event's JSON begins with its tag, and cutting that out is far quicker than parsing it.
+CREATE TABLE segment.events AS
+SELECT
+    position, (number - 1)::INTEGER AS event_index, at_ms, wall_us,
+    split_part(data, '"', 4) AS type, data
+FROM (
+    SELECT position, at_ms, wall_us, unnest(list) AS data, generate_subscripts(list, 1) AS number
+    FROM (SELECT *, events::JSON[] AS list FROM internal.records WHERE in_segment(position))
+);
+
+UPDATE segment.events
+SET data = json_merge_patch(data, json_object('name', new_name))
+FROM (
+    SELECT position, event_index, new_name
+    FROM segment.events
+    LEFT JOIN (SELECT position, player_id FROM segment.orders) USING (position)
+    JOIN internal.erased ON erased_id = coalesce((data ->> 'player')::BIGINT, player_id)
+    WHERE type IN ('player_joined', 'village_founded', 'village_renamed') AND position < erased_at
+) AS named
+WHERE events.position = named.position AND events.event_index = named.event_index;
+
+CREATE TABLE segment.clocks AS
+SELECT position AS turn, at_ms AS since_ms, wall_us AS since_us,
+    (data ->> 'speed_thousandths')::BIGINT AS speed
+FROM segment.events
+WHERE type IN ('world_created', 'clock_set');
+
+CREATE TABLE segment.settlements AS
+SELECT
+    position, event_index, at_ms, wall_us, nullif(e.player, 0) AS player_id, e.holder, e.id,
+    e.produced, e.upkeep, e.overflow
+FROM (
+    SELECT *, from_json(data, '{
+        "player": "BIGINT", "holder": "VARCHAR", "id": "BIGINT", "upkeep": "BIGINT",
+        "produced": {"wood": "BIGINT", "clay": "BIGINT", "iron": "BIGINT", "wheat": "BIGINT"},
+        "overflow": {"wood": "BIGINT", "clay": "BIGINT", "iron": "BIGINT", "wheat": "BIGINT"}
+    }') AS e
+    FROM segment.events WHERE type = 'stock_settled'
+);
+
+CREATE TABLE segment.transfers AS
+SELECT
+    position, event_index, at_ms, wall_us, e.players, e.source, nullif(e.source_id, 0) AS source_id,
+    e.sink, nullif(e.sink_id, 0) AS sink_id, e.resources, e.units
+FROM (
+    SELECT *, from_json(data, '{
+        "players": ["BIGINT"], "units": "MAP(VARCHAR, BIGINT)",
+        "source": "VARCHAR", "source_id": "BIGINT", "sink": "VARCHAR", "sink_id": "BIGINT",
+        "resources": {"wood": "BIGINT", "clay": "BIGINT", "iron": "BIGINT", "wheat": "BIGINT"}
+    }') AS e
+    FROM segment.events WHERE type IN ('resources_moved', 'units_moved')
+);
+
+CREATE TABLE segment.battles AS
+SELECT position, event_index, at_ms, wall_us, e.*
+FROM (
+    SELECT *, from_json(data, '{
+        "march": "BIGINT", "mission": "VARCHAR", "x": "INTEGER", "y": "INTEGER", "cell": "VARCHAR",
+        "defender": "BIGINT", "winner": "VARCHAR", "odds": {"wall": "INTEGER"},
+        "attacker": {
+            "player": "BIGINT", "village": "BIGINT",
+            "units": "MAP(VARCHAR, BIGINT)", "survivors": "MAP(VARCHAR, BIGINT)"
+        },
+        "defenders": [{
+            "player": "BIGINT", "village": "BIGINT",
+            "units": "MAP(VARCHAR, BIGINT)", "survivors": "MAP(VARCHAR, BIGINT)"
+        }],
+        "loot": {"wood": "BIGINT", "clay": "BIGINT", "iron": "BIGINT", "wheat": "BIGINT"}
+    }') AS e
+    FROM segment.events WHERE type = 'battle_fought'
+);
+
+CREATE TABLE segment.battle_units AS
+SELECT
+    position, event_index, at_ms, wall_us, side, nullif(stack.player, 0) AS player_id,
+    nullif(stack.village, 0) AS village_id, entry.key AS unit, entry.value AS count,
+    coalesce(stack.survivors[entry.key], 0) AS survivors
+FROM (
+    SELECT *, unnest(map_entries(stack.units)) AS entry
+    FROM (
+        SELECT position, event_index, at_ms, wall_us, 'attacker' AS side, attacker AS stack
+        FROM segment.battles
+        UNION ALL
+        SELECT position, event_index, at_ms, wall_us, 'defender', unnest(defenders)
+        FROM segment.battles
+    )
+);

@@ -1,0 +1,173 @@
+"""Makes a new edition when an analyst needs a fresher one, and deletes what nobody reads."""
+
+import asyncio
+import math
+import secrets
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import aclosing, asynccontextmanager, suppress
+from functools import partial
+from typing import Final
+
+import duckdb
+import msgspec
+
+from midgard_contracts.errors import ProblemError
+from midgard_contracts.state.world import World
+from midgard_projections.analysis.edition import Edition
+from midgard_projections.analysis.holds import HoldSummaries
+from midgard_projections.analysis.present import Present, present_of, write_present
+from midgard_projections.analysis.segments import last_erasure, plan_segments, write_segment
+from midgard_services.broker.files import write_private
+from midgard_services.holds.log import HoldLogs
+from midgard_services.projector.cache import EDITIONS_FOLDER, Cache
+from midgard_services.projector.follower import Follower
+
+MIN_POSITION_WAIT_S: Final = 5.0
+_LATEST_FILE: Final = "latest.json"
+
+
+class Editions:
+    """`time_of` gives the game time to which stock is grown. `holds` follows the `hold_logs`."""
+
+    def __init__(
+        self,
+        follower: Follower,
+        cache: Cache,
+        time_of: Callable[[World], int],
+        hold_logs: HoldLogs | None = None,
+    ) -> None:
+        self.folder = cache.folder / EDITIONS_FOLDER
+        self.holds = HoldSummaries()
+        self._follower = follower
+        self._cache = cache
+        self._time_of = time_of
+        self._hold_logs = hold_logs
+        self._hold_sequence = 0
+        self._latest = self._load_latest()
+        self._taken_at = -math.inf
+        self._reflects: tuple[int, int, int] | None = None
+        self._lent: list[Edition] = []
+        self._making: asyncio.Task[None] | None = None
+        self._writing = asyncio.Lock()
+
+    @asynccontextmanager
+    async def lend(
+        self, min_position: int, max_age_s: float, patience_s: float | None
+    ) -> AsyncIterator[Edition]:
+        """An edition whose files stay for this block. Making it goes on if patience runs out."""
+        oldest = time.monotonic() - max_age_s
+        await self._reach(min_position)
+        try:
+            async with asyncio.timeout(patience_s):
+                while not (
+                    (edition := self._latest)
+                    and edition.position >= min_position
+                    and self._taken_at >= oldest
+                ):
+                    await asyncio.shield(self._start_making())
+        except TimeoutError:
+            detail = "History is still being copied for analysts. Ask again shortly."
+            raise ProblemError("unavailable", detail, 1) from None
+        self._lent.append(edition)
+        try:
+            yield edition
+        finally:
+            self._lent.remove(edition)
+
+    @asynccontextmanager
+    async def forgetting(self) -> AsyncIterator[None]:
+        """No edition is made during this block, and later ones share no file with earlier ones."""
+        async with self._writing:
+            self._forget()
+            yield
+
+    async def aclose(self) -> None:
+        if self._making:
+            self._making.cancel()
+            await asyncio.wait([self._making])
+
+    async def _reach(self, position: int) -> None:
+        folded = self._follower.folded
+        try:
+            async with asyncio.timeout(MIN_POSITION_WAIT_S):
+                await folded.reach(position)
+        except TimeoutError:
+            detail = (
+                f"After {MIN_POSITION_WAIT_S:g} s the projection is at position {folded.position},"
+                f" short of `min_position` {position}. Ask again shortly."
+            )
+            raise ProblemError("unavailable", detail, 1) from None
+
+    def _start_making(self) -> asyncio.Task[None]:
+        if self._making is None or self._making.done():
+            self._making = asyncio.create_task(self._make())
+            # Those who still wait are told of a failure, and the next to ask tries again.
+            self._making.add_done_callback(lambda task: task.cancelled() or task.exception())
+        return self._making
+
+    async def _make(self) -> None:
+        async with self._writing:
+            await self._follow_holds()
+            taken_at, world = time.monotonic(), self._follower.projection.world
+            as_of_ms = self._time_of(world)
+            reflects = world.position, as_of_ms, self._hold_sequence
+            if reflects != self._reflects:
+                present = present_of(world, self.holds, as_of_ms)
+                await self._follower.reach_rows(present.position)
+                try:
+                    self._latest = await self._write(present)
+                except duckdb.Error:
+                    # An old segment may be missing or damaged.
+                    self._forget()
+                    self._latest = await self._write(present)
+            self._taken_at, self._reflects = taken_at, reflects
+
+    async def _write(self, present: Present) -> Edition:
+        self._sweep()
+        copy_out, latest = self._cache.copy_out, self._latest
+        erased = await copy_out(last_erasure)
+        fits = latest and latest.erased == erased and latest.position <= present.position
+        have = latest.segments if latest and fits else ()
+        segments = tuple(plan_segments(have, present.position))
+        for segment in segments:
+            if segment not in have:
+                await copy_out(partial(write_segment, folder=self.folder, segment=segment))
+        file = f"present-{present.position}-{secrets.token_hex(4)}.duckdb"
+        edition = Edition(present.epoch, present.position, present.as_of_ms, erased, file, segments)
+
+        def finish(_: object) -> None:
+            write_present(self.folder, edition, present)
+            write_private(self.folder / _LATEST_FILE, msgspec.json.encode(edition))
+
+        await copy_out(finish)
+        return edition
+
+    async def _follow_holds(self) -> None:
+        logs = self._hold_logs
+        if not (logs and (last := await logs.last()) and last.sequence > self._hold_sequence):
+            return
+        async with aclosing(logs.follow(self._hold_sequence)) as batches:
+            async for stretches in batches:
+                for stretch in stretches:
+                    self.holds.note(stretch.lines)
+                    self._hold_sequence = stretch.sequence
+                    await asyncio.sleep(0)
+                if self._hold_sequence >= last.sequence:
+                    return
+
+    def _forget(self) -> None:
+        self._latest = self._reflects = None
+        (self.folder / _LATEST_FILE).unlink(missing_ok=True)
+
+    def _sweep(self) -> None:
+        self.folder.mkdir(mode=0o700, exist_ok=True)
+        in_use = [edition.files for edition in (self._latest, *self._lent) if edition]
+        for path in self.folder.iterdir():
+            if path.name != _LATEST_FILE and not any(path.name in files for files in in_use):
+                path.unlink()
+
+    def _load_latest(self) -> Edition | None:
+        with suppress(OSError, msgspec.DecodeError, UnicodeError):
+            return msgspec.json.decode((self.folder / _LATEST_FILE).read_bytes(), type=Edition)
+        return None
