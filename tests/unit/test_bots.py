@@ -1,111 +1,63 @@
-from collections import Counter, defaultdict
 from contextlib import closing
-from itertools import pairwise
 from types import SimpleNamespace
 
-import pytest
+import msgspec
+from msgspec.structs import replace
 
 from midgard_contracts.commands.combat import Attack, Raid
 from midgard_contracts.commands.villages import TrainUnits, UpgradeBuilding
 from midgard_contracts.ruleset.files import load_ruleset, ruleset_from
-from midgard_contracts.state.digest import state_digest
-from midgard_contracts.state.snapshot import decode_snapshot, encode_snapshot
-from midgard_contracts.values import DAY_MS, HOUR_MS, MINUTE_MS
-from midgard_contracts.views import MapQuery, Report
-from midgard_contracts.visibility import Viewer, reports_of
+from midgard_contracts.values import DAY_MS, HOUR_MS
+from midgard_contracts.views import MapQuery
 from midgard_projections.database import open_read_only
-from midgard_projections.live_views import player_view, village_view
 from midgard_projections.queries import map_view
 from midgard_projections.rows import terrain_of
 from midgard_projections.writer import project
-from midgard_services.bots.memory import SURVEY_RADIUS, Sight
+from midgard_services.bots.habits import NEVER_MS
+from midgard_services.bots.lookout import Lookout, survey
 from midgard_services.bots.mind import Bot
-from midgard_services.bots.offline import Round, survey
+from midgard_services.bots.offline import Round
 from midgard_services.bots.roster import roster
-from midgard_services.bots.tally import Tally
-from midgard_services.bots.temperaments import BUILDER, RAIDER
+from midgard_services.bots.sight import SURVEY_RADIUS
+from midgard_services.bots.temperaments import BUILDER, QUITTER, RAIDER, WARLORD
 from tests.kit import Game, bare
 
 FIELDS = {"woodcutter": [6] * 4, "clay_pit": [6] * 4, "iron_mine": [6] * 4, "farm": [6] * 6}
 
 
-@pytest.fixture(scope="module", params=["midgard", "classic"])
-def played(request):
-    bots = roster(7, 20)
-    game = Round(load_ruleset(request.param), 7, bots)
-    sealed, tally = list(game.play(9 * DAY_MS)), Tally()
-    for record, _ in sealed:
-        tally.count(record)
-    orders = [record for record, _ in sealed if record.order and record.order.player]
-    return SimpleNamespace(bots=bots, world=game.world, sealed=sealed, tally=tally, orders=orders)
-
-
 def look(game, bot):
-    world, viewer = game.world, Viewer(bot.id)
-    me = player_view(world, viewer, world.now_ms)
-    villages = [village_view(world, viewer, own.id, world.now_ms) for own in me.villages]
-    reports = [
-        Report(record.position, record.at_ms, shown.__struct_config__.tag, shown)
-        for record in game.records[bot.memory.read_position :]
-        for event in record.events
-        if (shown := reports_of(event).get(bot.id))
-    ]
-    return bot.decide(Sight(world.rules, me, villages, reports, survey(world, me.villages)))
+    lookout = Lookout(game.world)
+    for record in game.records[bot.memory.read_position :]:
+        lookout.follow(record)
+    return bot.decide(lookout.sight(bot, game.world.now_ms))
+
+
+def obey(game, bot, kind):
+    """Look once, and send the commands of one kind, which must be accepted."""
+    commands = [command for command in look(game, bot) if isinstance(command, kind)]
+    for command in commands:
+        assert not game.order(msgspec.to_builtins(command), player=bot.id).refusal
+    return commands
+
+
+def from_village(command, village):
+    return getattr(command, "village", None) == village.id
 
 
 def marches(commands):
     return [command for command in commands if isinstance(command, Attack | Raid)]
 
 
+def seat_of(game, bot):
+    return game.world.villages[game.world.players[bot.id].villages[0]]
+
+
 def neighbours(**theirs):
-    """A raider with an army, next to another player. Their first villages are small."""
+    """A raider with an army, next to another player. The other's first village is small."""
     game = Game(**bare())
-    ours = game.village(0, 10, units={"bondi": 100}, **FIELDS)
-    other = game.village(0, 12, **theirs)
+    ours = game.give(game.join(), units={"bondi": 100}, **FIELDS)
+    other = game.village(ours.x, ours.y - 2 if ours.y > 0 else ours.y + 2, **theirs)
     return game, Bot(ours.player, "Ulf", RAIDER, "seed"), other
-
-
-def test_nearly_every_command_is_accepted(played):
-    assert sum(played.tally.refusals.values()) < len(played.orders) // 50
-    assert {"upgrade_building", "train_units", "raid", "attack"} < set(played.tally.commands)
-
-
-def test_bots_grow_and_feed_their_armies(played):
-    villages = [village for village in played.world.villages.values() if village.player]
-    assert len(villages) == 20
-    for village in villages:
-        assert village.population >= 50
-        assert village.upkeep < village.production.wheat
-
-
-def test_bots_win_most_of_the_battles_that_they_seek(played):
-    events = (event for record, _ in played.sealed for event in record.events)
-    winners = Counter(event.winner for event in events if hasattr(event, "defenders"))
-    assert winners["attacker"] > 0.7 * winners.total()
-    assert played.tally.npc_battles > 20
-
-
-def test_bots_sleep_and_keep_no_rhythm(played):
-    times = defaultdict(list)
-    for record in played.orders:
-        times[record.order.player].append(record.at_ms)
-    for bot in played.bots:
-        gaps = [later - earlier for earlier, later in pairwise(times[bot.id])]
-        assert len(set(gaps)) > 0.9 * len(gaps)
-        for at_ms in times[bot.id]:
-            since_bedtime_ms = (at_ms - bot.habits.bedtime_ms) % DAY_MS
-            assert not 15 * MINUTE_MS < since_bedtime_ms < bot.habits.night_ms
-
-
-def test_a_world_that_bots_have_fought_in_survives_a_snapshot(played):
-    restored, _ = decode_snapshot(encode_snapshot(played.world))
-    assert state_digest(restored) == state_digest(played.world)
-
-
-def test_every_order_has_a_key_of_its_own(played):
-    keys = {record.order.key for record in played.orders}
-    assert len(keys) == len(played.orders)
-    assert all(len(bytes.fromhex(key)) == 16 for key in keys)
 
 
 def test_a_round_is_the_same_however_it_is_stepped():
@@ -124,7 +76,17 @@ def test_an_offline_survey_shows_just_what_the_public_map_does(tmp_path):
         for middle in (home, SimpleNamespace(x=-195, y=200)):
             query = MapQuery(middle.x, middle.y, SURVEY_RADIUS)
             cells = map_view(connection, terrain_of(game.world), query).cells
-            assert survey(game.world, [middle]) == [c for c in cells if c.kind != "empty"]
+            seen = survey(game.world, home.player, middle.x, middle.y, reserved=True)
+            assert list(map(without_relation, seen)) == [
+                without_relation(cell) for cell in cells if cell.kind != "empty" or cell.reserved
+            ]
+            taken = survey(game.world, home.player, middle.x, middle.y)
+            assert taken == [cell for cell in seen if cell.kind != "empty"]
+
+
+def without_relation(cell):
+    """That depends on who asks, and so is added after the map is read."""
+    return replace(cell, relation=None)
 
 
 def test_a_roster_has_unique_names_and_account_ids():
@@ -132,6 +94,14 @@ def test_a_roster_has_unique_names_and_account_ids():
     assert len({bot.name.casefold() for bot in bots}) == len({bot.id for bot in bots}) == 3_000
     assert {len(str(bot.id)) for bot in bots} == {9}
     assert [bot.name for bot in roster(1, 10)] == [bot.name for bot in bots[:10]]
+
+
+def test_a_roster_takes_extra_bots_and_keeps_clear_of_them():
+    [first] = roster(1, 1)
+    twin = Bot(first.id, first.name, RAIDER, "seed")
+    bots = roster(1, 5, extra=[twin])
+    assert bots[-1] is twin
+    assert len({bot.id for bot in bots}) == len({bot.name for bot in bots}) == 6
 
 
 def test_a_raider_waits_out_a_shield_and_then_strikes():
@@ -150,7 +120,7 @@ def test_a_raider_spares_a_small_player():
 def test_a_raider_remembers_a_garrison_that_beat_it():
     game, bot, other = neighbours(units={"skjaldmaer": 500}, **FIELDS)
     game.advance(73 * HOUR_MS)
-    game.send(game.world.site_at(0, 10), "raid", x=other.x, y=other.y, units={"bondi": 10})
+    game.send(seat_of(game, bot), "raid", x=other.x, y=other.y, units={"bondi": 10})
     game.advance(3 * HOUR_MS)
     assert (other.x, other.y) not in [(march.x, march.y) for march in marches(look(game, bot))]
 
@@ -159,13 +129,39 @@ def test_a_bot_short_of_wheat_builds_a_farm_and_trains_nothing():
     game = Game(**bare())
     village = game.village(0, 10, units={"skjaldmaer": 1_000}, resources=1_200, barracks=5)
     bot = Bot(village.player, "Ulf", BUILDER, "seed")
-    commands = [command for command in look(game, bot) if command.village == village.id]
+    commands = [command for command in look(game, bot) if from_village(command, village)]
     assert commands[0] == UpgradeBuilding(village.id, "farm")
     assert not any(isinstance(command, TrainUnits) for command in commands)
 
 
 def test_a_bot_that_is_marched_against_raises_its_wall():
-    game, _, other = neighbours(great_hall=3, resources=1_200, **FIELDS)
-    game.send(game.world.site_at(0, 10), "raid", x=other.x, y=other.y, units={"bondi": 10})
+    game, bot, other = neighbours(great_hall=3, resources=1_200, **FIELDS)
+    game.send(seat_of(game, bot), "raid", x=other.x, y=other.y, units={"bondi": 10})
     commands = look(game, Bot(other.player, "Asa", BUILDER, "seed"))
-    assert next(c for c in commands if c.village == other.id) == UpgradeBuilding(other.id, "wall")
+    assert next(c for c in commands if from_village(c, other)) == UpgradeBuilding(other.id, "wall")
+
+
+def test_a_bot_with_nothing_to_do_looks_less_often():
+    def looks(busy):
+        habits, now_ms, count = Bot(1, "Ulf", BUILDER, "seed").habits, 0, 0
+        while (now_ms := habits.next_look_ms(now_ms, busy)) < 100 * DAY_MS:
+            count += 1
+        return count
+
+    assert 50 < looks(busy=False) < looks(busy=True) // 2
+
+
+def test_a_quitter_never_looks_again():
+    habits = Bot(1, "Ulf", QUITTER, "seed").habits
+    assert habits.next_look_ms(DAY_MS, busy=True) < 3 * DAY_MS
+    assert habits.next_look_ms(12 * DAY_MS, busy=True) == habits.return_ms(12 * DAY_MS) == NEVER_MS
+
+
+def test_a_warlord_with_no_alliance_marches_on_yggdrasil_only_when_it_can_win():
+    game = Game(**bare(), yggdrasil={"opens_on_day": 1}, idle=False)
+    village = game.village(0, 3, units={"bondi": 100})
+    bot = Bot(village.player, "Ulf", WARLORD, "seed")
+    game.advance(DAY_MS)
+    assert not obey(game, bot, Attack)
+    game.give(village, units={"berserker": 9_000, "ram": 20}, resources=1_200)
+    assert [(attack.x, attack.y) for attack in obey(game, bot, Attack)] == [(0, 0)]

@@ -1,19 +1,21 @@
-"""What a bot expects to find in another's village, from the map, the rules and its reports."""
+"""What a bot expects to find at a cell, from the map, the rules and its reports."""
 
 from typing import Final
 
 from msgspec import Struct
 
+from midgard_contracts.events.combat import Odds
 from midgard_contracts.ruleset.schema import WALL, Ruleset
 from midgard_contracts.values import DAY_MS, HOUR_MS, Units
 from midgard_contracts.views import CellView
 from midgard_services.bots.memory import Intel
+from midgard_services.bots.turn import Turn
 from midgard_services.map.npcs import npc_plan, tier_at
 
 _LOOT_PER_HEAD: Final = 50
 _HEADS_PER_GUARD: Final = 8
 _HEADS_PER_WALL_LEVEL: Final = 30
-_NEWS_FOR_MS: Final = 12 * HOUR_MS
+_NEWS_FOR_MS: Final = 16 * HOUR_MS
 
 
 class Estimate(Struct, frozen=True):
@@ -26,7 +28,19 @@ class Estimate(Struct, frozen=True):
 
 
 def estimate(rules: Ruleset, cell: CellView, intel: Intel | None, at_ms: int) -> Estimate:
+    if cell.kind == "oasis":
+        return _of_oasis(cell, intel)
     return (_of_player if cell.player_id else _of_npc)(rules, cell, intel, at_ms)
+
+
+def odds_against(turn: Turn, cell: CellView, found: Estimate) -> Odds:
+    return Odds(found.wall, turn.me.population, turn.memory.populations.get(cell.player_id or 0))
+
+
+def _of_oasis(cell: CellView, intel: Intel | None) -> Estimate:
+    if not cell.player_id:
+        return Estimate(cell.animals or {}, wall=0, loot=0, sure=True)
+    return Estimate(intel.units if intel else {}, wall=0, loot=0, sure=False)
 
 
 def _of_npc(rules: Ruleset, cell: CellView, intel: Intel | None, at_ms: int) -> Estimate:
@@ -48,7 +62,8 @@ def _of_npc(rules: Ruleset, cell: CellView, intel: Intel | None, at_ms: int) -> 
 def _of_player(rules: Ruleset, cell: CellView, intel: Intel | None, at_ms: int) -> Estimate:
     heads = cell.population or 0
     loot = heads * _LOOT_PER_HEAD
-    guard = max(rules.units, key=lambda kind: rules.units[kind].v_infantry)
+    plain = [kind for kind, unit in rules.units.items() if unit.role is None]
+    guard = max(plain, key=lambda kind: rules.units[kind].v_infantry)
     guards = heads // _HEADS_PER_GUARD
     if intel is None:
         wall = min(heads // _HEADS_PER_WALL_LEVEL, len(rules.buildings[WALL].levels))

@@ -2,20 +2,28 @@
 
 from typing import Final
 
-from midgard_contracts.values import DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS
+from midgard_contracts.values import DAY_MS, HOUR_MS, MAX_ID, MINUTE_MS, SECOND_MS
 from midgard_services.bots.chance import Chance
+from midgard_services.bots.temperaments import Temperament
 
 JOINING_MS: Final = 12 * HOUR_MS
-_STAYS_PERCENT: Final = 45
+NEVER_MS: Final = MAX_ID
+_STAYS_PERCENT: Final = 35
+# Each look that finds nothing to do lengthens the next break by half, up to this many times.
+_MOST_BOREDOM: Final = 4
 
 
 class Habits:
-    def __init__(self, chance: Chance, longest_break_hours: int) -> None:
+    def __init__(self, chance: Chance, temperament: Temperament) -> None:
         self._chance = chance
-        self._longest_break_ms = longest_break_hours * HOUR_MS * chance.between(70, 130) // 100
+        usual_ms = temperament.longest_break_hours * HOUR_MS
+        self._longest_break_ms = usual_ms * chance.between(70, 130) // 100
+        self._boredom = 0
         self.joins_ms = chance.between(1, JOINING_MS)
         self.bedtime_ms = (self.joins_ms + chance.between(3 * HOUR_MS, 15 * HOUR_MS)) % DAY_MS
         self.night_ms = chance.between(6 * HOUR_MS, 9 * HOUR_MS)
+        days = temperament.quits_after_days
+        self.quits_ms = chance.between(days[0] * DAY_MS, days[1] * DAY_MS) if days else NEVER_MS
 
     def pause_ms(self) -> int:
         """Before a command."""
@@ -24,10 +32,12 @@ class Habits:
     def next_look_ms(self, now_ms: int, busy: bool) -> int:
         """A bot that found something to do may stay for another look."""
         chance = self._chance
+        self._boredom = 0 if busy else min(self._boredom + 1, _MOST_BOREDOM)
         if busy and chance.happens(_STAYS_PERCENT):
             at_ms = now_ms + chance.wait(3 * MINUTE_MS, 40 * MINUTE_MS)
         else:
-            at_ms = now_ms + chance.between(30 * MINUTE_MS, self._longest_break_ms)
+            break_ms = chance.between(30 * MINUTE_MS, self._longest_break_ms)
+            at_ms = now_ms + break_ms * (2 + self._boredom) // 2
         return self._awake_ms(at_ms)
 
     def return_ms(self, now_ms: int) -> int:
@@ -36,6 +46,6 @@ class Habits:
 
     def _awake_ms(self, at_ms: int) -> int:
         night_left_ms = self.night_ms - (at_ms - self.bedtime_ms) % DAY_MS
-        if night_left_ms <= 0:
-            return at_ms
-        return at_ms + night_left_ms + self._chance.wait(0, 2 * HOUR_MS)
+        if night_left_ms > 0:
+            at_ms += night_left_ms + self._chance.wait(0, 2 * HOUR_MS)
+        return at_ms if at_ms < self.quits_ms else NEVER_MS

@@ -7,15 +7,15 @@ from typing import Final
 
 import httpx
 import structlog
+from msgspec.structs import replace
 
-from midgard_contracts import views
+from midgard_contracts import alliance_views, views
 from midgard_contracts.commands.map import JoinWorld
 from midgard_contracts.ruleset.schema import Ruleset
 from midgard_services.bots.client import Client, DeclinedError, open_http
-from midgard_services.bots.memory import SURVEY_RADIUS, Cell, Sight
 from midgard_services.bots.mind import Bot
+from midgard_services.bots.sight import MOST_REPORTS, SURVEY_RADIUS, Fellowship, Sight
 
-_MOST_REPORTS: Final = 50
 # The bots sleep by their own reckoning of game time, and check it this often.
 _CLOCK_CHECK_S: Final = 10.0
 
@@ -97,10 +97,16 @@ class _Seat:
         client, memory = self._client, self._bot.memory
         me = await self._me()
         villages = [await client.get(f"/villages/{v.id}", views.VillageView) for v in me.villages]
-        latest = await client.get("/reports", views.ReportsView, limit=_MOST_REPORTS)
+        latest = await client.get("/reports", views.ReportsView, limit=MOST_REPORTS)
         unread = [each for each in reversed(latest.reports) if each.position > memory.read_position]
-        cells = await self._survey(me) if memory.wants_survey(me.as_of_ms) else None
-        return Sight(self._rules, me, villages, unread, cells)
+        marches = (await client.get("/marches", views.MarchesView)).marches
+        parties = [each for each in marches if each.mission == "found_village"]
+        sight = Sight(self._rules, me, villages, unread, parties=parties)
+        if self._rules.alliances:
+            membership = await client.get("/membership", alliance_views.MembershipView)
+            own = await self._fellowship(membership.alliance.id) if membership.alliance else None
+            sight = replace(sight, membership=membership, fellowship=own)
+        return await self._survey(sight) if villages and memory.wants_survey(me.as_of_ms) else sight
 
     async def _me(self) -> views.PlayerView:
         try:
@@ -111,11 +117,22 @@ class _Seat:
         joined = await self._client.send(JoinWorld())
         return await self._client.get("/me", views.PlayerView, min_position=joined.position)
 
-    async def _survey(self, me: views.PlayerView) -> list[views.CellView]:
-        cells: dict[Cell, views.CellView] = {}
-        for own in me.villages:
-            window = await self._client.get(
-                "/map", views.MapView, x=own.x, y=own.y, radius=SURVEY_RADIUS
-            )
-            cells |= {(cell.x, cell.y): cell for cell in window.cells if cell.kind != "empty"}
-        return list(cells.values())
+    async def _fellowship(self, alliance_id: int) -> Fellowship:
+        get, path = self._client.get, f"/alliances/{alliance_id}"
+        return Fellowship(
+            await get(path, alliance_views.AllianceView),
+            (await get(f"{path}/members", alliance_views.MembersView)).members,
+            await get(f"{path}/pending", alliance_views.PendingView),
+            (await get(f"{path}/plans", alliance_views.PlansView)).plans,
+        )
+
+    async def _survey(self, sight: Sight) -> Sight:
+        get, seat = self._client.get, sight.villages[0]
+        window = await get("/map", views.MapView, x=seat.x, y=seat.y, radius=SURVEY_RADIUS)
+        seeks_land = self._bot.memory.seeks_land
+        return replace(
+            sight,
+            cells=[c for c in window.cells if c.kind != "empty" or (c.reserved and seeks_land)],
+            offers=(await get("/offers", views.OffersView)).offers,
+            alliances=(await get("/alliances", alliance_views.AlliancesView)).alliances,
+        )

@@ -4,19 +4,53 @@ from collections.abc import Callable
 from typing import Final
 
 from midgard_contracts.commands import ClientCommand
+from midgard_contracts.commands.villages import NoteActivity
+from midgard_contracts.values import DAY_MS
 from midgard_services.bots.chance import Chance
+from midgard_services.bots.concerns.besieging import besiege, scout
 from midgard_services.bots.concerns.building import build
+from midgard_services.bots.concerns.campaigning import follow_plans, plan_attacks
+from midgard_services.bots.concerns.claiming import claim
 from midgard_services.bots.concerns.defending import defend
+from midgard_services.bots.concerns.diplomacy import conduct_diplomacy
+from midgard_services.bots.concerns.garrisoning import garrison
+from midgard_services.bots.concerns.intercepting import intercept
+from midgard_services.bots.concerns.joining import find_alliance, recruit
 from midgard_services.bots.concerns.naming import name_village
 from midgard_services.bots.concerns.raiding import raid
+from midgard_services.bots.concerns.settling import settle
+from midgard_services.bots.concerns.trading import trade
 from midgard_services.bots.concerns.training import train
 from midgard_services.bots.habits import Habits
-from midgard_services.bots.memory import Memory, Sight
+from midgard_services.bots.memory import Memory
+from midgard_services.bots.sight import Sight
 from midgard_services.bots.steward import Steward
 from midgard_services.bots.temperaments import Temperament
+from midgard_services.bots.turn import Turn
 
-# The earlier a concern, the better its claim on the stock and the units.
-CONCERNS: Final[tuple[Callable[[Steward], None], ...]] = (name_village, defend, raid, train, build)
+# In each village. The earlier a concern, the better its claim on the stock and the units.
+CONCERNS: Final[tuple[Callable[[Steward], None], ...]] = (
+    name_village,
+    defend,
+    follow_plans,
+    intercept,
+    settle,
+    claim,
+    scout,
+    besiege,
+    garrison,
+    raid,
+    train,
+    build,
+    trade,
+)
+# Once for the player.
+AFFAIRS: Final[tuple[Callable[[Turn], None], ...]] = (
+    find_alliance,
+    recruit,
+    conduct_diplomacy,
+    plan_attacks,
+)
 
 
 class Bot:
@@ -26,7 +60,7 @@ class Bot:
         self.id = account_id
         self.name = name
         self.temperament = temperament
-        self.habits = Habits(Chance(seed, "habits"), temperament.longest_break_hours)
+        self.habits = Habits(Chance(seed, "habits"), temperament)
         self.memory = Memory()
         self._chance = Chance(seed, "choices")
 
@@ -38,5 +72,12 @@ class Bot:
             for concern in CONCERNS:
                 concern(steward)
             commands += steward.commands
-        self.memory.looked_ms = sight.me.as_of_ms
+        turn = Turn(sight, self.temperament, self.memory, self._chance)
+        for affair in AFFAIRS if sight.villages else ():
+            affair(turn)
+        commands += turn.commands
+        # Only a gateway counts a look as activity.
+        if not commands and turn.now_ms - sight.me.active_ms > DAY_MS:
+            commands.append(NoteActivity())
+        self.memory.looked_ms = turn.now_ms
         return commands

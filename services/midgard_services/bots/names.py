@@ -16,6 +16,7 @@ _PLACE_STARTS: Final = (
     "Ask Birk Bjarn Eik Elg Frost Hauk Hav Jarn Ravn Salt Sol Stein Ulf Varg Vind"
 )
 _PLACE_ENDS: Final = "by dal fell fjord gard heim holm lund nes stad vik voll"
+_BANDS: Final = "Axes Bears Boars Eagles Hammers Oars Ravens Serpents Shields Spears Swords Wolves"
 
 
 def person_name(chance: Chance) -> str:
@@ -25,3 +26,9 @@ def person_name(chance: Chance) -> str:
 
 def village_name(chance: Chance) -> str:
     return chance.pick(_PLACE_STARTS.split()) + chance.pick(_PLACE_ENDS.split())
+
+
+def alliance_name(chance: Chance) -> tuple[str, str]:
+    """A name and its tag."""
+    band, place = chance.pick(_BANDS.split()), village_name(chance)
+    return f"{band} of {place}", (band[0] + place[:2] + place[-1]).upper()

@@ -1,14 +1,73 @@
 """What happened in a round, in a few figures."""
 
-from msgspec import Struct
+from typing import Final, Literal, get_args
 
-from midgard_contracts.events.combat import BattleFought, Force
-from midgard_contracts.events.players import PlayerJoined
+from msgspec import Struct, field
+
+from midgard_contracts.events import AnyEvent
+from midgard_contracts.events.alliances import AllianceFounded, AttackPlanned, DiplomacyChanged
+from midgard_contracts.events.combat import BattleFought, Force, VillageScouted
+from midgard_contracts.events.marches import GarrisonFormed
+from midgard_contracts.events.oases import OasisClaimed, OasisReleased
+from midgard_contracts.events.players import PlayerJoined, PlayerRetired
+from midgard_contracts.events.timetable import TimedMarchLeft
+from midgard_contracts.events.trade import OfferEnded
+from midgard_contracts.events.villages import FamineStruck, VillageFounded, VillageLost
+from midgard_contracts.events.world import RoundWon
 from midgard_contracts.records import Record
+from midgard_contracts.values import DAY_MS
+
+Mechanic = Literal[
+    "villages_founded",
+    "villages_razed",
+    "oases_claimed",
+    "oases_stolen",
+    "oases_released",
+    "scoutings",
+    "sieges",
+    "interceptions",
+    "own_garrisons",
+    "allied_garrisons",
+    "withdrawals",
+    "dismissals",
+    "shipments",
+    "offers_accepted",
+    "famine_strikes",
+    "idle_conversions",
+    "alliances_founded",
+    "treaties",
+    "wars",
+    "attack_plans",
+    "timed_marches",
+]
+
+_BY_TYPE: Final[dict[type, Mechanic]] = {
+    OasisReleased: "oases_released",
+    VillageScouted: "scoutings",
+    FamineStruck: "famine_strikes",
+    PlayerRetired: "idle_conversions",
+    AllianceFounded: "alliances_founded",
+    AttackPlanned: "attack_plans",
+    TimedMarchLeft: "timed_marches",
+}
+_BY_COMMAND: Final[dict[str, Mechanic]] = {
+    "withdraw_units": "withdrawals",
+    "dismiss_guests": "dismissals",
+    "send_resources": "shipments",
+}
 
 
-class Tally(Struct):
-    """`commands` and `refusals` count players' orders, by type and by code."""
+class Victory(Struct, frozen=True):
+    player_id: int
+    alliance_id: int | None
+    day: int
+
+
+class Tally(Struct, dict=True):
+    """`commands` and `refusals` count players' orders, by type and by code.
+
+    `second_village_days` has, in order, the day on which each player first founded a village.
+    """
 
     records: int = 0
     hash: str = ""
@@ -19,6 +78,14 @@ class Tally(Struct):
     player_battles: int = 0
     player_battles_with_losses_on_both_sides: int = 0
     loot: int = 0
+    mechanics: dict[Mechanic, int] = field(
+        default_factory=lambda: dict.fromkeys(get_args(Mechanic), 0)
+    )
+    second_village_days: list[int] = []
+    victory: Victory | None = None
+
+    def __post_init__(self) -> None:
+        self._founders: set[int] = set()
 
     def count(self, record: Record) -> None:
         self.records, self.hash = record.position, record.hash
@@ -27,11 +94,20 @@ class Tally(Struct):
             self.commands[tag] = self.commands.get(tag, 0) + 1
             if refusal := record.refusal:
                 self.refusals[refusal.code] = self.refusals.get(refusal.code, 0) + 1
+            elif tag in _BY_COMMAND:
+                self.mechanics[_BY_COMMAND[tag]] += 1
         for event in record.events:
+            if mechanic := _mechanic_of(event):
+                self.mechanics[mechanic] += 1
             if type(event) is BattleFought:
                 self._count_battle(event)
             elif type(event) is PlayerJoined:
                 self.players += 1
+            elif type(event) is RoundWon:
+                self.victory = Victory(event.player, event.alliance or None, record.at_ms // DAY_MS)
+            elif type(event) is VillageFounded and mechanic and event.player not in self._founders:
+                self._founders.add(event.player)
+                self.second_village_days.append(record.at_ms // DAY_MS)
 
     def _count_battle(self, battle: BattleFought) -> None:
         self.loot += battle.loot.total() if battle.loot else 0
@@ -40,6 +116,28 @@ class Tally(Struct):
             self.player_battles += 1
             if _bled(battle.attacker) and any(map(_bled, battle.defenders or ())):
                 self.player_battles_with_losses_on_both_sides += 1
+
+
+def _mechanic_of(event: AnyEvent) -> Mechanic | None:
+    found: Mechanic | None = _BY_TYPE.get(type(event))
+    match event:
+        case VillageFounded(capital=False):
+            found = "villages_founded"
+        case VillageLost(npc=None):
+            found = "villages_razed"
+        case OasisClaimed():
+            found = "oases_stolen" if event.taken_from else "oases_claimed"
+        case BattleFought(mission="siege"):
+            found = "sieges"
+        case BattleFought(mission="intercept"):
+            found = "interceptions"
+        case GarrisonFormed():
+            found = "own_garrisons" if event.host == event.player else "allied_garrisons"
+        case OfferEnded(accepted=True):
+            found = "offers_accepted"
+        case DiplomacyChanged() if event.state != "neutral":
+            found = "wars" if event.state == "enemy" else "treaties"
+    return found
 
 
 def _bled(force: Force) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Final, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 
 class Milestone(NamedTuple):
@@ -18,8 +19,10 @@ class Temperament(Struct, frozen=True, kw_only=True):
     """`share` is its weight in a roster, and `army` the weight of each unit in its army.
 
     It spends `army_percent` of its income on units, until they eat `wheat_percent` of its wheat.
-    It marches for up to `range_hours`, and counts its dead at `caution_percent` of their cost,
-    and another player's at `spite_percent`.
+    Its first village also keeps the fixed numbers of its `corps`. It marches for up to
+    `range_hours`, and counts its dead at `caution_percent` of their cost, and another player's at
+    `spite_percent`. Once its fields' mean level is `settles_at`, it founds up to `villages`.
+    It plays for `quits_after_days`, from the least to the most, or else to the end.
     """
 
     name: str
@@ -27,33 +30,43 @@ class Temperament(Struct, frozen=True, kw_only=True):
     longest_break_hours: int
     milestones: tuple[Milestone, ...]
     army: Mapping[str, int]
+    corps: Mapping[str, int]
     army_percent: int
     wheat_percent: int
     range_hours: int
     caution_percent: int
     spite_percent: int = 0
+    villages: int = 2
+    settles_at: int = 10
+    leads: bool = False
+    overreaches: bool = False
+    quits_after_days: tuple[int, int] | None = None
 
 
 BUILDER: Final = Temperament(
     name="builder",
     share=3,
-    longest_break_hours=9,
+    longest_break_hours=10,
     milestones=(
         Milestone(3, "great_hall", 3),
         Milestone(4, "wall", 1),
         Milestone(4, "great_hall", 5),
         Milestone(5, "barracks", 1),
+        Milestone(5, "market", 1),
         Milestone(6, "wall", 3),
         Milestone(6, "barracks", 5),
-        Milestone(7, "market", 1),
+        Milestone(7, "hero_mansion", 10),
         Milestone(8, "great_hall", 8),
+        Milestone(8, "market", 5),
         Milestone(9, "wall", 6),
         Milestone(9, "barracks", 7),
         Milestone(10, "great_hall", 10),
+        Milestone(10, "hero_mansion", 15),
     ),
-    army={"skjaldmaer": 6, "huskarl": 2, "bondi": 1},
+    army={"skjaldmaer": 5, "huskarl": 3, "bondi": 2},
+    corps={"hero": 1},
     army_percent=8,
-    wheat_percent=25,
+    wheat_percent=15,
     range_hours=3,
     caution_percent=200,
 )
@@ -61,7 +74,7 @@ BUILDER: Final = Temperament(
 RAIDER: Final = Temperament(
     name="raider",
     share=2,
-    longest_break_hours=6,
+    longest_break_hours=7,
     milestones=(
         Milestone(2, "great_hall", 3),
         Milestone(3, "great_hall", 5),
@@ -70,17 +83,79 @@ RAIDER: Final = Temperament(
         Milestone(5, "wall", 1),
         Milestone(7, "great_hall", 7),
         Milestone(7, "stable", 1),
+        Milestone(7, "market", 2),
         Milestone(8, "barracks", 5),
+        Milestone(8, "hero_mansion", 10),
         Milestone(9, "stable", 3),
         Milestone(9, "wall", 4),
         Milestone(10, "great_hall", 10),
     ),
-    army={"bondi": 5, "berserker": 2, "ulfhednar": 3},
+    army={"bondi": 3, "berserker": 2, "ulfhednar": 4},
+    corps={"hero": 1, "raven": 6},
     army_percent=25,
-    wheat_percent=60,
+    wheat_percent=45,
     range_hours=6,
     caution_percent=50,
     spite_percent=40,
 )
 
-TEMPERAMENTS: Final = (BUILDER, RAIDER)
+WARLORD: Final = Temperament(
+    name="warlord",
+    share=2,
+    longest_break_hours=8,
+    milestones=(
+        Milestone(3, "great_hall", 5),
+        Milestone(4, "barracks", 1),
+        Milestone(5, "barracks", 3),
+        Milestone(6, "wall", 2),
+        Milestone(7, "great_hall", 7),
+        Milestone(7, "stable", 1),
+        Milestone(7, "hero_mansion", 10),
+        Milestone(8, "barracks", 5),
+        Milestone(8, "great_hall", 10),
+        Milestone(8, "market", 3),
+        Milestone(9, "workshop", 5),
+        Milestone(9, "wall", 5),
+        Milestone(10, "barracks", 8),
+        Milestone(10, "hero_mansion", 15),
+    ),
+    army={"bondi": 1, "berserker": 6, "ulfhednar": 2},
+    corps={"hero": 1, "raven": 12, "catapult": 12, "ram": 20},
+    army_percent=30,
+    wheat_percent=80,
+    range_hours=4,
+    caution_percent=100,
+    spite_percent=70,
+    leads=True,
+    overreaches=True,
+)
+
+SETTLER: Final = Temperament(
+    name="settler",
+    share=2,
+    longest_break_hours=9,
+    milestones=(
+        Milestone(3, "great_hall", 3),
+        Milestone(4, "great_hall", 5),
+        Milestone(5, "barracks", 1),
+        Milestone(6, "wall", 2),
+        Milestone(6, "market", 2),
+        Milestone(7, "great_hall", 8),
+        Milestone(7, "barracks", 5),
+        Milestone(8, "hero_mansion", 10),
+        Milestone(8, "great_hall", 10),
+        Milestone(9, "market", 7),
+    ),
+    army={"skjaldmaer": 3, "bondi": 2},
+    corps={"hero": 1},
+    army_percent=6,
+    wheat_percent=10,
+    range_hours=2,
+    caution_percent=200,
+    villages=4,
+    settles_at=9,
+)
+
+QUITTER: Final = replace(BUILDER, name="quitter", share=1, quits_after_days=(3, 12))
+
+TEMPERAMENTS: Final = (WARLORD, BUILDER, RAIDER, SETTLER, QUITTER)

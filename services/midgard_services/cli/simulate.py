@@ -4,6 +4,8 @@ import secrets
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median_low
+from textwrap import fill
 from typing import Annotated, Final
 
 import msgspec
@@ -22,6 +24,7 @@ from midgard_services.cli.source import DEFAULT_WORLD
 from midgard_services.resolver.genesis import SEED_BITS
 
 MAX_DAYS: Final = 1_000
+_LINE_WIDTH: Final = 100
 
 
 def simulate(
@@ -33,7 +36,8 @@ def simulate(
         int, typer.Option(envvar="MIDGARD_PLAYERS", min=1, max=MAX_BOTS, help="How many bots.")
     ] = 200,
     days: Annotated[
-        int, typer.Option(envvar="MIDGARD_DAYS", min=1, max=MAX_DAYS, help="How many game days.")
+        int,
+        typer.Option(envvar="MIDGARD_DAYS", min=1, max=MAX_DAYS, help="The most game days."),
     ] = 14,
     seed: Annotated[
         int | None,
@@ -67,15 +71,29 @@ def _lines(game: Round, days: int, tally: Tally) -> Iterator[bytes]:
         for record, line in game.play(day * DAY_MS):
             tally.count(record)
             yield line
+        if tally.victory:
+            return
 
 
 def _summary(tally: Tally, days: int, out: Path) -> str:
     commands, refused = sum(tally.commands.values()), sum(tally.refusals.values())
-    return (
+    days = tally.victory.day + 1 if tally.victory else days
+    counts = [f"{name.replace('_', ' ')} {count:,}" for name, count in tally.mechanics.items()]
+    lines = [
         f"Players: {tally.players:,}. Days: {days:,}."
-        f" Commands: {commands:,}, of which {refused:,} refused.\n"
+        f" Commands: {commands:,}, of which {refused:,} refused.",
         f"Battles: {tally.npc_battles:,} at NPC villages and {tally.player_battles:,} between"
         f" players, {tally.player_battles_with_losses_on_both_sides:,} of those with losses on"
-        " both sides.\n"
-        f"Wrote {tally.records:,} records to {out}."
-    )
+        " both sides.",
+        f"Counted: {', '.join(counts)}.",
+    ]
+    if founded := tally.second_village_days:
+        lines.append(
+            f"Second villages: {len(founded):,}, from day {founded[0]} to day {founded[-1]},"
+            f" with the median on day {median_low(founded)}."
+        )
+    if won := tally.victory:
+        alliance = f" of alliance {won.alliance_id}" if won.alliance_id else ""
+        lines.append(f"Player {won.player_id}{alliance} took Yggdrasil on day {won.day}.")
+    wrapped = [fill(line, _LINE_WIDTH, subsequent_indent="  ") for line in lines]
+    return "\n".join([*wrapped, f"Wrote {tally.records:,} records to {out}."])

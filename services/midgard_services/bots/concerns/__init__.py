@@ -1,1 +1,1 @@
-"""What a bot attends to in a village, a file for each. `mind.CONCERNS` gives their order."""
+"""What a bot attends to, a file for each. `mind.CONCERNS` and `mind.AFFAIRS` give their order."""

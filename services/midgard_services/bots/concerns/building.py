@@ -1,6 +1,7 @@
 """Building: wheat if it is short, then stores, milestones, and the field that pays back first."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Final
 
 from midgard_contracts.values import RESOURCES, Resource, Resources
@@ -20,12 +21,14 @@ def build(steward: Steward) -> None:
     if steward.spare_wheat * 100 < steward.village.production.wheat * _LEAST_SPARE_WHEAT_PERCENT:
         farms = [kind for kind in fields if steward.rules.buildings[kind].produces == "wheat"]
         _build_or_save(steward, farms[:1])
-    milestones = list(_milestones(steward))[:1]
+    milestones = list(islice(_milestones(steward), 1))
     _build_or_save(steward, _stores_wanted(steward, milestones + fields[:1]))
+    while milestones and steward.upgrade(milestones[0]):
+        milestones = list(islice(_milestones(steward), 1))
     _build_or_save(steward, milestones)
     # Settling for the second best keeps the queue busy; any worse only delays the best.
-    while any(steward.upgrade(kind) for kind in _by_payback(steward)[:2]):
-        pass
+    while any(steward.upgrade(kind) for kind in fields[:2]) and steward.free_jobs:
+        fields = _by_payback(steward)
 
 
 def _build_or_save(steward: Steward, buildings: list[str]) -> None:
@@ -36,11 +39,9 @@ def _build_or_save(steward: Steward, buildings: list[str]) -> None:
 
 
 def _milestones(steward: Steward) -> Iterator[str]:
-    buildings = steward.rules.buildings
-    fields = [n for kind, ns in steward.levels.items() if buildings[kind].produces for n in ns]
-    for mean_level, building, level in steward.temperament.milestones:
-        if sum(fields) < mean_level * len(fields):
-            return
+    reached = steward.field_level()
+    goals = [(kind, n) for fields, kind, n in steward.temperament.milestones if fields <= reached]
+    for building, level in goals + steward.goals:
         if min(steward.levels.get(building, (level,))) < level and steward.next_cost(building):
             yield building
 
@@ -65,12 +66,13 @@ def _stores_wanted(steward: Steward, planned: list[str]) -> list[str]:
 
 def _by_payback(steward: Steward) -> list[str]:
     """Fields and refineries, best first. Output counts for more where it is scarce."""
-    output = _planned_output(steward)
+    output: dict[Resource, int] = {}
     ranked = []
     for kind, building in steward.rules.buildings.items():
         resource = building.produces or building.refines
         if resource is None or not (cost := steward.next_cost(kind)):
             continue
+        output = output or _planned_output(steward)
         level = min(steward.levels[kind])
         gain = building.effect_at(level + 1) - building.effect_at(level)
         if building.refines:

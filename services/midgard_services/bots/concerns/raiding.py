@@ -3,25 +3,26 @@
 from typing import Final, NamedTuple
 
 from midgard_contracts.commands.combat import Attack, Raid
-from midgard_contracts.events.combat import Odds
-from midgard_contracts.geometry import distance_squared
 from midgard_contracts.ruleset.schema import Ruleset
-from midgard_contracts.values import HOUR_MS, MINUTE_MS, Mission, Resources, Units
+from midgard_contracts.values import DAY_MS, HOUR_MS, Mission, Resources, Units
 from midgard_contracts.views import CellView
-from midgard_services.bots.estimates import estimate
+from midgard_services.bots.estimates import estimate, odds_against
+from midgard_services.bots.restraint import may_strike, note_strike
 from midgard_services.bots.steward import Steward
+from midgard_services.bots.troops import heads, share_of, strikers
 from midgard_services.combat.battle import fight
 from midgard_services.combat.loot import carry_of, load_of
-from midgard_services.movements.travel import speed_of, travel_ms
 
-_MOST_PARTIES: Final = 4
-_MOST_TARGETS: Final = 16
+_MOST_PARTIES: Final = 3
+_MOST_TARGETS: Final = 6
 _LEAST_PARTY: Final = 8
 # How many times the expected defence a party should have, and with how many it may attack.
 _WANTED_ODDS: Final = 8
 _ATTACK_ODDS: Final = 5
-# A command leaves a little after it is planned, so waiting times are counted with this to spare.
-_SLACK_MS: Final = 15 * MINUTE_MS
+# A grown village whose stores are this full raids only now and then, for sport.
+_SATED_PERCENT: Final = 70
+_SPORT_MS: Final = DAY_MS
+_SHUNNED_MS: Final = 20 * HOUR_MS
 
 
 class Sortie(NamedTuple):
@@ -32,86 +33,64 @@ class Sortie(NamedTuple):
 
 
 def raid(steward: Steward) -> None:
-    if not steward.temperament.range_hours or not _raiders(steward):
+    village, rules = steward.village, steward.rules
+    army = strikers(rules, steward.at_home)
+    if heads(army) < _LEAST_PARTY or (_is_sated(steward) and not steward.about_every(_SPORT_MS)):
         return
-    targets = _targets(steward)
-    for _ in range(_MOST_PARTIES):
-        army = _raiders(steward)
-        sorties = [sortie for cell in targets if army and (sortie := _plan(steward, cell, army))]
-        if not sorties:
-            return
-        best = max(sorties, key=lambda sortie: sortie.hourly_gain)
-        _send(steward, best)
-        targets = [sortie.cell for sortie in sorties if sortie is not best]
+    sorties = []
+    for cell in _targets(steward):
+        if sortie := _plan(steward, cell, army):
+            sorties.append(sortie)
+        else:
+            steward.memory.shunned_until_ms[village.id, cell.x, cell.y] = (
+                steward.now_ms + _SHUNNED_MS
+            )
+    sorties.sort(key=lambda sortie: -sortie.hourly_gain)
+    for sortie in sorties[:_MOST_PARTIES]:
+        if all(steward.at_home.get(kind, 0) >= n for kind, n in sortie.party.items()):
+            _send(steward, sortie)
 
 
-def _raiders(steward: Steward) -> Units:
-    """The units at home that are better at attack than defence, if they make a party."""
-    units = steward.rules.units
-    army = {
-        kind: count
-        for kind, count in steward.at_home.items()
-        if count and units[kind].carry and units[kind].attack > units[kind].v_infantry
-    }
-    return army if sum(army.values()) >= _LEAST_PARTY else {}
+def _is_sated(steward: Steward) -> bool:
+    village = steward.village
+    full = 100 * village.stock.total() > _SATED_PERCENT * village.capacity.total()
+    return full and steward.field_level() >= steward.temperament.settles_at
 
 
 def _targets(steward: Steward) -> list[CellView]:
-    village = steward.village
+    village, shunned = steward.village, steward.memory.shunned_until_ms
     under_way = {(march.x, march.y) for march in village.marches if not march.returning}
-    cells = [
-        cell
-        for cell in steward.memory.neighbours
-        if (cell.x, cell.y) not in under_way and _is_fair_game(steward, cell)
-    ]
-    cells.sort(key=lambda cell: distance_squared(village.x, village.y, cell.x, cell.y))
-    return cells[:_MOST_TARGETS]
-
-
-def _is_fair_game(steward: Steward, cell: CellView) -> bool:
-    if not cell.player_id:
-        return True
-    rules, now_ms = steward.rules, steward.now_ms
-    # A shield is not shown, but it cannot outlast its length from when the player was first seen.
-    known_ms = now_ms - steward.memory.first_seen_ms[cell.player_id]
-    if known_ms < rules.beginners.shield_hours * HOUR_MS or now_ms < steward.me.shield_until_ms:
-        return False
-    if (fair := rules.fair_play) is None:
-        return True
-    strikes = _recent_strikes(steward, cell)
-    rested = not strikes or now_ms - strikes[-1] >= fair.cooldown_minutes * MINUTE_MS + _SLACK_MS
-    grown = steward.memory.populations[cell.player_id] >= fair.protected_under_population
-    return grown and rested and len(strikes) < fair.raids
-
-
-def _recent_strikes(steward: Steward, cell: CellView) -> list[int]:
-    fair = steward.rules.fair_play
-    since_ms = steward.now_ms - (fair.raid_window_hours * HOUR_MS if fair else 0) - _SLACK_MS
-    strikes = steward.memory.strikes.get((steward.village.id, (cell.x, cell.y)), ())
-    return [at_ms for at_ms in strikes if at_ms > since_ms]
+    cells: list[CellView] = []
+    for cell in steward.memory.villages_near(village):
+        if (
+            shunned.get((village.id, cell.x, cell.y), 0) <= steward.now_ms
+            and (cell.x, cell.y) not in under_way
+            and may_strike(steward, cell)
+        ):
+            cells.append(cell)
+            if len(cells) == _MOST_TARGETS:
+                break
+    return cells
 
 
 def _plan(steward: Steward, cell: CellView, army: Units) -> Sortie | None:
-    rules, village, temperament = steward.rules, steward.village, steward.temperament
-    squared = distance_squared(village.x, village.y, cell.x, cell.y)
-    way_ms = travel_ms(squared, speed_of(rules, army))
+    rules, temperament = steward.rules, steward.temperament
+    way_ms = steward.way_ms(cell.x, cell.y, army)
     if way_ms > temperament.range_hours * HOUR_MS:
         return None
     intel = steward.memory.intel.get((cell.x, cell.y))
     found = estimate(rules, cell, intel, steward.now_ms + way_ms)
-    odds = Odds(
-        found.wall, steward.me.population, steward.memory.populations.get(cell.player_id or 0)
-    )
+    odds = odds_against(steward, cell, found)
     whole = fight(rules, "raid", army, [found.units], odds).strengths
     if whole.attack <= whole.defence:
         return None
     # Of the army, the share that wins with ease and can carry the loot.
-    percent = max(
+    percent = 1 + max(
         100 * _WANTED_ODDS * whole.defence // whole.attack,
-        100 * found.loot // carry_of(rules, army),
-        100 * _LEAST_PARTY // sum(army.values()),
+        100 * found.loot // max(1, carry_of(rules, army)),
+        100 * _LEAST_PARTY // heads(army),
     )
-    party = {kind: min(count, count * percent // 100 + 1) for kind, count in army.items()}
+    party = share_of(army, percent)
     crushing = whole.attack >= _ATTACK_ODDS * whole.defence
     mission: Mission = "attack" if found.sure and crushing else "raid"
     outcome = fight(rules, mission, party, [found.units], odds)
@@ -129,11 +108,8 @@ def _cost_of_dead(rules: Ruleset, units: Units, survivors: Units) -> int:
 
 
 def _send(steward: Steward, sortie: Sortie) -> None:
-    cell, village = sortie.cell, steward.village
+    cell = sortie.cell
     command = Attack if sortie.mission == "attack" else Raid
-    steward.commands.append(command(village.id, cell.x, cell.y, sortie.party))
-    for kind, count in sortie.party.items():
-        steward.at_home[kind] -= count
-    if cell.player_id:
-        strikes = [*_recent_strikes(steward, cell), steward.now_ms]
-        steward.memory.strikes[village.id, (cell.x, cell.y)] = strikes
+    steward.commands.append(command(steward.village.id, cell.x, cell.y, sortie.party))
+    steward.take(sortie.party)
+    note_strike(steward, cell, steward.now_ms)
