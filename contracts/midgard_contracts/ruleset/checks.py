@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 
 from midgard_contracts.decoding import suggest
-from midgard_contracts.ruleset.schema import GREAT_HALL, MARKET, WALL, Priced, Ruleset
+from midgard_contracts.ruleset.schema import GREAT_HALL, MARKET, WALL, Building, Ruleset
 from midgard_contracts.values import RESOURCES
 
 
 def find_faults(rules: Ruleset) -> list[str]:
     """Each fault names its key and its cause. Later checks rely on the earlier ones."""
-    for check in (_levels, _names, _needs, _figures, _prices, _map):
+    for check in (_levels, _names, _needs, _figures, _prices, _store_prices, _map):
         if faults := list(check(rules)):
             return faults
     return []
@@ -92,16 +92,36 @@ def _figures(rules: Ruleset) -> Iterator[str]:
 
 
 def _prices(rules: Ruleset) -> Iterator[str]:
-    prices: dict[str, Priced] = {f"units.{name}": unit for name, unit in rules.units.items()}
+    prices = {f"units.{name}": unit.cost for name, unit in rules.units.items()}
     for name, building in rules.buildings.items():
-        prices |= {f"buildings.{name}.levels.{n}": level for n, level in building.levels.items()}
+        prices |= {f"buildings.{name}.levels.{n}": at.cost for n, at in building.levels.items()}
     for resource in RESOURCES:
         most = rules.villages.bare_capacity
         if stores := [store for store in rules.buildings.values() if resource in store.stores]:
-            most = sum(s.copies * max(level.effect for level in s.levels.values()) for s in stores)
+            most = sum(map(_fullest, stores))
         for key, price in prices.items():
             if (amount := getattr(price, resource)) > most:
                 yield f"`{key}.{resource}` is {amount}, but no storage can hold more than {most}."
+
+
+def _store_prices(rules: Ruleset) -> Iterator[str]:
+    """A store's next level is paid from what its lower levels, and other kinds of store, hold."""
+    for resource in RESOURCES:
+        stores = {name: each for name, each in rules.buildings.items() if resource in each.stores}
+        for name, store in stores.items():
+            others = sum(_fullest(other) for other in stores.values() if other is not store)
+            for level in range(store.start_level + 1, len(store.levels) + 1):
+                below = store.copies * max(map(store.effect_at, range(level)))
+                most = max(others + below, rules.villages.bare_capacity)
+                if (amount := getattr(store.levels[level], resource)) > most:
+                    yield (
+                        f"`buildings.{name}.levels.{level}.{resource}` is {amount}, but no storage"
+                        f" can hold more than {most} before that level is built."
+                    )
+
+
+def _fullest(store: Building) -> int:
+    return store.copies * max(level.effect for level in store.levels.values())
 
 
 def _map(rules: Ruleset) -> Iterator[str]:
