@@ -14,8 +14,9 @@ import msgspec
 from midgard_contracts.commands import AnyCommand
 from midgard_contracts.records import Order
 from midgard_contracts.ruleset.files import ruleset_from
-from midgard_contracts.state.accrual import stock_at
 from midgard_contracts.state.snapshot import decode_snapshot, encode_snapshot
+from midgard_contracts.visibility import reports_of
+from midgard_services.kernel.books import stock_of
 from midgard_services.resolver.engine import Engine
 from midgard_services.resolver.genesis import creation_order
 
@@ -31,6 +32,10 @@ BARE_MAP = {
         },
     },
 }
+
+# Buildings to give: farms that feed any army of a test, and a population that may be attacked.
+FED = {"farm": [10] * 6}
+GROWN = FED | {"woodcutter": [10] * 4, "clay_pit": [10] * 4}
 
 
 @cache
@@ -140,8 +145,26 @@ class Game:
         self.send(village, mission, x=target.x, y=target.y, units=units)
         return self.world.marches[self.last("march_started").march]
 
-    def stock(self, site):
-        return stock_at(site, self.world.rules.oases, self.world.now_ms)
+    def needs(self, who, type_, **fields):
+        """A refusal's code and detail, as one line."""
+        return f"{self.refusal(who, type_, **fields)}: {self.records[-1].refusal.detail}"
+
+    def strike(self, village, mission, target, building=None, **units):
+        """Give a village units, send them, and go on to their arrival. Gives the march."""
+        self.give(village, units=units)
+        aim = {"building": building} if building else {}
+        self.send(village, mission, x=target.x, y=target.y, units=units, **aim)
+        march = self.world.marches[self.last("march_started").march]
+        self.advance_to(march.arrives_ms)
+        return march
+
+    def reports(self, player):
+        """The types of a player's reports, oldest first."""
+        events = (event for record in self.records for event in record.events)
+        return [event.__struct_config__.tag for event in events if player in reports_of(event)]
+
+    def stock(self, store):
+        return stock_of(self.world, store)
 
     def events(self, tag):
         events = (event for record in self.records for event in record.events)
@@ -154,6 +177,29 @@ class Game:
 def bare_game(ruleset="midgard", **options):
     """A game on the bare map, where every cell within 20 fields of 0,0 is free to grant."""
     return Game(ruleset, **bare(ruleset) | options)
+
+
+def wild_game(ruleset="midgard", **options):
+    """A game whose few sites are known, and where all else within 25 fields is free to grant.
+
+    Wood oases of 10 wolves and 5 boars lie at 1,0, -1,0, 0,1 and 0,-1. NPC villages of tier 2 fill
+    the ring around them, as at 1,1 and 2,0.
+    """
+    nothing = {"oases": 0, "npc_villages": 0, "reserved": 0}
+    zones = {
+        "centre": nothing | {"up_to": 1, "oases": 4},
+        "inner": nothing | {"up_to": 2, "npc_villages": 8},
+        "mid": nothing | {"up_to": 25},
+        "rim": nothing | {"reserved": 100},
+    }
+    animals = {"wolf": [10, 10], "boar": [5, 5]} | (
+        {"snake": False} if ruleset == "classic" else {}
+    )
+    types = bare(ruleset)["oases"]["types"] | {"wood": {"count": 4, "animals": animals}}
+    oases = {"types": types} | options.pop("oases", {})
+    return Game(
+        ruleset, map={"radius": 30, "zones": zones}, oases=oases, npc={"top_tier": 2}, **options
+    )
 
 
 def _accepted(record):

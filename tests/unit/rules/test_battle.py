@@ -146,7 +146,7 @@ def test_the_owner_scores_what_a_bare_wall_kills():
 def test_an_npc_village_is_fought_without_morale_or_fair_play():
     game = Game()
     npc = next(v for v in game.world.villages.values() if v.npc.tier == 1)
-    ours = game.give(game.join(), units={"bondi": 100})
+    ours = game.give(game.join(), units={"bondi": 100}, farm=10)
 
     game.march(ours, "attack", npc, bondi=50)
     game.march(ours, "raid", npc, bondi=50)

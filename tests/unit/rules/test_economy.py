@@ -44,6 +44,7 @@ def test_the_beginners_bonus_lasts_seven_days():
     assert village.production.wood == 10
     game.advance(1)
     assert village.production.wood == 8
+    game.send(village, "note_activity")
     game.advance(DAY_MS)
     assert game.stock(village).wood == 750 + 7 * 240 + 192
 

@@ -69,6 +69,16 @@ def test_reinforcements_merge_and_are_fed_where_they_stand(game, ours):
     assert (game.world.now_ms, ours.units["bondi"]) == (2 * HOUR_MS, 3)
 
 
+def test_only_the_host_sends_guests_home(game, ours):
+    host = game.village(0, 16, player=ours.player)
+    garrison = game.strike(ours, "reinforce", host, huskarl=2).id
+    assert game.refusal(game.join(), "dismiss_guests", garrison=garrison) == "not_found"
+    game.send(host, "dismiss_guests", garrison=garrison)
+    assert game.refusal(host, "dismiss_guests", garrison=garrison) == "not_found"
+    game.land()
+    assert (ours.units["huskarl"], host.guests) == (2, [])
+
+
 @pytest.mark.parametrize(
     ("mission", "cell", "unit", "code"),
     [
