@@ -23,6 +23,7 @@ from midgard_services.bots.temperaments import BUILDER, QUITTER, RAIDER, WARLORD
 from tests.kit import Game, bare
 
 FIELDS = {"woodcutter": [6] * 4, "clay_pit": [6] * 4, "iron_mine": [6] * 4, "farm": [6] * 6}
+GROWN = FIELDS | {"great_hall": 5, "barracks": 3}
 
 
 def look(game, bot):
@@ -105,7 +106,7 @@ def test_a_roster_takes_extra_bots_and_keeps_clear_of_them():
 
 
 def test_a_raider_waits_out_a_shield_and_then_strikes():
-    game, bot, other = neighbours(**FIELDS)
+    game, bot, other = neighbours(**GROWN)
     assert not marches(look(game, bot))
     game.advance(73 * HOUR_MS)
     assert (other.x, other.y) in [(march.x, march.y) for march in marches(look(game, bot))]
@@ -118,7 +119,7 @@ def test_a_raider_spares_a_small_player():
 
 
 def test_a_raider_remembers_a_garrison_that_beat_it():
-    game, bot, other = neighbours(units={"skjaldmaer": 500}, **FIELDS)
+    game, bot, other = neighbours(units={"skjaldmaer": 500}, **GROWN)
     game.advance(73 * HOUR_MS)
     game.send(seat_of(game, bot), "raid", x=other.x, y=other.y, units={"bondi": 10})
     game.advance(3 * HOUR_MS)
@@ -135,7 +136,7 @@ def test_a_bot_short_of_wheat_builds_a_farm_and_trains_nothing():
 
 
 def test_a_bot_that_is_marched_against_raises_its_wall():
-    game, bot, other = neighbours(great_hall=3, resources=1_200, **FIELDS)
+    game, bot, other = neighbours(resources=1_200, **GROWN)
     game.send(seat_of(game, bot), "raid", x=other.x, y=other.y, units={"bondi": 10})
     commands = look(game, Bot(other.player, "Asa", BUILDER, "seed"))
     assert next(c for c in commands if from_village(c, other)) == UpgradeBuilding(other.id, "wall")
