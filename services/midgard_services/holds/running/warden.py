@@ -14,6 +14,7 @@ import structlog
 
 from midgard_contracts.chain import ChainReader
 from midgard_contracts.commands.holds import EndHold, PayTribute, StepHold
+from midgard_contracts.commands.villages import NoteActivity
 from midgard_contracts.errors import ProblemError
 from midgard_contracts.holds import answers
 from midgard_contracts.holds.events import HoldEvent, StrongholdRazed
@@ -28,6 +29,7 @@ from midgard_contracts.holds.wire import (
 )
 from midgard_contracts.records import Order
 from midgard_contracts.state.entities import Charter
+from midgard_contracts.values import HOUR_MS
 from midgard_contracts.visibility import Viewer
 from midgard_contracts.wire import OrderBatch, Reply
 from midgard_services.bus import Bus, FencedError, OrderLog
@@ -90,6 +92,7 @@ class Warden:
         self._now = asyncio.get_running_loop().time
         self._next_tick = 0.0
         self._runs_until_us = 0
+        self._active_ms = charter.founded_ms
         self._told: set[PayTribute | EndHold] = set()
 
     @classmethod
@@ -218,7 +221,11 @@ class Warden:
         if reply := self._replies.to(orders):
             return reply
         sealed = [await self._carry_out(order) for order in orders]
+        was_active_ms = self._active_ms
         await self._store(sealed)
+        if self._active_ms != was_active_ms:
+            # Or a player who plays only their hold would pass for idle.
+            await self._order([Order(NoteActivity(), self._charter.player)])
         records = [record for record, _ in sealed]
         if orders[0].operator:
             await self._show([event for record in records for event in record.milestones])
@@ -264,15 +271,19 @@ class Warden:
         self._replies.recall(record)
         if record.order and record.order.player and not record.world.paused:
             self._runs_until_us = record.wall_us + self._rules.run_on_seconds * 1_000_000
+            if record.world.at_ms - self._active_ms > HOUR_MS:
+                self._active_ms = record.world.at_ms
 
     async def _tell_world(self) -> None:
         """A new host tells again what the world has not heard. The world pays only once."""
         if news := [each for each in self._news() if each not in self._told]:
-            orders = [Order(each, operator=SYSTEM, key=_key_of(each)) for each in news]
-            await OrderLog(self._grounds.bus, self._grounds.world).append(OrderBatch(orders))
+            await self._order([Order(each, operator=SYSTEM, key=_key_of(each)) for each in news])
             self._told.update(news)
         if self._writer.activity != (activity := self._activity()):
             await self._writer.append((), activity)
+
+    async def _order(self, orders: list[Order]) -> None:
+        await OrderLog(self._grounds.bus, self._grounds.world).append(OrderBatch(orders))
 
     def _news(self) -> list[PayTribute | EndHold]:
         """What is on the hold's record, and not on the world's."""
