@@ -6,6 +6,7 @@ nats-py's ordered consumer takes 19 s to resume after a broker restarts, and has
 import asyncio
 from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing, suppress
+from itertools import cycle
 from types import MappingProxyType
 from typing import Final, NamedTuple
 
@@ -23,6 +24,8 @@ PULL_BYTES: Final = 4 * 1024 * 1024
 PULL_S: Final = 1
 SILENCE_S: Final = 2.0
 RETRY_S: Final = 0.1
+# A cluster may place a consumer on a node that is frozen, so the first tries are short.
+CREATION_WAITS_S: Final = (0.5, 0.5, 0.5, 1.0, 2.0)
 ABANDONED_AFTER_S: Final = 30
 
 _PULL: Final = msgspec.json.encode(
@@ -64,6 +67,7 @@ class Reader:
         self._delivered = 0
         self._awaited = 0
         self._in_doubt = False
+        self._waits_s = cycle(CREATION_WAITS_S)
 
     def interrupt(self) -> None:
         self._in_doubt = True
@@ -86,7 +90,9 @@ class Reader:
             return
         self._arrived, self._delivered, self._awaited, self._in_doubt = [], 0, 0, False
         with bus_errors(f"read the stream {self._stream}"):
-            consumer = await self._jetstream.add_consumer(self._stream, self._config())
+            wait_s = next(self._waits_s)
+            consumer = await self._jetstream.add_consumer(self._stream, self._config(), wait_s)
+        self._waits_s = cycle(CREATION_WAITS_S)
         address = f"{self._stream}.{consumer.name}"
         inbox = self._client.new_inbox()
         subscription = await self._client.subscribe(inbox, cb=self._take)

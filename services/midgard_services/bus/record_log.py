@@ -222,6 +222,10 @@ class RecordWriter:
         return slot is not None
 
 
+def writer_of(message: Stored) -> str:
+    return message.headers.get(_WRITER, "")
+
+
 def _groups(lines: Sequence[bytes]) -> Iterator[Sequence[bytes]]:
     """Runs of lines that fit one message. A longer line is a run of its own."""
     start = size = 0

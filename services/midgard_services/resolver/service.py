@@ -3,13 +3,14 @@
 import asyncio
 import time
 from collections.abc import Callable
+from contextlib import aclosing
 from typing import Final
 
 import structlog
 
 from midgard_contracts.wire import resolver_subject
 from midgard_services import metrics
-from midgard_services.bus import Bus, FencedError, RecordLog, SnapshotStore
+from midgard_services.bus import Bus, BusError, FencedError, RecordLog, RecordWriter, SnapshotStore
 from midgard_services.bus.pulse import trouble_at
 from midgard_services.concurrency import task_group
 from midgard_services.resolver.engine import SpoiledError
@@ -18,6 +19,7 @@ from midgard_services.resolver.replica import Replica, recover
 
 # A wrong guess that the leader is gone costs a handover and nothing else: the fence decides.
 LEADER_CHECK_S: Final = 0.5
+_RETRY_S: Final = 0.2
 
 logger = structlog.get_logger()
 
@@ -33,12 +35,8 @@ async def run_resolver(bus: Bus, world: str, wall_us: Callable[[], int] = system
     while True:
         log = RecordLog(bus, world)
         replica = await recover(log, SnapshotStore(bus, world))
+        writer = await _succeed(bus, world, log, replica)
         try:
-            await _stand_by(bus, world, log, replica)
-            writer = await log.writer()
-            await replica.fold_all(log.read(replica.head.position))
-            if replica.head != writer.head:
-                raise FencedError("Another resolver took over at the same time.")
             # A failure belongs to the cause that comes next after the very same history.
             failed = spoiled[1] if spoiled and spoiled[0] == replica.head.hash else None
             failures = {failed.position: failed.failure} if failed else {}
@@ -49,6 +47,27 @@ async def run_resolver(bus: Bus, world: str, wall_us: Callable[[], int] = system
         except SpoiledError as error:
             logger.exception("rule_raised", position=error.position)
             spoiled = (writer.head.hash, error)
+
+
+async def _succeed(bus: Bus, world: str, log: RecordLog, replica: Replica) -> RecordWriter:
+    """Take over once nobody leads. The replica is dear to load, so it outlasts every attempt."""
+    while True:
+        try:
+            await _stand_by(bus, world, log, replica)
+            writer = await log.writer()
+            async with aclosing(log.fetch(replica.head.position)) as lines:
+                async for line in lines:
+                    replica.fold((line,))
+                    if replica.head.position > writer.head.position:
+                        break
+            if replica.head == writer.head:
+                return writer
+            raise FencedError("Another resolver took over at the same time.")
+        except BusError as error:
+            if not error.passes:
+                raise
+            logger.warning("takeover_failed", cause=str(error))
+            await asyncio.sleep(LEADER_CHECK_S if isinstance(error, FencedError) else _RETRY_S)
 
 
 async def _stand_by(bus: Bus, world: str, log: RecordLog, replica: Replica) -> None:

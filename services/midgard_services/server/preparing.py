@@ -4,8 +4,11 @@ from midgard_contracts.records import Order
 from midgard_services.accounts import open_accounts, open_tickets, open_tokens
 from midgard_services.bus import Bus, bus_errors
 from midgard_services.bus.snapshots import open_snapshots
+from midgard_services.chat.board import open_board
+from midgard_services.chat.rooms import Rooms
+from midgard_services.holds.log import HoldLogs
 from midgard_services.server.settings import FIRST_OPERATOR
-from midgard_services.worlds import create_world
+from midgard_services.worlds import create_world, watch_worlds
 
 
 async def prepare_broker(bus: Bus, world: str, creation: Order, operator_token: str | None) -> bool:
@@ -17,4 +20,11 @@ async def prepare_broker(bus: Bus, world: str, creation: Order, operator_token: 
             await tokens.install_operator(FIRST_OPERATOR, operator_token)
     with bus_errors("create the snapshot store"):
         await open_snapshots(bus)
-    return await create_world(bus, world, creation)
+    await open_board(bus)
+    await HoldLogs(bus, world).create()
+    is_new = await create_world(bus, world, creation)
+    async with watch_worlds(bus) as worlds:
+        card = worlds.get(world)
+    if card and card.ruleset.alliances:
+        await Rooms(bus, world).open(card.ruleset.alliances)
+    return is_new

@@ -1,0 +1,104 @@
+"""The processes of a trial. Each is started again when it dies, as a service manager would."""
+
+import asyncio
+import os
+import signal
+import socket
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import ExitStack, asynccontextmanager, suppress
+from pathlib import Path
+from typing import Final
+
+import msgspec
+
+HOST: Final = "127.0.0.1"
+_RESTART_S: Final = 0.25
+
+
+class ChaosError(Exception):
+    """A trial could not be run to its end."""
+
+
+class Member:
+    """One process at a time. `last_said` has the time of its latest log line of each kind."""
+
+    def __init__(
+        self, name: str, command: Sequence[str], variables: Mapping[str, str], folder: Path
+    ) -> None:
+        self.name = name
+        self.log = folder / f"{name}.log"
+        self.last_said: dict[str, float] = {}
+        self._command = command
+        # The user's own settings could aim a service at a real broker.
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("MIDGARD_")}
+        self._environment = {**inherited, **variables}
+        self._process: asyncio.subprocess.Process | None = None
+        self._wanted = asyncio.Event()
+        self._wanted.set()
+
+    def kill(self) -> None:
+        """It stays dead until it is revived."""
+        self._wanted.clear()
+        self.last_said = {}
+        self._signal(signal.SIGKILL)
+
+    def freeze(self) -> None:
+        self._signal(signal.SIGSTOP)
+
+    def revive(self) -> None:
+        self._wanted.set()
+        self._signal(signal.SIGCONT)
+
+    async def keep(self) -> None:
+        while True:
+            await self._wanted.wait()
+            process = self._process = await asyncio.create_subprocess_exec(
+                *self._command,
+                env=self._environment,
+                stdin=asyncio.subprocess.PIPE,
+                stdout=asyncio.subprocess.DEVNULL,
+                stderr=asyncio.subprocess.PIPE,
+                start_new_session=True,
+            )
+            try:
+                await self._listen(process)
+            finally:
+                self._signal(signal.SIGKILL)
+                await process.wait()
+            self.last_said = {}
+            await asyncio.sleep(_RESTART_S)
+
+    async def _listen(self, process: asyncio.subprocess.Process) -> None:
+        assert process.stderr
+        with self.log.open("ab", buffering=0) as log:
+            async for line in process.stderr:
+                log.write(line)
+                with suppress(msgspec.DecodeError):
+                    said = msgspec.json.decode(line, type=_Said)
+                    self.last_said[said.event] = asyncio.get_running_loop().time()
+
+    def _signal(self, number: signal.Signals) -> None:
+        if self._process and self._process.returncode is None:
+            with suppress(ProcessLookupError):
+                self._process.send_signal(number)
+
+
+class _Said(msgspec.Struct):
+    event: str
+
+
+@asynccontextmanager
+async def running(members: Sequence[Member]) -> AsyncIterator[None]:
+    tasks = [asyncio.create_task(member.keep()) for member in members]
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+
+
+def free_ports(count: int) -> list[int]:
+    with ExitStack() as stack:
+        held = [stack.enter_context(socket.create_server((HOST, 0))) for _ in range(count)]
+        return [each.getsockname()[1] for each in held]

@@ -1,0 +1,187 @@
+"""Who may do what on the cluster of deploy/nats, and how clients prove who they are."""
+
+import asyncio
+import base64
+import json
+import os
+import subprocess
+from contextlib import AsyncExitStack, suppress
+
+import nats
+import nkeys
+import pytest
+from structlog.testing import capture_logs
+
+from midgard_contracts.ruleset.files import ruleset_from
+from midgard_contracts.wire import orders_subject, records_subject
+from midgard_services.broker import find_server
+from midgard_services.bus import BusError, RecordLog, connect
+from midgard_services.bus.connection import _check_version
+from midgard_services.chaos.cluster import USERS, Cluster, config_folder, has_leader
+from midgard_services.chaos.members import HOST, Member, free_ports, running
+from midgard_services.chaos.stage import until
+from midgard_services.intake.service import open_faststream
+from midgard_services.resolver.genesis import creation_order
+from midgard_services.server.preparing import prepare_broker
+from tests.kit import bare
+
+LOGS = [f"MIDGARD_{name}_main" for name in ("RECORDS", "ORDERS", "HOLDS")]
+RECORDS = records_subject("main")
+SERVICE_USERS = [user for user in USERS if user not in ("owner", "route")]
+
+
+@pytest.fixture
+def certificate(tmp_path):
+    """One that is its own authority, and its key."""
+    files = {"CERT": str(tmp_path / "cert.pem"), "KEY": str(tmp_path / "key.pem")}
+    request = "openssl req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=test"
+    names = ["-addext", f"subjectAltName=IP:{HOST}", "-out", files["CERT"], "-keyout", files["KEY"]]
+    subprocess.run([*request.split(), *names], check=True, capture_output=True)
+    return files | {"CA": files["CERT"]}
+
+
+async def test_over_tls_no_service_can_harm_a_log(tmp_path, certificate, monkeypatch):
+    files = {f"MIDGARD_NODE_{name}": json.dumps(path) for name, path in certificate.items()}
+    cluster = Cluster(tmp_path, "node-tls.conf", files)
+    for name, path in certificate.items():
+        monkeypatch.setenv(f"MIDGARD_NATS_{name}", path)
+    creation = creation_order(ruleset_from({"extends": "midgard", **bare()}), 1)
+    async with running(cluster.nodes), AsyncExitStack() as stack:
+
+        def log_in(user):
+            return until(lambda: stack.enter_async_context(connect(cluster.url(user), user)), user)
+
+        async def prepare():
+            if formed := await has_leader(owner):
+                await prepare_broker(owner, "main", creation, None)
+            return formed
+
+        owner = await log_in("owner")
+        await until(prepare, "the world")
+        buses = {user: await log_in(user) for user in SERVICE_USERS}
+        await RecordLog(buses["resolver"], "main").writer()
+        before = await state_of(owner)
+        assert [messages for _, messages in before[:2]] == [1, 1]
+
+        await asyncio.gather(*(overstep(user, bus) for user, bus in buses.items()))
+        assert await state_of(owner) == before
+        assert await reads(buses["gateway"], "KV_midgard-accounts")
+        assert not await reads(buses["projector"], "KV_midgard-accounts")
+
+        async with open_faststream(cluster.url("commands"), "commands") as broker:
+            assert await broker.ping(30)
+        monkeypatch.delenv("MIDGARD_NATS_CERT")
+        monkeypatch.delenv("MIDGARD_NATS_KEY")
+        monkeypatch.setattr("midgard_services.bus.connection.CONNECT_TIMEOUT_S", 0.5)
+        with pytest.raises(BusError, match="Cannot connect"):
+            await stack.enter_async_context(connect(cluster.url("owner"), "no certificate"))
+
+
+async def state_of(owner):
+    streams = [await owner.streams.jetstream.stream_info(name) for name in LOGS]
+    others = await owner.streams.jetstream.streams_info()
+    return [*((each.config, each.state.last_seq) for each in streams), len(others)]
+
+
+async def overstep(user, bus):
+    client = bus.client
+    harms = {f"$JS.API.STREAM.{verb}.{log}": b"" for verb in ("DELETE", "PURGE") for log in LOGS}
+    for log in LOGS:
+        harms[f"$JS.API.STREAM.MSG.DELETE.{log}"] = b'{"seq":1}'
+        harms[f"$JS.API.STREAM.UPDATE.{log}"] = json.dumps({"name": log, "max_msgs": 1}).encode()
+    harms["$JS.API.STREAM.CREATE.NEW"] = b'{"name":"NEW"}'
+    if user != "resolver":
+        harms[RECORDS] = b"junk"
+    if user not in ("resolver", "commands", "holds"):
+        harms[orders_subject("main")] = b"junk"
+    for subject, data in harms.items():
+        await client.publish(subject, data, client.new_inbox())
+    if user == "client":
+        return
+    # The broker itself can be asked to send something there.
+    for target in {RECORDS, f"$JS.API.STREAM.DELETE.{LOGS[0]}"} & harms.keys():
+        await client.publish(f"$JS.API.STREAM.INFO.{LOGS[0]}", b"", target)
+        add = bus.streams.jetstream.add_consumer
+        await add(LOGS[1], ack_policy="none", deliver_subject=target, timeout=30)
+        pulled = await add(LOGS[1], ack_policy="none", timeout=30)
+        pull = f"$JS.API.CONSUMER.MSG.NEXT.{LOGS[1]}.{pulled.name}"
+        await client.publish(pull, b'{"batch":5,"no_wait":true}', target)
+    await bus.streams.jetstream.add_consumer(LOGS[1], ack_policy="none", timeout=30)
+
+
+async def reads(bus, stream):
+    with suppress(nats.errors.TimeoutError):
+        return await bus.client.request(f"$JS.API.STREAM.MSG.GET.{stream}", b'{"seq":1}', 1)
+
+
+def test_there_is_no_default_password():
+    checked = subprocess.run(
+        [find_server(), "-t", "--config", config_folder() / "users.conf"],
+        env={},
+        capture_output=True,
+        text=True,
+    )
+    assert (checked.returncode, "_PASSWORD" in checked.stderr) == (1, True)
+
+
+async def test_a_credentials_file_logs_both_clients_in(tmp_path, monkeypatch):
+    operator, account, user = (Key(role) for role in (112, 0, 160))
+    unlimited = dict.fromkeys(("subs", "data", "payload"), -1)
+    grant = operator.vouch(account, "account", limits=unlimited | {"conn": -1})
+    [port] = free_ports(1)
+    (tmp_path / "operator.jwt").write_text(operator.vouch(operator, "operator"))
+    (tmp_path / "nats.conf").write_text(
+        f'listen: "{HOST}:{port}"\noperator: "{tmp_path}/operator.jwt"\nresolver: MEMORY\n'
+        f'resolver_preload: {{ {account.public}: "{grant}" }}\n'
+    )
+    (tmp_path / "creds").write_text(
+        f"-----BEGIN NATS USER JWT-----\n{account.vouch(user, 'user', **unlimited)}\n"
+        "------END NATS USER JWT------\n\n"
+        f"-----BEGIN USER NKEY SEED-----\n{user.seed}\n------END USER NKEY SEED------\n"
+    )
+    (tmp_path / "creds").chmod(0o644)
+    monkeypatch.setenv("MIDGARD_NATS_CREDS", str(tmp_path / "creds"))
+    url, command = f"nats://{HOST}:{port}", [str(find_server()), "-c", f"{tmp_path}/nats.conf"]
+    async with running([Member("nats", command, {}, tmp_path)]), AsyncExitStack() as stack:
+        with capture_logs() as logged:
+            await until(lambda: stack.enter_async_context(connect(url, "test")), "the broker")
+        assert "secret_file_not_private" in [entry["event"] for entry in logged]
+        async with open_faststream(url, "test") as broker:
+            assert await broker.ping(30)
+
+
+class Key:
+    """`role` is the prefix byte of an operator's, account's or user's NKey."""
+
+    def __init__(self, role):
+        self.seed = nkeys.encode_seed(os.urandom(32), role).decode()
+        self._pair = nkeys.from_seed(bytearray(self.seed.encode()))
+        self.public = self._pair.public_key.decode()
+
+    def vouch(self, other, type_, **claims):
+        header = {"typ": "JWT", "alg": "ed25519-nkey"}
+        body = {"iss": self.public, "sub": other.public, "name": type_, "iat": 1}
+        body["nats"] = {"type": type_, "version": 2, **claims}
+        signed = b".".join(base64url(json.dumps(part).encode()) for part in (header, body))
+        return (signed + b"." + base64url(self._pair.sign(signed))).decode()
+
+
+def base64url(data):
+    return base64.urlsafe_b64encode(data).rstrip(b"=")
+
+
+@pytest.mark.parametrize("variable", ["CA", "CERT", "CREDS"])
+async def test_a_missing_file_is_named(monkeypatch, tmp_path, variable):
+    monkeypatch.setenv(f"MIDGARD_NATS_{variable}", str(tmp_path / "missing"))
+    with pytest.raises(BusError, match=f"missing, named by MIDGARD_NATS_{variable}"):
+        await connect(f"nats://{HOST}:{free_ports(1)[0]}", "test").__aenter__()
+
+
+def test_an_old_cluster_is_refused_and_an_old_single_server_is_warned_of():
+    with pytest.raises(BusError, match=r"2\.10\.22.*2\.10\.23 or later"):
+        _check_version("2.10.22", clustered=True)
+    with capture_logs() as logged:
+        for version in ("2.10.23", "2.11.0-RC.1"):
+            _check_version(version, clustered=True)
+        _check_version("2.9.10", clustered=False)
+    assert [entry["version"] for entry in logged] == ["2.9.10"]

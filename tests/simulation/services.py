@@ -1,0 +1,124 @@
+"""The real services, each wired to a simulated bus as `midgard service` wires it to a real one."""
+
+import asyncio
+from contextlib import AsyncExitStack
+from functools import partial
+from types import SimpleNamespace
+
+from midgard_contracts.chain import EMPTY
+from midgard_contracts.state import snapshot
+from midgard_contracts.wire import commands_subject
+from midgard_services.accounts import Identity
+from midgard_services.bus import RecordLog
+from midgard_services.concurrency import task_group
+from midgard_services.holds.running.counter import HoldsCounter
+from midgard_services.holds.running.process import run_holds
+from midgard_services.intake.admission import Admission
+from midgard_services.intake.catalogue import COMMAND_SERVICES
+from midgard_services.intake.counter import Counter
+from midgard_services.kernel.service import CommandService
+from midgard_services.projector.cache import Cache
+from midgard_services.projector.follower import Follower
+from midgard_services.resolver.service import run_resolver
+from tests.simulation.broker import torn
+
+WORLD = "main"
+
+
+def identity_of(token):
+    """A player's token is their id."""
+    if token.isdecimal():
+        return Identity("player", int(token), f"Player {token}", None, token)
+    return Identity("operator", 0, token, None, token)
+
+
+def _counter(kind, bus, site, desks):
+    tokens, worlds = SimpleNamespace(known=identity_of), {WORLD: site.card}
+    return kind(bus, tokens, worlds, desks, rate_limit=False)
+
+
+async def resolver(bus, site, process):
+    skew_us = site.broker.dice.randint(-200_000, 200_000)
+    await run_resolver(bus, WORLD, lambda: site.wall_us() + skew_us)
+
+
+async def commands(bus, site, process):
+    async with task_group() as desks, AsyncExitStack() as stack:
+        counter = _counter(Counter, bus, site, desks)
+        for name, service in COMMAND_SERVICES.items():
+            take = partial(counter.take_command, Admission(service))
+            await stack.enter_async_context(
+                bus.subscribe(commands_subject(WORLD, name), take, name)
+            )
+        await asyncio.Future()
+
+
+async def holds(bus, site, process):
+    async with task_group() as desks:
+        counter = _counter(HoldsCounter, bus, site, desks)
+        take = partial(counter.take_command, Admission(CommandService("holds")))
+        taking = bus.subscribe(commands_subject(WORLD, "holds"), take, "holds")
+        await run_holds(bus, WORLD, site.wall_us, taking)
+
+
+async def projector(bus, site, process):
+    log, cache = RecordLog(bus, WORLD), _Cache(site.disk, site.broker, process)
+    follower = site.follower = Follower(cache, *await cache.resume(log))
+    async with task_group() as tasks:
+        tasks.create_task(follower.fold(log))
+        await follower.commit()
+
+
+class Disk:
+    """A projector's folder: the transactions that it has committed, and its snapshot."""
+
+    def __init__(self):
+        self.transactions = []
+        self.snapshot = None
+
+    def read_bytes(self):
+        if self.snapshot is None:
+            raise FileNotFoundError
+        return self.snapshot
+
+
+class _Cache(Cache):
+    """It resumes as the real one does, but keeps in memory what DuckDB would be given."""
+
+    def __init__(self, disk, broker, process):
+        self._disk = self._snapshot = disk
+        self._broker, self._process = broker, process
+
+    async def resume(self, log):
+        self.folder = _Nowhere()
+        return await super().resume(log)
+
+    async def commit(self, changes):
+        await self._write(self._disk.transactions.append, changes)
+
+    async def save_snapshot(self, state):
+        data = snapshot.pack(state)
+        if self._broker.mischief and self._broker.dice.random() < 0.3:
+            data = torn(data, self._broker)
+        await self._write(partial(setattr, self._disk, "snapshot", data))
+
+    async def discard(self, cause):
+        await self._write(self._disk.transactions.clear)
+
+    def _open(self):
+        return self._disk.transactions[-1].head if self._disk.transactions else EMPTY
+
+    async def _write(self, work, *arguments):
+        await asyncio.sleep(self._broker.latency())
+        if not self._process.alive:
+            raise asyncio.CancelledError
+        done = None if arguments and isinstance(arguments[0], _Nowhere) else work(*arguments)
+        await asyncio.sleep(self._broker.latency())
+        return done
+
+
+class _Nowhere:
+    """A path on which nothing is done."""
+
+    def __truediv__(self, _):
+        return self
