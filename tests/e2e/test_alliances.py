@@ -97,7 +97,7 @@ def test_an_expelled_members_open_stream_and_chat_end_at_once(server):
     with stream_of(outcast) as theirs, stream_of(jarl) as ours:
         post(jarl, f"{path}/chat", "Welcome")
         assert heard_until(theirs, "chat") == heard_until(ours, "chat") == ["chat"]
-        jarl.send("expel_member", player=outcast.id)
+        expelled_ms = jarl.send("expel_member", player=outcast.id)["at_ms"]
         for room in ("chat", "notices", "members", "pending", "plans"):
             assert outcast.get(f"{path}/{room}").status_code == 403
         assert post(outcast, f"{path}/chat", "Wait").status_code == 403
@@ -110,7 +110,7 @@ def test_an_expelled_members_open_stream_and_chat_end_at_once(server):
         outcast.send("rename_village", village=outcast.village, name="Exile")
         assert heard_until(theirs, "village_renamed") == ["member_left", "village_renamed"]
     assert outcast.view("/reports")["reports"][0]["event"]["cause"] == "expelled"
-    assert outcast.view("/membership")["may_join_ms"] == DAY_MS
+    assert outcast.view("/membership")["may_join_ms"] == expelled_ms + DAY_MS
 
 
 def test_chat_takes_10_messages_a_minute_of_300_characters_and_a_retry_once(server):
@@ -140,6 +140,26 @@ def test_officers_keep_up_to_3_notices_of_500_characters(server):
     removed = [server.http.delete(first, headers=u.headers).status_code for u in (karl, jarl, jarl)]
     assert removed == [403, 200, 404]
     assert [each["player_id"] for each in karl.view(path)["notices"]] == [thane.id, jarl.id]
+
+
+def test_the_map_and_the_marches_show_what_membership_lets_a_player_see(server):
+    jarl, karl, foe = player(server), player(server), player(server)
+    clan(jarl, karl), clan(foe)
+    foe.send("declare_war", alliance=jarl.alliance)
+    home, (x, y) = server.empty_cells(20, 20)[:2]
+    camp, target = server.grant_village(foe, *home), server.grant_village(karl, x, y)
+    # The small are protected, unless they are host to another's units.
+    barracks = server.grant_village(jarl, *server.empty_cells(20, 20)[0])
+    server.operator.send("grant_units", village=barracks, units={"bondi": 1})
+    jarl.send("reinforce", village=barracks, x=x, y=y, units={"bondi": 1})
+    server.operator.send("advance_clock", ms=DAY_MS)
+    server.operator.send("grant_units", village=camp, units={"bondi": 1})
+    foe.send("attack", village=camp, x=x, y=y, units={"bondi": 1})
+    (march,) = jarl.view("/marches")["marches"]
+    assert (march["player_id"], "units" in march) == (foe.id, False)
+    cells = [user.view("/map", x=x, y=y, radius=0)["cells"][0] for user in (karl, jarl, foe)]
+    assert [cell["relation"] for cell in cells] == ["own", "ally", "enemy"]
+    assert {cell["alliance_id"] for cell in cells} == {jarl.alliance}
 
 
 def test_a_timed_march_is_listed_until_it_is_cancelled(server):
