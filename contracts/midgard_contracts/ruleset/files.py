@@ -16,6 +16,7 @@ from midgard_contracts.ruleset.schema import Ruleset
 BUILT_IN: Final = ("midgard", "classic")
 MAX_FILE_BYTES: Final = 512 * 1024
 _MAX_FAULTS_SHOWN: Final = 10
+_OPTIONAL_SECTIONS: Final = [f.name for f in msgspec.structs.fields(Ruleset) if f.default is None]
 
 Table = dict[str, Any]
 
@@ -93,8 +94,8 @@ def _merged(base: Table, changes: Table) -> Table:
     merged = dict(base)
     for key, change in changes.items():
         old = merged.get(key)
-        if change is False and isinstance(old, dict | list):
-            del merged[key]
+        if change is False and (isinstance(old, dict | list) or key in _OPTIONAL_SECTIONS):
+            merged.pop(key, None)
         elif isinstance(change, dict) and isinstance(old, dict):
             merged[key] = _merged(old, change)
         else:

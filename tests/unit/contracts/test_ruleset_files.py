@@ -60,3 +60,9 @@ def test_a_fault_is_named(load, line, cause):
 def test_a_missing_file_names_the_built_in_rulesets(tmp_path):
     with pytest.raises(RulesetError, match="midgard or classic"):
         load_ruleset(str(tmp_path / "none.toml"))
+
+
+def test_a_mechanic_that_is_off_already_can_be_switched_off(tmp_path):
+    path = tmp_path / "rules.toml"
+    path.write_text('extends = "classic"\nfair_play = false\n')
+    assert load_ruleset(str(path)).fair_play is None
