@@ -147,7 +147,8 @@ def test_the_map_and_the_marches_show_what_membership_lets_a_player_see(server):
     clan(jarl, karl), clan(foe)
     foe.send("declare_war", alliance=jarl.alliance)
     home, (x, y) = server.empty_cells(20, 20)[:2]
-    camp, target = server.grant_village(foe, *home), server.grant_village(karl, x, y)
+    camp = server.grant_village(foe, *home)
+    server.grant_village(karl, x, y)
     # The small are protected, unless they are host to another's units.
     barracks = server.grant_village(jarl, *server.empty_cells(20, 20)[0])
     server.operator.send("grant_units", village=barracks, units={"bondi": 1})
