@@ -171,6 +171,7 @@ class PlayerView(View, frozen=True):
     active_ms: int
     shield_until_ms: int
     bonus_until_ms: int
+    alliance_id: int | None = None
 
 
 class MarchView(Struct, frozen=True, omit_defaults=True):

@@ -71,6 +71,7 @@ def player_view(world: World, viewer: Viewer, as_of_ms: int) -> views.PlayerView
         active_ms=player.active_ms,
         shield_until_ms=player.shield_until_ms,
         bonus_until_ms=player.bonus_until_ms,
+        alliance_id=player.alliance or None,
     )
 
 
@@ -163,8 +164,8 @@ def _incoming(world: World, village: Village) -> list[int]:
     return village.incoming + [m for oasis in village.oases for m in world.oases[oasis].incoming]
 
 
-def _landing_order(march: March) -> tuple[int, int]:
-    return march.arrives_ms, march.id
+def _landing_order(march: March) -> tuple[int, int, int]:
+    return march.arrives_ms, march.departed_ms, march.id
 
 
 def _seen(world: World, viewer: Viewer, ids: Iterable[int]) -> list[March]:

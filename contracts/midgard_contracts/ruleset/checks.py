@@ -76,6 +76,10 @@ def _needs(rules: Ruleset) -> Iterator[str]:
 
 
 def _figures(rules: Ruleset) -> Iterator[str]:
+    for key in ("name_length", "tag_length") if rules.alliances else ():
+        least, most = getattr(rules.alliances, key)
+        if least > most:
+            yield f"`alliances.{key}` has its least above its most."
     if rules.villages.build_time_cut_percent * len(rules.buildings[GREAT_HALL].levels) >= 100:
         yield "`villages.build_time_cut_percent` leaves no time at the great hall's top level."
     for name, building in rules.buildings.items():
