@@ -10,6 +10,7 @@ from typer import Typer
 from typer.testing import CliRunner
 
 from midgard_contracts.chain import ChainError
+from midgard_contracts.events.combat import BattleFought
 from midgard_contracts.state.digest import state_digest
 from midgard_contracts.values import DAY_MS, GRAINS, HOUR_MS
 from midgard_services.archive import ArchiveError, write_archive
@@ -21,6 +22,7 @@ from tests.kit import Game, bare
 from tests.unit.test_audit import forge
 
 RULES = bare() | {"fair_play": {"protected_under_population": 0}}
+SIDES = ("sources", "sinks")
 EVERY_TOOL = [
     ("history", "--player", "1"),
     ("replay", "--at", "3"),
@@ -137,6 +139,24 @@ def test_a_battle_is_worked_out_step_by_step(game, archive):
     assert "50 berserker x 80 + 5 ram x 60 => 4300" in run(archive, "explain", "--battle", position)
 
 
+def test_a_siege_shows_its_shot_and_scouts_their_own_arithmetic(tmp_path):
+    game = Game(**RULES)
+    ours = game.village(0, 10, units={"catapult": 20, "raven": 4}, farm=[10] * 6)
+    game.village(0, 11, units={"raven": 1})
+    game.send(ours, "scout", x=0, y=11, units={"raven": 4})
+    game.send(ours, "siege", x=0, y=11, units={"catapult": 20}, building="granary")
+    game.advance(HOUR_MS)
+    write_archive(path := tmp_path / "main.jsonl", "main", game.lines)
+    positions = [r.position for r in game.records if set(map(type, r.events)) & {BattleFought}]
+    scouts, siege = (
+        {line["step"]: line["result"] for line in ask(path, "explain", "--battle", at)["steps"]}
+        for at in positions
+    )
+    assert (scouts["A"], scouts["D"], scouts["attacker keeps"]) == ("140", "20", "3 raven")
+    hit = game.last("battle_fought").bombardment.hit
+    assert (siege["chance"], siege["shot"]) == ("80%", "hit" if hit else "miss")
+
+
 def test_a_forged_battle_and_forged_books_are_exposed(game, tmp_path):
     records = [json.loads(line) for line in game.lines]
     position = record_with(game, "battle_fought").position
@@ -179,9 +199,6 @@ def test_the_books_balance_for_any_village_and_period(game, archive, period):
             for kind in ("wood", "wheat", "berserker", "huskarl"):
                 came, went = (sum(a.get(kind, 0) for a in book[s].values()) for s in SIDES)
                 assert book["opening"].get(kind, 0) + came - went == book["closing"].get(kind, 0)
-
-
-SIDES = ("sources", "sinks")
 
 
 def test_the_books_name_each_source_and_sink(game, archive):

@@ -16,8 +16,8 @@ from midgard_contracts.values import HOUR_MS, MINUTE_MS, RESOURCES, SECOND_MS
 from midgard_contracts.views import VillageView
 from midgard_services.bots.chance import Chance
 from midgard_services.bots.habits import Habits
-from midgard_services.bots.memory import Sight
 from midgard_services.bots.mind import Bot
+from midgard_services.bots.sight import Sight
 
 # The share of its sittings that a feeder gives to its master, and a metronome's beat and jitter.
 DEVOTION_PERCENT: Final = (30, 90)

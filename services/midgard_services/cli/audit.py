@@ -70,13 +70,13 @@ def audit(
         try:
             with open_logs(source) as logs:
                 report = _audit(logs, Terms(expected, on_action=note), resume)
-                if not (source.log or report.fault):
-                    # Auditing an archive does not pay for the broker's libraries or DuckDB.
-                    from midgard_services.cli.live_audit import compare_live
-
-                    compare_live(source, logs, report)
         except DamagedArchiveError as error:  # in the header, before any record
             report = Report("fault", fault=Fault(error.log, error.position, error.cause))
+        if not (source.log or report.fault):
+            # Auditing an archive does not pay for the broker's libraries or DuckDB.
+            from midgard_services.cli.live_audit import compare_live
+
+            compare_live(source, report)
         if as_json:
             print_json(report, admin_actions=actions)
         else:

@@ -40,8 +40,8 @@ class BrokerLogs:
 
     def __init__(self, portal: BlockingPortal, bus: Bus, world: str) -> None:
         self.world = world
-        self.portal = portal
-        self.bus = bus
+        self._portal = portal
+        self._bus = bus
         self._records = RecordLog(bus, world)
         self._orders = OrderLog(bus, world)
         self._read = 0
@@ -53,7 +53,7 @@ class BrokerLogs:
         with closing(self.lines_after(0)) as lines:
             yield from ((WORLD_LOG, line) for line in lines)
         # The holds are read last, so they have told all that the world has heard.
-        with closing(self._each(HoldLogs(self.bus, self.world).read_all())) as stretches:
+        with closing(self._each(HoldLogs(self._bus, self.world).read_all())) as stretches:
             for stretch in stretches:
                 log = hold_log(stretch.hold)
                 yield from ((log, line) for line in seen_by(stretch.lines, self.last))
@@ -70,12 +70,15 @@ class BrokerLogs:
     def locate(self, log: str, position: int, cause: str) -> str:
         return cause
 
+    def hash_at(self, position: int) -> str | None:
+        return self._portal.call(self._records.hash_at, position)
+
     def order_epoch(self) -> int | None:
-        return self.portal.call(self._orders.epoch)
+        return self._portal.call(self._orders.epoch)
 
     def order_messages(self) -> Generator[Stored, None, None]:
         """Those that are on the order stream now."""
-        if last := self.portal.call(self._orders.last_sequence):
+        if last := self._portal.call(self._orders.last_sequence):
             with closing(self._each(self._orders.follow(0))) as messages:
                 for message in messages:
                     yield message
@@ -90,9 +93,9 @@ class BrokerLogs:
             await batches.aclose()
 
         try:
-            while (batch := self.portal.call(next_batch)) is not None:
+            while (batch := self._portal.call(next_batch)) is not None:
                 yield from batch
         finally:
             # After a Ctrl-C it may still be running, and ends with the connection.
             with suppress(RuntimeError):
-                self.portal.call(close)
+                self._portal.call(close)

@@ -1,19 +1,60 @@
 """What only a live world has to be audited against: its order stream and its projection."""
 
-from contextlib import closing
+import asyncio
+from collections.abc import Callable, Iterable
+from contextlib import aclosing, closing
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Final, NamedTuple
 
+from midgard_contracts.analysis import SnapshotQuery
 from midgard_contracts.chain import ChainReader
+from midgard_contracts.errors import ProblemError
 from midgard_contracts.records import Record
+from midgard_contracts.views import View
+from midgard_projections.database import DatabaseUnfitError
+from midgard_projections.writer import project
+from midgard_services.analysts import RemoteAnalyst
 from midgard_services.audit import Fault, Report
 from midgard_services.audit.order_stream import check_orders
+from midgard_services.audit.rows import check_rows, copy_database
+from midgard_services.broker import DataFolder
+from midgard_services.bus import NoResponderError
+from midgard_services.cli.analysts import insist, reach
 from midgard_services.cli.broker_logs import BrokerLogs
-from midgard_services.cli.logs import Logs
-from midgard_services.cli.source import Source, world_lines
+from midgard_services.cli.source import DEFAULT_WORLD, Source, open_logs, world_lines
+from midgard_services.projector.analyst import LocalAnalyst
+from midgard_services.projector.cache import DATABASE_FILE, open_cache
+from midgard_services.projector.editions import Editions
+from midgard_services.projector.follower import Follower
+
+MAX_WAIT_S: Final = 1_800
+
+_FRESH: Final = SnapshotQuery(max_age_s=0)
 
 
-def compare_live(source: Source, logs: Logs, report: Report) -> None:
-    assert isinstance(logs, BrokerLogs)
-    _compare_orders(logs, report)
+class _Rows(NamedTuple):
+    """A copy of the live rows. `replay` makes their like from the log's lines up to `position`."""
+
+    position: int
+    replay: Callable[[Iterable[bytes], Path], object]
+    hash: str | None = None
+
+
+def compare_live(source: Source, report: Report) -> None:
+    """The logs are opened anew, after the rows are copied, so that they reach as far."""
+    with TemporaryDirectory(prefix="midgard-audit-") as temporary:
+        live = Path(temporary, "live.duckdb")
+        if source.data:
+            rows = _copy_rows(DataFolder(source.data), source.world or DEFAULT_WORLD, live)
+        else:
+            rows = asyncio.run(_take_snapshot(source, live))
+        with open_logs(source) as logs:
+            assert isinstance(logs, BrokerLogs)
+            _compare_orders(logs, report)
+            if not report.fault:
+                _compare_rows(logs, rows, live, report)
 
 
 def _compare_orders(logs: BrokerLogs, report: Report) -> None:
@@ -29,3 +70,60 @@ def _compare_orders(logs: BrokerLogs, report: Report) -> None:
         report.note_fault(found)
     else:
         report.order_stream = found
+
+
+def _compare_rows(logs: BrokerLogs, rows: _Rows | str, live: Path, report: Report) -> None:
+    if isinstance(rows, _Rows) and rows.hash and logs.hash_at(rows.position) != rows.hash:
+        rows = f"it ends at {rows.position}:{rows.hash}, which this log does not have"
+    if isinstance(rows, str):
+        report.not_compared.append(f"the projection: {rows}")
+        return
+    replayed = live.with_name("replayed.duckdb")
+    with closing(world_lines(logs, "Projecting")) as lines:
+        rows.replay(islice(lines, rows.position), replayed)
+    found = check_rows(live, replayed, rows.position)
+    if isinstance(found, Fault):
+        report.note_fault(found)
+    else:
+        report.projection = found
+
+
+def _copy_rows(folder: DataFolder, world: str, path: Path) -> _Rows | str:
+    """The projector's own database, or why it cannot be had."""
+    try:
+        head = copy_database(folder.projections / world / DATABASE_FILE, path)
+    except FileNotFoundError:
+        return "the world has none"
+    except DatabaseUnfitError as error:
+        return f"it is unfit, and its projector will make it anew: {error}"
+    if head is None:
+        return "it kept changing while it was copied"
+    return _Rows(head.position, project, head.hash) if head.position else "it has no rows yet"
+
+
+async def _take_snapshot(source: Source, path: Path) -> _Rows | str:
+    """What a projector on any machine gives analysts, or why it cannot be had."""
+
+    async def write(analyst: RemoteAnalyst) -> View:
+        await asyncio.to_thread(path.unlink, missing_ok=True)
+        return await analyst.write_snapshot(_FRESH, path)
+
+    try:
+        async with reach(source) as reached, asyncio.timeout(MAX_WAIT_S):
+            view = await insist(reached, write)
+    except TimeoutError:
+        return f"the projector gave no snapshot in {MAX_WAIT_S} s"
+    except ProblemError as error:
+        return error.problem.detail
+    except NoResponderError:
+        return "no projector serves the world"
+    return _Rows(view.position, lambda lines, to: asyncio.run(_snapshot(lines, view.as_of_ms, to)))
+
+
+async def _snapshot(lines: Iterable[bytes], as_of_ms: int, path: Path) -> None:
+    async with open_cache(path.with_name("projection")) as cache:
+        follower = Follower(cache, await cache.start_afresh(), 0)
+        async with aclosing(Editions(follower, cache, lambda _: as_of_ms)) as editions:
+            await follower.take_in(lines)
+            await follower.settle()
+            await LocalAnalyst(editions).write_snapshot(_FRESH, path)

@@ -15,7 +15,8 @@ from midgard_contracts.values import DAY_MS
 from midgard_services.inquiry.steps import Names
 
 LEAST_AMOUNT: Final = 2_000
-LEAST_SHARE_PERCENT: Final = 10
+# Allies do help each other by trade, so that must be a larger share to be remarkable.
+LEAST_SHARE_PERCENT: Final = {"trade": 10, "raids": 4}
 MOST_RETURNED_PERCENT: Final = 40
 LEAST_WILLING_RAIDS: Final = 4
 LEAST_WILLING_PERCENT: Final = 80
@@ -23,6 +24,8 @@ ACTIVE_WITHIN_MS: Final = DAY_MS
 
 MAX_TAKERS: Final = 64
 MAX_POSITIONS: Final = 5
+
+Means = Literal["trade", "raids"]
 
 
 class Flow(Struct, frozen=True):
@@ -32,7 +35,7 @@ class Flow(Struct, frozen=True):
     `positions` are the latest records of the flow.
     """
 
-    by: Literal["trade", "raids"]
+    by: Means
     giver: int
     giver_name: str
     taker: int
@@ -97,7 +100,7 @@ class Flows:
                         positions=tally.positions,
                     )
 
-    def _judge(self, giver: int, tally: _Tally, back: _Tally) -> Literal["trade", "raids"] | None:
+    def _judge(self, giver: int, tally: _Tally, back: _Tally) -> Means | None:
         is_willing = (
             tally.willing_raids >= LEAST_WILLING_RAIDS
             and 100 * tally.willing_raids >= LEAST_WILLING_PERCENT * tally.raids
@@ -108,9 +111,8 @@ class Flows:
         net = given - back.amount
         if net < LEAST_AMOUNT or 100 * back.amount > MOST_RETURNED_PERCENT * given:
             return None
-        if 100 * net < LEAST_SHARE_PERCENT * self._outgoings[giver]:
-            return None
-        return "raids" if looted > tally.traded else "trade"
+        by: Means = "raids" if looted > tally.traded else "trade"
+        return by if 100 * net >= LEAST_SHARE_PERCENT[by] * self._outgoings[giver] else None
 
     def _note_battle(self, world: World, record: Record, battle: BattleFought) -> None:
         loot = battle.loot.total() if battle.loot else 0
