@@ -2,9 +2,12 @@ import json
 
 import pytest
 
+from midgard_contracts.values import DAY_MS
 from tests.command_line import midgard
+from tests.kit import bare
 
 ROUND = ["--players", "40", "--days", "7", "--seed", "11"]
+GUARD = ("huskarl", "skjaldmaer", "valkyria")
 
 
 @pytest.fixture(scope="module")
@@ -19,6 +22,8 @@ def test_a_round_has_real_battles_and_passes_the_audit(simulated):
     path, summary = simulated
     assert summary["players"] == 40
     assert summary["npc_battles"] > 0
+    assert summary["mechanics"]["alliances_founded"] == summary["commands"]["found_alliance"]
+    assert (summary["second_village_days"], summary["victory"]) == ([], None)
     assert summary["player_battles_with_losses_on_both_sides"] > 0
     assert summary["records"] == len(path.read_bytes().splitlines()) - 2
     audit = midgard("audit", "--log", path)
@@ -38,6 +43,19 @@ def test_a_seed_gives_the_same_bytes_under_another_hash_seed(simulated, tmp_path
     assert (tmp_path / "again.jsonl").read_bytes() == path.read_bytes()
     assert again.stdout == ""
     assert f"{summary['records']:,} records" in again.stderr
+
+
+def test_it_stops_at_the_victory_and_says_who_won(tmp_path):
+    rules = {"extends": "midgard", "alliances": False, **bare()}
+    rules["yggdrasil"] = {"opens_on_day": 1, "wall": 0, "units": dict.fromkeys(GUARD, 1)}
+    (tmp_path / "rules.json").write_text(json.dumps(rules))
+    options = ["--players", 1, "--days", 1_000, "--seed", 1, "--ruleset", tmp_path / "rules.json"]
+    done = midgard("simulate", *options, "--out", tmp_path / "round.jsonl")
+    last = json.loads((tmp_path / "round.jsonl").read_bytes().splitlines()[-2])
+    [won] = [event for event in last["events"] if event["type"] == "round_won"]
+    day = last["at_ms"] // DAY_MS
+    assert f"Player {won['player']} took Yggdrasil on day {day}." in done.stderr
+    assert f"Days: {day + 1}." in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -51,6 +51,7 @@ Ctrl-C stops it.
 Look around:
   W={address}/v1/worlds/{world.name}
   curl "$W/leaderboards/population?limit=5"
+  curl "$W/alliances?limit=5"
   curl "$W/map?x=0&y=0&radius=1"
 
 Join in:
@@ -86,7 +87,7 @@ def demo(
     days: Annotated[
         int,
         typer.Option(envvar="MIDGARD_DAYS", min=1, max=MAX_DAYS, help="A new world's history."),
-    ] = 6,
+    ] = 8,
 ) -> None:
     """Run a fast world with bots and a history, and print its address."""
     # The services inherit this, so that their lines do not bury the welcome.
