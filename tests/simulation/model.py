@@ -93,7 +93,8 @@ class Model:
         seen = set()
         for message in self._streams[ORDERS].messages:
             for index, order in enumerate(json.loads(message.data).get("orders", ())):
-                if (identity := (order.get("key"), order.get("index"))) not in seen:
+                identity = (order.get("key"), order.get("index"))
+                if identity not in seen or "key" not in order:
                     seen.add(identity)
                     yield [message.sequence, index], message.wall_us
 
