@@ -29,14 +29,19 @@ _PLAYERS: Final = _Family(
 )
 _ALLIANCES: Final = _Family(
     {
-        "alliance_population": "sum(population)",
-        "alliance_attack": "sum(attack)",
-        "alliance_defence": "sum(defence)",
-        "alliance_average": "(2 * sum(population) + count(*)) // (2 * count(*))",
-        "alliance_territory": "sum(villages)",
+        "alliance_population": "population",
+        "alliance_attack": "attack",
+        "alliance_defence": "defence",
+        "alliance_average": "(2 * population + members) // (2 * members)",
+        "alliance_territory": "villages",
     },
-    """SELECT alliance_id AS id, alliances.name, ({score})::BIGINT AS score
-    FROM {alliances} AS alliances JOIN {players} USING (alliance_id) GROUP BY 1, 2""",
+    """SELECT alliance_id AS id, name, ({score})::BIGINT AS score
+    FROM {alliances} JOIN (
+        SELECT
+            alliance_id, count(*) AS members, sum(population) AS population, sum(attack) AS attack,
+            sum(defence) AS defence, sum(villages) AS villages
+        FROM {players} GROUP BY 1
+    ) AS totals USING (alliance_id)""",
 )
 _WEEKLY: Final = _Family(
     {
