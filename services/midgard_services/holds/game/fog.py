@@ -12,6 +12,9 @@ FOGGED: Final = ord(FOG)
 
 def lift_fog(hold: Hold, viewer: Placed, sight: int) -> None:
     size, chart, terrain, x = hold.size, hold.chart, hold.terrain, viewer.x
+    if hold.surveyed.get(tile := viewer.y * size + x, -1) >= sight:
+        return
+    hold.surveyed[tile] = sight
     for y in range(max(0, viewer.y - sight), min(size, viewer.y + sight + 1)):
         down, row = y - viewer.y, y * size
         half = isqrt(sight * sight - down * down)

@@ -1,9 +1,12 @@
-"""Cheapest paths. A step costs the mean of its two tiles, in tenths of a tick, and 1.4 times
-that on a diagonal. Water rims the land, so no step needs a check of bounds.
+"""Paths by movement cost.
+
+A step costs the mean of its two tiles, in tenths of a tick, and 1.4 times that on a diagonal.
+Water rims the land, so no step needs a check of bounds.
 """
 
 from collections.abc import Collection
 from heapq import heappop, heappush
+from itertools import pairwise
 from typing import Final, NamedTuple
 
 from midgard_contracts.holds.rules import LandRules
@@ -12,19 +15,22 @@ from midgard_contracts.holds.views import FOREST, MARSH, OPEN
 _STRAIGHT: Final = 5
 _DIAGONAL: Final = 7
 _UNREACHED: Final = 1 << 29
+_SETTLED: Final = -1
+# A search overrates the way ahead by a fifth. It then visits far fewer tiles, and its path costs
+# at most a fifth more than the cheapest that uses no road.
+_HASTE_PERCENT: Final = 120
 # A heap of plain numbers is quicker than one of tuples. A tile takes the lowest bits.
 _TILE_BITS: Final = 16
 _TILE_MASK: Final = (1 << _TILE_BITS) - 1
-_COST_BITS: Final = 20
 
 
 class Ground(NamedTuple):
-    """Water costs 0. `paved` is the box round all roads: west, north, east and south."""
+    """Water costs 0. A step is its offset in tiles, its weight, and its way across and down."""
 
     land: LandRules
     costs: bytearray
-    paved: tuple[int, int, int, int] | None
-    steps: tuple[tuple[int, int], ...]
+    roads: list[tuple[int, int]]
+    steps: list[tuple[int, int, int, int]]
 
 
 def ground_of(land: LandRules, terrain: bytes, roads: Collection[int]) -> Ground:
@@ -35,11 +41,13 @@ def ground_of(land: LandRules, terrain: bytes, roads: Collection[int]) -> Ground
     costs = bytearray(terrain.translate(prices))
     for tile in roads:
         costs[tile] = land.road_cost
-    xs, ys = [tile % size for tile in roads], [tile // size for tile in roads]
-    straight = [(offset, _STRAIGHT) for offset in (-size, -1, 1, size)]
-    diagonal = [(offset, _DIAGONAL) for offset in (-size - 1, -size + 1, size - 1, size + 1)]
-    paved = (min(xs), min(ys), max(xs), max(ys)) if roads else None
-    return Ground(land, costs, paved, (*straight, *diagonal))
+    steps = [
+        (down * size + across, _DIAGONAL if across and down else _STRAIGHT, across, down)
+        for down in (-1, 0, 1)
+        for across in (-1, 0, 1)
+        if across or down
+    ]
+    return Ground(land, costs, [divmod(tile, size) for tile in roads], steps)
 
 
 def step_cost(ground: Ground, here: int, there: int) -> int:
@@ -47,13 +55,31 @@ def step_cost(ground: Ground, here: int, there: int) -> int:
     return (ground.costs[here] + ground.costs[there]) * weight
 
 
-def cheapest_path(ground: Ground, start: int, goal: int) -> list[int]:
+def path_cost(ground: Ground, start: int, path: list[int]) -> int:
+    return sum(step_cost(ground, *step) for step in pairwise([*path, start]))
+
+
+def direct_path(ground: Ground, start: int, goal: int) -> list[int]:
     """The tiles after `start`, the goal first. Both are land, and all land is connected."""
-    start_gap, goal_gap = _gap(ground, start), _gap(ground, goal)
-    # Steps cost the same both ways, and the search is narrower towards the end far from roads.
-    if goal_gap >= start_gap:
-        return _search(ground, start, goal, goal_gap)[:-1]
-    return _search(ground, goal, start, start_gap)[:0:-1]
+    return _search(ground, start, goal, ground.land.open_cost)
+
+
+def find_path(ground: Ground, start: int, goal: int) -> list[int]:
+    """The cheaper of the direct path, and that by the roads nearest to its two ends."""
+    direct, land = direct_path(ground, start, goal), ground.land
+    if not ground.roads:
+        return direct
+    joins, leaves = _nearest_road(ground, start), _nearest_road(ground, goal)
+    off_road = _length(ground, start, joins) + _length(ground, leaves, goal)
+    at_best = off_road * land.open_cost + _length(ground, joins, leaves) * land.road_cost
+    if at_best >= _length(ground, start, goal) * land.open_cost:
+        return direct
+    by_road = (
+        direct_path(ground, leaves, goal)
+        + _search(ground, joins, leaves, land.road_cost)
+        + direct_path(ground, start, joins)
+    )
+    return min(direct, by_road, key=lambda path: path_cost(ground, start, path))
 
 
 def flow_towards(ground: Ground, goal: int) -> list[int]:
@@ -67,7 +93,7 @@ def flow_towards(ground: Ground, goal: int) -> list[int]:
         if so_far > spent[tile]:
             continue
         here = costs[tile]
-        for offset, weight in steps:
+        for offset, weight, _, _ in steps:
             beside = tile + offset
             total = so_far + (here + costs[beside]) * weight
             if total < spent[beside] and costs[beside]:
@@ -76,40 +102,45 @@ def flow_towards(ground: Ground, goal: int) -> list[int]:
     return onward
 
 
-def _gap(ground: Ground, tile: int) -> int:
-    """The least length, in tenths of a tile, that is off the roads at this end of any path."""
-    if ground.paved is None:
-        return _UNREACHED
-    west, north, east, south = ground.paved
+def _length(ground: Ground, one: int, other: int) -> int:
+    """In tenths of a tile, by straight and diagonal steps."""
+    size = ground.land.size
+    across, down = abs(one % size - other % size), abs(one // size - other // size)
+    return 10 * max(across, down) + 4 * min(across, down)
+
+
+def _nearest_road(ground: Ground, tile: int) -> int:
     y, x = divmod(tile, ground.land.size)
-    across, down = max(west - x, x - east, 0), max(north - y, y - south, 0)
-    return max(0, 10 * max(across, down) + 4 * min(across, down) - _DIAGONAL)
+    squares = [(row - y) * (row - y) + (column - x) * (column - x) for row, column in ground.roads]
+    y, x = ground.roads[squares.index(min(squares))]
+    return y * ground.land.size + x
 
 
-def _search(ground: Ground, start: int, goal: int, gap: int) -> list[int]:
-    """A*, giving the tiles from `goal` back to `start`. This is the game's hottest loop."""
+def _search(ground: Ground, start: int, goal: int, usual_cost: int) -> list[int]:
+    """A*, which expects tiles of `usual_cost` ahead. This is the game's hottest loop."""
     costs, steps, size = ground.costs, ground.steps, ground.land.size
-    on_road, off_road = ground.land.road_cost, ground.land.open_cost
-    gap_cost = (off_road - on_road) * gap
+    along, aside = usual_cost * _HASTE_PERCENT // 10, usual_cost * _HASTE_PERCENT * 4 // 100
     goal_y, goal_x = divmod(goal, size)
-    spent, came_from, done, heap = {start: 0}, {}, set(), [start]
+    spent, came_from, heap = {start: 0}, {}, [start]
     while (tile := heappop(heap) & _TILE_MASK) != goal:
-        if tile in done:
+        if (so_far := spent[tile]) == _SETTLED:
             continue
-        done.add(tile)
-        so_far, here = spent[tile], costs[tile]
-        for offset, weight in steps:
-            beside = tile + offset
-            if beside in done or not (there := costs[beside]):
-                continue
+        spent[tile], here = _SETTLED, costs[tile]
+        east, south = tile % size - goal_x, tile // size - goal_y
+        for offset, weight, across, down in steps:
+            there = costs[beside := tile + offset]
             total = so_far + (here + there) * weight
-            if total < spent.get(beside, _UNREACHED):
+            if there and total < spent.get(beside, _UNREACHED):
                 spent[beside], came_from[beside] = total, tile
-                across, down = abs(beside % size - goal_x), abs(beside // size - goal_y)
-                length = 10 * across + 4 * down if across > down else 10 * down + 4 * across
-                ahead = length * off_road if length < gap else length * on_road + gap_cost
-                heappush(heap, ((total + ahead) << _COST_BITS | ahead) << _TILE_BITS | beside)
-    path = [goal]
-    while path[-1] != start:
-        path.append(came_from[path[-1]])
+                across, down = abs(east + across), abs(south + down)
+                ahead = (
+                    along * across + aside * down
+                    if across > down
+                    else along * down + aside * across
+                )
+                heappush(heap, (total + ahead) << _TILE_BITS | beside)
+    path = []
+    while tile != start:
+        path.append(tile)
+        tile = came_from[tile]
     return path

@@ -50,6 +50,7 @@ _ASSAULT_REWARD: Final = 300
 _MAX_REWARD: Final = 1_500
 _RAISE: Final = 100
 _SCOUTING_REWARD: Final = 200
+_DISTRICT: Final = 20
 
 
 def sensible_command(rules: HoldRules, hold: int, seen: Picture) -> HoldCommand | None:
@@ -79,11 +80,21 @@ def _campaign(
     if seen.strongholds:
         weakest = min(seen.strongholds, key=lambda stronghold: stronghold.hp)
         return PostBounty(hold, "kill", target=weakest.id, reward=_ASSAULT_REWARD), _ASSAULT_REWARD
-    furthest = max(stronghold.distance for stronghold in rules.strongholds)
-    for x, y in _outwards(seen, rules.castle.sight, furthest):
-        if seen.land[y][x] == FOG:
-            return PostBounty(hold, "explore", x, y, reward=_SCOUTING_REWARD), _SCOUTING_REWARD
-    return None
+    spot = _likeliest_fog(rules, seen)
+    return PostBounty(hold, "explore", *spot, reward=_SCOUTING_REWARD), _SCOUTING_REWARD
+
+
+def _likeliest_fog(rules: HoldRules, seen: Picture) -> tuple[int, int]:
+    """In the district with the most fog at the distances where strongholds stand."""
+    districts: dict[tuple[int, int], list[tuple[int, int]]] = {}
+    for stronghold in rules.strongholds:
+        for x, y in _outwards(seen, stronghold.distance - 1, stronghold.distance + 1):
+            if seen.land[y][x] == FOG:
+                districts.setdefault((x // _DISTRICT, y // _DISTRICT), []).append((x, y))
+    # The circles miss a few tiles, and the last of the fog may lie on those.
+    anywhere = [(row.index(FOG), y) for y, row in enumerate(seen.land) if FOG in row]
+    fog = sorted(max(districts.values(), key=len, default=anywhere))
+    return fog[len(fog) // 2]
 
 
 def _purchase(rules: HoldRules, hold: int, seen: Picture) -> tuple[HoldCommand, int] | None:

@@ -23,8 +23,8 @@ from midgard_services.kernel.dice import roll
 class Hold(Struct, dict=True):
     """A tile is the number y * size + x, and `chart` is `terrain` with fog on it.
 
-    Things are kept by id, in order of id, but roads by tile. Each cached property follows from the
-    fields alone, so a checkpoint needs none of them.
+    Things are kept by id, in order of id, but roads by tile. Play depends on the fields alone,
+    so a checkpoint needs no cached property.
     """
 
     rules: HoldRules
@@ -79,6 +79,11 @@ class Hold(Struct, dict=True):
     def events(self) -> list[HoldEvent]:
         """Those of the command or tick in hand. It is empty in between."""
         return []
+
+    @cached_property
+    def surveyed(self) -> dict[int, int]:
+        """How far fog has been lifted from a tile. It only saves doing so again."""
+        return {}
 
     @cached_property
     def size(self) -> int:

@@ -1,7 +1,7 @@
 """How adventurers and enemies get about."""
 
-from midgard_services.holds.game.entities import TENTHS, Walker
-from midgard_services.holds.game.paths import cheapest_path, step_cost
+from midgard_services.holds.game.entities import TENTHS, Enemy, Walker
+from midgard_services.holds.game.paths import direct_path, find_path, step_cost
 from midgard_services.holds.game.state import Hold
 
 
@@ -28,7 +28,8 @@ def next_tile(hold: Hold, walker: Walker, goal: int) -> int:
         if 2 * drift > len(path):
             path.clear()
     if not path:
-        path += cheapest_path(hold.ground, hold.tile_of(walker), goal)
+        planner = direct_path if isinstance(walker, Enemy) else find_path
+        path += planner(hold.ground, hold.tile_of(walker), goal)
     return path.pop() if path else goal
 
 
