@@ -17,7 +17,7 @@ from midgard_services.gateway.body import read_body
 from midgard_services.gateway.exchange import Answer, Call, header, no_token, refuse
 from midgard_services.gateway.parameters import Parameters
 from midgard_services.gateway.parts import Gateway
-from midgard_services.gateway.routes import ROUTES, SOCKET_ROUTES, Route, SocketRoute
+from midgard_services.gateway.routes import PAGE_ROUTES, ROUTES, SOCKET_ROUTES, Route, SocketRoute
 
 _RESPONSE: Final = {"http": "http.response", "websocket": "websocket.http.response"}
 
@@ -25,9 +25,10 @@ logger = structlog.get_logger()
 
 
 def build_app(gateway: Gateway) -> ASGIApp:
-    paths = dict.fromkeys(route.path for route in ROUTES)
+    routes = (*ROUTES, *PAGE_ROUTES)
+    paths = dict.fromkeys(route.path for route in routes)
     resources = [
-        routing.Route(path, _Resource(gateway, (route for route in ROUTES if route.path == path)))
+        routing.Route(path, _Resource(gateway, (route for route in routes if route.path == path)))
         for path in paths
     ]
     sockets = [routing.WebSocketRoute(r.path, _Socket(gateway, r)) for r in SOCKET_ROUTES]
@@ -93,7 +94,7 @@ class _Socket:
 
 async def _no_such_route(scope: Scope, receive: Receive, send: Send) -> None:
     kind = "WebSocket" if scope["type"] == "websocket" else "HTTP"
-    detail = f"There is no {kind} route {quoted(scope['path'])}. GET / lists the routes."
+    detail = f"There is no {kind} route {quoted(scope['path'])}. GET /v1 lists the routes."
     await _send(refuse(problem("not_found", detail)), scope, send)
 
 

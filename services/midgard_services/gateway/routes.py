@@ -19,6 +19,7 @@ from midgard_services.gateway import (
     credentials,
     health,
     holds,
+    page,
     viewing,
 )
 from midgard_services.gateway.exchange import Answer, Call, answer_with
@@ -190,9 +191,15 @@ ROUTES: Final = (
     Route("GET", "/readyz", "anyone", health.ready,
           "Whether commands and views work, in the world that is named or in any.",
           query=views.ReadyQuery, response=views.Health),
-    Route("GET", "/", "anyone", _index,
+    Route("GET", "/v1", "anyone", _index,
           "This list.",
           response=dict[str, Any]),
+)
+
+# These are no part of the API.
+PAGE_ROUTES: Final = (
+    Route("GET", "/", "anyone", page.show, "The game, for a browser."),
+    Route("GET", "/web/{file:path}", "anyone", page.show, "The page's scripts and styles."),
 )
 
 SOCKET_ROUTES: Final = (

@@ -1,0 +1,86 @@
+// The public API: views that show our own writes, and commands that are safe to send again.
+
+import { pause } from "./pace.js";
+
+const TIMEOUT_MS = 20_000;
+const RETRY_WAITS_MS = [500, 1000, 2000, 4000];
+
+/** A problem that the server named. With status 0, it could not be reached. */
+export class Problem extends Error {
+  constructor({ status, code, detail }) {
+    super(detail);
+    this.status = status;
+    this.code = code;
+  }
+}
+
+const UNREACHABLE = { status: 0, code: "unreachable", detail: "The server does not answer." };
+const UNDECIDED = {
+  status: 0,
+  code: "undecided",
+  detail: "The server has not confirmed that order. Look before you give it again.",
+};
+
+/** `epoch` and `position` are the latest that we have heard of. */
+export const link = { world: "", token: localStorage.getItem("token"), epoch: 0, position: 0 };
+
+export function keepToken(token) {
+  link.token = token;
+  if (token) localStorage.setItem("token", token);
+  else localStorage.removeItem("token");
+}
+
+/** A restore begins a new epoch, whose positions may be lower. */
+export function notePosition({ epoch, position }) {
+  if (epoch > link.epoch || (epoch === link.epoch && position > link.position)) {
+    Object.assign(link, { epoch, position });
+  }
+}
+
+export function worldPath(path = "") {
+  return `/v1/worlds/${encodeURIComponent(link.world)}${path}`;
+}
+
+export async function request(method, path, { body, key, token = link.token } = {}) {
+  const headers = {};
+  if (token) headers.authorization = `Bearer ${token}`;
+  if (key) headers["idempotency-key"] = key;
+  if (body) headers["content-type"] = "application/json";
+  let response;
+  let answer;
+  try {
+    const signal = AbortSignal.timeout(TIMEOUT_MS);
+    response = await fetch(path, { method, headers, signal, body: body && JSON.stringify(body) });
+    answer = response.status === 204 ? null : await response.json();
+  } catch {
+    throw new Problem(UNREACHABLE);
+  }
+  if (response.status === 202) throw new Problem(UNDECIDED);
+  if (!response.ok) throw new Problem(answer);
+  return answer;
+}
+
+export function view(path, query = {}) {
+  const given = Object.entries({ min_position: link.position, ...query });
+  const search = new URLSearchParams(given.filter(([, value]) => value !== undefined));
+  return request("GET", `${worldPath(path)}?${search}`);
+}
+
+export function quote(type, fields) {
+  return request("POST", worldPath("/quotes"), { body: { type, ...fields } });
+}
+
+/** Posts under one key until the outcome is known, so that it takes effect once. */
+export async function postOnce(path, body) {
+  // crypto.randomUUID is missing on plain HTTP.
+  const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  for (const wait of RETRY_WAITS_MS) {
+    try {
+      return await request("POST", worldPath(path), { body, key });
+    } catch (error) {
+      if (![0, 429, 503].includes(error.status)) throw error;
+      await pause(wait);
+    }
+  }
+  throw new Problem(UNDECIDED);
+}

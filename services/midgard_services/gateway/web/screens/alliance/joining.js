@@ -1,0 +1,67 @@
+// For a player with no alliance: invitations, applications, and founding one.
+
+import { h } from "../../core/dom.js";
+import { command, game } from "../../core/game.js";
+import { countdown, counted } from "../../core/words.js";
+import { field, form, order, submitButton } from "../../ui/controls.js";
+import { address, card, entry, list, named, note } from "../../ui/parts.js";
+
+export function allianceLink({ id, name }) {
+  return h("a", { href: address("alliance", { id }) }, named(name));
+}
+
+export function applyButton({ id: alliance }, { applications }) {
+  return applications.some(({ id }) => id === alliance)
+    ? order("Withdraw application", "withdraw_application", { alliance })
+    : order("Apply", "apply_to_alliance", { alliance });
+}
+
+export function ways({ membership, alliances }) {
+  const line = (alliance, ...actions) =>
+    entry(
+      "banner",
+      allianceLink(alliance),
+      [named(alliance.tag), ` · ${counted(alliance.members, "member")}`],
+      actions,
+    );
+  const invitation = (each) =>
+    line(
+      each,
+      order("Accept", "accept_invitation", { alliance: each.id }, { class: "primary" }),
+      order("Decline", "decline_invitation", { alliance: each.id }),
+    );
+  return h(
+    "div.split",
+    card(
+      "Alliances",
+      membership.may_join_ms &&
+        note(`You may join one again in ${countdown(membership.may_join_ms)}.`),
+      list(
+        alliances.map((each) => line(each, applyButton(each, membership))),
+        "No banner flies yet. Raise the first.",
+      ),
+    ),
+    h(
+      "div.stack",
+      card("Invitations", list(membership.invitations.map(invitation), "Nobody has invited you.")),
+      founding(),
+    ),
+  );
+}
+
+function founding() {
+  const { name_length, tag_length } = game.rules.alliances;
+  const between = ([minlength, maxlength]) => ({ minlength, maxlength });
+  return card(
+    "Raise a banner",
+    form(
+      { class: "stack", submit: (values) => command("found_alliance", values) },
+      h(
+        "div.inline",
+        field("Alliance name", "name", between(name_length)),
+        field("Tag", "tag", between(tag_length)),
+      ),
+      submitButton("Found the alliance"),
+    ),
+  );
+}

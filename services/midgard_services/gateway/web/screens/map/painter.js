@@ -1,0 +1,137 @@
+// All that stands or moves on the map. North is up, so a cell's y is the viewport's -y.
+
+import { game, isHostile, now } from "../../core/game.js";
+import {
+  BLOOD,
+  BONE,
+  caption,
+  disc,
+  FROST,
+  GOLD,
+  glyph,
+  INK,
+  longhouse,
+  token,
+} from "../../ui/brush.js";
+import { calm, clamp } from "../../ui/viewport.js";
+import { oasisLook, playerColour } from "./colours.js";
+import { paintLand } from "./land.js";
+
+const DETAILED = 14;
+const RIPPLE_MS = 2500;
+
+/** `scene` has the `atlas`, the `chosen` cell, the `ripples`, and `pastMs` if it is history. */
+export function paintMap(pen, port, scene, time) {
+  paintLand(pen, port);
+  const { atlas } = scene;
+  if (!atlas) return;
+  const { left, top, right, bottom } = port.bounds(8);
+  const paintEach = (things, paint) => {
+    for (const thing of things) {
+      if (thing.x < left || thing.x > right || -thing.y < top || -thing.y > bottom) continue;
+      paint(pen, port.toPixels(thing.x, -thing.y), port.scale, thing, atlas);
+    }
+  };
+  paintEach(atlas.villages, paintTerritory);
+  paintEach(atlas.oases, paintOasis);
+  paintEach(atlas.npcs, paintNpc);
+  paintYggdrasil(pen, port);
+  paintEach(atlas.villages, paintVillage);
+  paintEach(atlas.villages, nameWriter());
+  if (scene.pastMs === null) for (const march of game.marches) paintMarch(pen, port, march, time);
+  if (!calm) for (const ripple of scene.ripples) paintRipple(pen, port, ripple, time);
+  paintFrame(pen, port, port.cursor, "#f1e8d266");
+  paintFrame(pen, port, scene.chosen && { x: scene.chosen.x, y: -scene.chosen.y }, GOLD);
+}
+
+function glow(pen, x, y, radius, colour) {
+  const light = pen.createRadialGradient(x, y, 0, x, y, radius);
+  light.addColorStop(0, `${colour}77`);
+  light.addColorStop(1, `${colour}00`);
+  disc(pen, x, y, radius, light);
+}
+
+function paintTerritory(pen, [x, y], scale, { player, population }, atlas) {
+  glow(pen, x, y, 10 + scale * 1.2 + Math.sqrt(population), playerColour(atlas, player));
+}
+
+function paintOasis(pen, [x, y], scale, { type, player }, atlas) {
+  const { resource, colour } = oasisLook(type);
+  if (scale >= DETAILED) {
+    disc(pen, x, y, scale * 0.38, "#17343acc", `${colour}99`, 1);
+    glyph(pen, resource, x, y, scale * 0.5, colour);
+  } else {
+    const size = Math.max(1, scale * 0.45);
+    pen.fillStyle = `${colour}88`;
+    pen.fillRect(x - size / 2, y - size / 2, size, size);
+  }
+  if (player) disc(pen, x, y, Math.max(2, scale * 0.45), null, playerColour(atlas, player), 2);
+}
+
+function paintNpc(pen, [x, y], scale) {
+  if (scale >= DETAILED) longhouse(pen, x, y, scale * 0.85, "#3d4148");
+  else disc(pen, x, y, Math.max(1.2, scale * 0.35), "#1b2026bb");
+}
+
+function paintYggdrasil(pen, port) {
+  const [x, y] = port.toPixels(0, 0);
+  const radius = Math.max(15, port.scale * 0.8);
+  glow(pen, x, y, radius * 4, GOLD);
+  token(pen, "tree", x, y, radius, INK, GOLD);
+  caption(pen, "Yggdrasil", x, y - radius - 7, GOLD, 14);
+}
+
+function villageSize(scale, population) {
+  return Math.max(13, scale) * clamp(0.9 + population / 500, 1, 1.5);
+}
+
+function paintVillage(pen, [x, y], scale, { player, population }, atlas) {
+  longhouse(pen, x, y, villageSize(scale, population), playerColour(atlas, player));
+}
+
+/** Writes the names that have room, from the top down. */
+function nameWriter() {
+  const written = [];
+  return (pen, [x, y], scale, { name, player, population }, atlas) => {
+    const isCrowded = written.some(([u, v]) => Math.abs(u - x) < 90 && Math.abs(v - y) < 18);
+    if ((scale < 2.5 || isCrowded) && player !== game.me?.id) return;
+    written.push([x, y]);
+    const text = scale < DETAILED ? atlas.player(player) : name;
+    caption(pen, text, x, y + villageSize(scale, population) / 2 + 12, playerColour(atlas, player));
+  };
+}
+
+function paintMarch(pen, port, march, time) {
+  const ends = [port.toPixels(march.from_x, -march.from_y), port.toPixels(march.x, -march.y)];
+  const [from, to] = march.returning ? ends.reverse() : ends;
+  const share = clamp((now() - march.departed_ms) / (march.arrives_ms - march.departed_ms), 0, 1);
+  const [x, y] = from.map((start, axis) => start + (to[axis] - start) * share);
+  const foreign = isHostile(march) ? BLOOD : FROST;
+  const own = march.returning ? BONE : GOLD;
+  const colour = march.player_id === game.me.id ? own : foreign;
+  pen.save();
+  pen.setLineDash([6, 6]);
+  Object.assign(pen, { strokeStyle: colour, lineWidth: 2, lineDashOffset: calm ? 0 : time / 60 });
+  pen.beginPath();
+  pen.moveTo(...to);
+  pen.lineTo(x, y);
+  pen.stroke();
+  pen.restore();
+  token(pen, march.mission, x, y, clamp(port.scale * 0.35, 7, 13), colour);
+}
+
+function paintRipple(pen, port, { x, y, from }, time) {
+  const age = (time - from) / RIPPLE_MS;
+  if (age < 0 || age > 1) return;
+  pen.globalAlpha = 1 - age;
+  disc(pen, ...port.toPixels(x, -y), 8 + age * (22 + port.scale), null, GOLD, 2);
+  pen.globalAlpha = 1;
+}
+
+function paintFrame(pen, port, cell, colour) {
+  if (!cell) return;
+  const [x, y] = port.toPixels(cell.x, cell.y);
+  const side = Math.max(port.scale, 10);
+  Object.assign(pen, { strokeStyle: colour, lineWidth: 2 });
+  pen.strokeRect(x - side / 2, y - side / 2, side, side);
+}

@@ -1,0 +1,100 @@
+// The top of every screen: the way around, the clock, the stock, and any alarm.
+
+import { link } from "../core/api.js";
+import { h } from "../core/dom.js";
+import {
+  chooseVillage,
+  game,
+  hourly,
+  logOut,
+  now,
+  RESOURCES,
+  stock,
+  threats,
+} from "../core/game.js";
+import { coordinates, countdown, counted, moment, number, title } from "../core/words.js";
+import { hasUnreadReports } from "../screens/reports/screen.js";
+import { iconButton, select } from "./controls.js";
+import { icon } from "./icons.js";
+import { named } from "./parts.js";
+
+/** `sections` are the parts of the game that this visitor can go to. */
+export function masthead(sections, current) {
+  return [
+    h(
+      "div.bar",
+      h("a.brand", { href: "#map" }, icon("tree"), h("span", "Midgard")),
+      h(
+        "nav.ways",
+        { "aria-label": "Main" },
+        sections.map((each) => way(each, each === current)),
+      ),
+      h("div.standing", worlds(), clock(), account()),
+    ),
+    game.village && h("div.stores", villages(), RESOURCES.map(store)),
+    alarm(),
+  ];
+}
+
+function way({ name, emblem, screens }, isCurrent) {
+  const [first] = Object.keys(screens);
+  return h(
+    "a",
+    { href: `#${first}`, "aria-current": isCurrent && "page" },
+    icon(emblem),
+    h("span", name),
+    first === "reports" && hasUnreadReports() && h("span.dot", { title: "New reports" }),
+  );
+}
+
+function worlds() {
+  const onchange = ({ target }) =>
+    location.assign(`?${new URLSearchParams({ world: target.value })}`);
+  const attributes = { onchange, "aria-label": "World" };
+  return game.worlds.length > 1 && select("world", game.worlds, link.world, attributes);
+}
+
+function clock() {
+  if (!game.online) return h("span.clock.loading", "Reconnecting…");
+  const { paused, speed } = game.world;
+  return h("span.clock", moment(now()), paused ? " · paused" : speed !== 1 && ` · ×${speed}`);
+}
+
+function account() {
+  if (!link.token) return h("a.button", { href: "#login" }, "Log in");
+  return [game.me && h("span.player", named(game.me.name)), iconButton("door", "Log out", logOut)];
+}
+
+function villages() {
+  const options = game.me.villages.map((each) => [each.id, `${each.name} ${coordinates(each)}`]);
+  const onchange = ({ target }) => chooseVillage(Number(target.value));
+  return select("village", options, game.village.id, { onchange, "aria-label": "Village" });
+}
+
+function store(resource) {
+  const [held, room, rate] = [stock(resource), game.village.capacity[resource], hourly(resource)];
+  return h(
+    "div.store",
+    { "data-kind": resource, title: `${title(resource)}: ${number(held)} of ${number(room)}` },
+    icon(resource),
+    h("b", { class: held >= room && "bad" }, number(held)),
+    h("small", { class: rate < 0 && "bad" }, `${rate < 0 ? "" : "+"}${number(rate)}/h`),
+    h("progress", { value: held, max: room, "aria-label": title(resource) }),
+  );
+}
+
+function alarm() {
+  const { winner } = game.world;
+  if (winner) {
+    return h(
+      "p.banner",
+      icon("crown"),
+      named(winner.name),
+      " has taken Yggdrasil. The round is over.",
+    );
+  }
+  const attacks = threats();
+  if (!attacks.length) return null;
+  const text = `${counted(attacks.length, "attack")} incoming, in ${countdown(attacks[0].arrives_ms)}`;
+  return h("a.banner.alarm", { href: "#marches" }, icon("horn"), text);
+}
