@@ -93,8 +93,8 @@ def _likeliest_fog(rules: HoldRules, seen: Picture) -> tuple[int, int]:
                 districts.setdefault((x // _DISTRICT, y // _DISTRICT), []).append((x, y))
     # The circles miss a few tiles, and the last of the fog may lie on those.
     anywhere = [(row.index(FOG), y) for y, row in enumerate(seen.land) if FOG in row]
-    fog = sorted(max(districts.values(), key=len, default=anywhere))
-    return fog[len(fog) // 2]
+    fog = max(districts.values(), key=len, default=anywhere)
+    return sorted(fog)[len(fog) // 2]
 
 
 def _purchase(rules: HoldRules, hold: int, seen: Picture) -> tuple[HoldCommand, int] | None:
