@@ -1,9 +1,9 @@
 """The resolver at work: read orders, decide, store the records, and only then answer."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import aclosing
-from typing import Final
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import aclosing, suppress
+from typing import Final, TypeVar
 
 import msgspec
 import structlog
@@ -11,9 +11,18 @@ from nats.aio.msg import Msg
 
 from midgard_contracts.commands.admin import BeginEpoch, ReviseRules
 from midgard_contracts.records import Order
+from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.wire import Answers, resolver_subject
 from midgard_services import metrics
-from midgard_services.bus import Bus, OrderLog, RecordLog, RecordWriter, SnapshotStore, Stored
+from midgard_services.bus import (
+    Bus,
+    BusError,
+    OrderLog,
+    RecordLog,
+    RecordWriter,
+    SnapshotStore,
+    Stored,
+)
 from midgard_services.bus.connection import MAX_MESSAGE_BYTES
 from midgard_services.concurrency import task_group
 from midgard_services.resolver.alarm import Alarm
@@ -24,6 +33,12 @@ from midgard_services.resolver.replica import Replica, save_snapshot
 from midgard_services.resolver.retries import READERS, Retries
 from midgard_services.resolver.rulebook import RULES_REVISION
 from midgard_services.worlds import WorldCard, WorldError, post_card
+
+# Starting over means loading the state again, so a broker that elects a leader is waited for.
+ATTEMPTS: Final = 20
+RETRY_S: Final = 0.25
+
+T = TypeVar("T")
 
 _encode: Final = msgspec.json.Encoder().encode
 
@@ -55,7 +70,8 @@ class Leader:
         self._position = metrics.RESOLVER_POSITION.labels(name)
         self._retries = Retries(bus, RecordLog(bus, name))
         self._snapshots: asyncio.Queue[bytes] = asyncio.Queue(1)
-        self._card: WorldCard | None = None
+        self._rules_changed = asyncio.Event()
+        self._posted: Ruleset | None = None
 
     async def lead(self) -> None:
         """Runs until another resolver takes over (`FencedError`), or a rule raises."""
@@ -65,6 +81,7 @@ class Leader:
         async with pulse, task_group() as tasks:
             tasks.create_task(self._alarm.keep())
             tasks.create_task(self._save_snapshots())
+            tasks.create_task(self._post_cards())
             for _ in range(READERS):
                 tasks.create_task(self._retries.answer())
             logger.info("resolver_leading", position=self._writer.head.position)
@@ -72,7 +89,7 @@ class Leader:
                 await self._take_orders()
 
     async def _bring_up_to_date(self) -> None:
-        epoch, world = await self._orders.epoch(), self._replica.world
+        epoch, world = await _patiently(self._orders.epoch), self._replica.world
         if epoch is None or (world and epoch < world.epoch):
             raise WorldError(
                 f"The world {self._name} lacks the order stream of its epoch. If it was being"
@@ -84,14 +101,13 @@ class Leader:
             raise WorldError(f"A newer release has run the world {self._name}. Upgrade this one.")
         if epoch > world.epoch:
             await self._give(BeginEpoch(epoch))
-        elif world.place[0] > await self._orders.last_sequence():
+        elif world.place[0] > await _patiently(self._orders.last_sequence):
             raise WorldError(
                 f"The order stream of {self._name} is shorter than its records say."
                 " Export the world and restore that, which begins a new epoch."
             )
         if world.rules_revision < RULES_REVISION:
             await self._give(ReviseRules(RULES_REVISION))
-        await self._post_card()
 
     async def _give(self, command: BeginEpoch | ReviseRules) -> None:
         await self._run(self._clerk.give(Order(command, operator=SYSTEM), self._wall_us()))
@@ -108,7 +124,8 @@ class Leader:
                     taken = messages[-1].sequence
                 if engine := self._clerk.engine:
                     self._alarm.set(engine, taken)
-                    await self._post_card()
+                    if engine.world.rules is not self._posted:
+                        self._rules_changed.set()
                 if self._snapshots.empty() and (state := self._replica.snapshot_if_due()):
                     self._snapshots.put_nowait(state)
 
@@ -139,11 +156,20 @@ class Leader:
         for retry in outbox.retries:
             self._retries.add(retry)
 
-    async def _post_card(self) -> None:
-        world, card = self._replica.world, self._card
-        if world and (card is None or card.ruleset is not world.rules):
-            self._card = WorldCard(self._name, world.epoch, world.rules)
-            await post_card(self._bus, self._card)
+    async def _post_cards(self) -> None:
+        """Beside the orders, which must not wait for another stream."""
+        while True:
+            await self._rules_changed.wait()
+            world = self._replica.world
+            assert world
+            self._rules_changed.clear()
+            self._posted = world.rules
+            try:
+                await post_card(self._bus, WorldCard(self._name, world.epoch, world.rules))
+            except BusError as error:
+                logger.warning("world_card_not_posted", cause=str(error))
+                self._rules_changed.set()
+                await asyncio.sleep(ATTEMPTS * RETRY_S)
 
     async def _save_snapshots(self) -> None:
         store = SnapshotStore(self._bus, self._name)
@@ -152,6 +178,14 @@ class Leader:
 
     async def _answer_pulse(self, message: Msg) -> None:
         await self._bus.reply(message.reply, self._writer.trouble.encode())
+
+
+async def _patiently(ask: Callable[[], Awaitable[T]]) -> T:
+    for _ in range(ATTEMPTS - 1):
+        with suppress(BusError):
+            return await ask()
+        await asyncio.sleep(RETRY_S)
+    return await ask()
 
 
 def _in_messages(answers: Answers) -> Iterator[bytes]:
