@@ -9,11 +9,14 @@ import pytest
 from structlog.testing import capture_logs
 
 from midgard_contracts import views
+from midgard_contracts.analysis import RunSql, SqlQuery
 from midgard_contracts.events.marches import MarchThwarted
+from midgard_contracts.events.players import PlayerJoined
 from midgard_contracts.visibility import PUBLIC, Viewer
 from midgard_contracts.wire import Reply, ViewRequest, views_subject
 from midgard_projections.database import DatabaseLockedError, remove_database
 from midgard_projections.writer import project
+from midgard_services.analysts import RemoteAnalyst
 from midgard_services.bus import RecordLog, connect
 from midgard_services.projector import ProjectorError, answers, cache, follower, run_projector
 from tests.kit import Game, bare
@@ -70,6 +73,13 @@ class Stage:
     async def ranked(self, **options):
         view = await self.view(views.LeaderboardQuery("population", **options))
         return [row["id"] for row in view["rows"]]
+
+    async def sql(self, query, **options):
+        answer = await RemoteAnalyst(self.bus, WORLD).run_sql(RunSql(SqlQuery(query, **options)))
+        return msgspec.json.decode(answer)["rows"]
+
+    def segments(self):
+        return set((self.folder / cache.EDITIONS_FOLDER).glob("history-*"))
 
     def assert_rows_are_those_of(self, lines):
         fresh = self.folder.parent / "fresh.duckdb"
@@ -275,3 +285,55 @@ async def test_a_locked_file_is_waited_for_and_never_deleted(stage, log, monkeyp
         with suppress(ProcessLookupError):
             holder.kill()
         await holder.wait()
+
+
+async def test_editions_share_history_until_it_is_damaged_or_a_name_is_erased(stage, log):
+    joined = (
+        "SELECT list(data ->> 'name' ORDER BY position) FROM events WHERE type = 'player_joined'"
+    )
+    await stage.store(log.lines)
+    async with stage.projector():
+        assert await stage.sql(joined) == [[["Player 1", "Player 2"]]]
+        [first] = stage.segments()
+        position = log.join(3, 3, 5)
+        await stage.store(log.lines)
+        await stage.ranked(min_position=position)
+        assert await stage.sql("SELECT position FROM world", max_age_s=3_600) == [[position - 1]]
+    async with stage.projector():
+        assert await stage.sql("SELECT position FROM world", max_age_s=3_600) == [[position]]
+        assert stage.segments() > {first}
+
+        cut_short(first)
+        assert await stage.sql(joined, max_age_s=0) == [[["Player 1", "Player 2", "Player 3"]]]
+        assert first not in stage.segments()
+
+        position = log.add(PlayerJoined(2, "Nobody", 0, 0, 0))
+        await stage.store(log.lines)
+        [[names]] = await stage.sql(joined, min_position=position)
+        assert names == ["Player 1", "Nobody", "Player 3", "Nobody"]
+
+
+async def test_a_rebuild_mends_the_rows_while_records_arrive_and_views_are_answered(stage, log):
+    await stage.store(log.lines)
+    stage.folder.mkdir()
+    project(log.lines, stage.database)
+    with closing(duckdb.connect(stage.database)) as connection:
+        connection.execute("UPDATE internal.players SET population = -population")
+    async with stage.projector() as logged:
+        assert await stage.ranked() == [1, 2]
+        analyst = RemoteAnalyst(stage.bus, WORLD)
+        rebuilding = asyncio.create_task(analyst.rebuild("once"))
+        while not rebuilding.done():
+            position = log.battle(1, 2, survivors={})
+            await stage.store(log.lines)
+            view = await stage.view(views.ReportsQuery(min_position=position), Viewer(1))
+            assert view["reports"][0]["position"] == position
+        assert await analyst.rebuild("once") == await rebuilding
+        position = log.join(3, 3, 5, population=15)
+        await stage.store(log.lines)
+        assert await stage.ranked(min_position=position) == [2, 3, 1]
+    assert (
+        len(entries(logged, "projection_rebuilt")) == len(entries(logged, "projector_ready")) == 1
+    )
+    assert not (stage.folder / cache.REBUILD_FOLDER).exists()
+    stage.assert_rows_are_those_of(log.lines)

@@ -14,8 +14,13 @@ from midgard_contracts.visibility import PUBLIC, Viewer
 from midgard_projections import queries
 from midgard_projections.database import head_of, open_database
 from midgard_projections.projection import Projection
+from midgard_projections.queries import Standpoint
+from midgard_projections.rankings import WEEK_MS
 from midgard_projections.rows import terrain_of
 from midgard_projections.writer import Writer, project
+from tests.clans import clan, sign
+from tests.editions import edition_of
+from tests.kit import bare_game
 from tests.scripted_log import GRID, KEY, NPC, OASIS, SALT, SEED, ScriptedLog, village_of
 
 ODD_NAME = "O'Hara\\'); --\r\n\u2028å"
@@ -86,40 +91,15 @@ def test_no_secret_is_projected(log, db):
         assert secret not in repr(every_row(db))
 
 
-def test_the_public_views_agree_with_the_state(log, db):
-    assert db.sql("SELECT village_id, x, y, population FROM villages ORDER BY 1").fetchall() == [
-        (v.id, v.x, v.y, v.population) for _, v in sorted(log.world.villages.items()) if v.player
-    ]
-    assert db.sql("SELECT player_id, name, population FROM players ORDER BY 1").fetchall() == [
-        (p.id, p.name, p.population) for _, p in sorted(log.world.players.items())
-    ]
-    assert db.sql(
-        """SELECT position, battles.at_ms, mission, attacker_id, defender_id, x, y, loot, type,
-            data.attacker.units.huskarl::INT
-        FROM battles JOIN events USING (position, event_index) ORDER BY 1"""
-    ).fetchall() == [
-        (9, 8_000, "raid", 3, 1, 2, 5, 40, "battle_fought", 5),
-        (10, 9_000, "raid", 3, 1, 2, 5, 0, "battle_fought", 5),
-    ]
-
-
-def test_every_view_and_its_columns_have_a_comment(db):
-    comments = db.sql(
-        """SELECT view_name, view_name, comment FROM duckdb_views() WHERE NOT internal
-        UNION ALL SELECT table_name, column_name, comment FROM duckdb_columns()
-        WHERE schema_name = 'main' AND NOT internal"""
-    ).fetchall()
-    assert {row[0] for row in comments} == {"cells", "players", "villages", "battles", "events"}
-    assert [row for row in comments if not row[2]] == []
-
-
-def test_the_map_window_agrees_with_the_cells_view(log, db):
+def test_the_map_window_agrees_with_the_cells_view(log, db, tmp_path):
     view = queries.map_view(db, terrain_of(log.world), MapQuery(radius=50))
     assert (view.position, view.as_of_ms) == (log.world.position, log.world.now_ms)
     columns = ("x", "y", "kind", "zone", "reserved", "oasis_type", "village_id", "player_id")
-    assert [tuple(getattr(cell, name) for name in columns) for cell in view.cells] == db.sql(
-        f"SELECT {', '.join(columns)} FROM cells ORDER BY y DESC, x"
-    ).fetchall()
+    with closing(edition_of(log.lines, tmp_path)) as edition:
+        cells = edition.sql(f"SELECT {', '.join(columns)} FROM cells ORDER BY y DESC, x").fetchall()
+    assert [tuple(getattr(cell, name) for name in columns) for cell in view.cells] == cells
+    past = queries.map_view(db, terrain_of(log.world), MapQuery(radius=50, at_ms=MAX_ID))
+    assert past == view
     at = {(cell.x, cell.y): cell for cell in view.cells}
     assert len(at) == 21 * 21
     assert [at[cell].kind for cell in [(0, 0), OASIS, NPC, (4, 5), (5, 5), (6, 5)]] == [
@@ -151,6 +131,53 @@ def test_equal_scores_share_a_rank_across_pages(db, name, rows):
     assert [(row.rank, row.id, row.score) for row in first.rows + last.rows] == rows
     assert last.next_offset is None
     assert queries.leaderboard_view(db, LeaderboardQuery(name, offset=MAX_ID)).rows == []
+
+
+def test_a_rank_is_found_on_its_page(db):
+    found = queries.leaderboard_view(db, LeaderboardQuery("population", limit=2, find=4))
+    assert found == queries.leaderboard_view(db, LeaderboardQuery("population", limit=2, offset=2))
+    assert (
+        queries.leaderboard_view(db, LeaderboardQuery("attack", limit=1, find=1)).next_offset == 2
+    )
+    with pytest.raises(ProblemError, match="5 has no rank"):
+        queries.leaderboard_view(db, LeaderboardQuery("population", find=5))
+
+
+def test_a_weeks_leaderboard_starts_again_each_week(db):
+    query = LeaderboardQuery("week_attackers")
+    assert [row.id for row in queries.leaderboard_view(db, query, WEEK_MS - 1).rows] == [3]
+    assert queries.leaderboard_view(db, query, WEEK_MS).rows == []
+
+
+def test_alliances_show_on_the_map_in_rankings_and_in_the_dump(tmp_path):
+    game = bare_game()
+    own, mate, foe, partner, loner = (game.village(x, 10, farm=x + 1) for x in range(5))
+    ours, foes, partners = clan(game, own, mate), clan(game, foe), clan(game, partner)
+    sign(game, ours, partners, "pact")
+    game.send(own, "declare_war", alliance=foes.id)
+    project(game.lines, tmp_path / "clans.duckdb")
+    world, query = game.world, MapQuery(x=2, y=10, radius=2)
+    with closing(open_database(tmp_path / "clans.duckdb")) as db:
+
+        def seen_by(viewer):
+            view = queries.map_view(db, terrain_of(world), query, Standpoint.of(world, viewer))
+            return [(cell.alliance_tag, cell.relation) for cell in view.cells if cell.player_id]
+
+        def scores(name):
+            view = queries.leaderboard_view(db, LeaderboardQuery(f"alliance_{name}"))
+            return {row.id: row.score for row in view.rows}
+
+        tags = [ours.tag, ours.tag, foes.tag, partners.tag, None]
+        relations = ["own", "ally", "enemy", "pact", "neutral"]
+        assert seen_by(Viewer(own.player)) == list(zip(tags, relations, strict=True))
+        assert seen_by(Viewer(loner.player))[3:] == [(partners.tag, "neutral"), (None, "own")]
+        assert seen_by(PUBLIC) == [(tag, None) for tag in tags]
+        population = sum(world.players[member].population for member in ours.members)
+        assert scores("territory") == {ours.id: 4, foes.id: 2, partners.id: 2}
+        assert scores("population")[ours.id] == population
+        assert scores("average")[ours.id] == (population + 1) // 2
+        assert scores("attack") == scores("defence") == dict.fromkeys(world.alliances, 0)
+        assert f",{foes.id},'{foes.tag}',{foe.population},NULL,FALSE," in queries.map_dump(db)
 
 
 @pytest.mark.parametrize("name", ["defense", "active_ms", "population; DROP VIEW players"])

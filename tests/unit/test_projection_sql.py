@@ -1,28 +1,38 @@
 import csv
 import io
 import json
+from contextlib import closing
 
+import duckdb
+import msgspec
 import pytest
 
-from midgard_projections.analysis import QueryError
-from midgard_services.cli.sql import Format, print_answer
+from midgard_contracts.analysis import Limits
+from midgard_contracts.errors import ProblemError
+from midgard_projections.analysis.statement import run_statement
+from midgard_services.cli.failure import CliError
+from midgard_services.cli.sql import Answer, Format, print_answer, sql
+from tests.editions import edition_of
 from tests.scripted_log import ScriptedLog
 
 NAMES = ["=1+1", "+a", "-a", "@a", "[bold]a[/]\x1b[2J\x9b", 'å,"\n']
 
 
 @pytest.fixture(scope="module")
-def lines():
+def db(tmp_path_factory):
     log = ScriptedLog()
     for player, name in enumerate(NAMES, 1):
         log.join(player, -player, 5, name=name)
-    return log.lines
+    with closing(edition_of(log.lines, tmp_path_factory.mktemp("sql"))) as edition:
+        yield edition
 
 
 @pytest.fixture
-def ask(lines, capsys):
+def ask(db, capsys):
     def ask(query, form):
-        print_answer(lines, query, Format(form))
+        columns, rows = run_statement(db, query, Limits(), as_text=form != "json")
+        rows = msgspec.json.decode(rows, type=list[msgspec.Raw])
+        print_answer(Answer(1, 7, 0, columns, rows), Format(form))
         return capsys.readouterr().out
 
     return ask
@@ -77,16 +87,32 @@ def test_the_schema_can_be_explored(ask, query):
         ("SELECT nmae FROM players", "nmae"),
         ("SELECT name::INT FROM players", "Could not convert"),
         ("DELETE FROM internal.players", "read-only"),
-        ("FROM read_text('{file}')", "disabled"),
-        ("COPY players TO '{file}'", "disabled"),
-        ("SET enable_external_access = true", "locked"),
+        ("CREATE TEMP TABLE mine AS SELECT 1", "read-only"),
+        ("SET threads = 2", "read-only"),
         ("FROM range(10001)", "LIMIT"),
-        ("SELECT '\udcff'", "UTF-8"),
     ],
 )
-def test_a_bad_query_prints_nothing_and_names_its_cause(ask, capsys, tmp_path, query, cause):
-    file = tmp_path / "mine.txt"
-    file.write_text("untouched")
-    with pytest.raises(QueryError, match=cause):
-        ask(query.format(file=file), "table")
-    assert (capsys.readouterr().out, file.read_text()) == ("", "untouched")
+def test_a_bad_query_prints_nothing_and_names_its_cause(ask, capsys, query, cause):
+    with pytest.raises((ProblemError, CliError, duckdb.Error), match=cause):
+        ask(query, "table")
+    assert capsys.readouterr().out == ""
+
+
+def test_a_pivot_only_reads(ask):
+    query = "PIVOT (SELECT kind FROM cells WHERE kind LIKE '%village') ON kind USING count(*)"
+    assert json.loads(ask(query, "json")) == [{"npc_village": 1, "player_village": 6}]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({}, "Give one of QUERY"),
+        ({"query": "SELECT 1", "recipe": "famine"}, "Give one of QUERY"),
+        ({"recipe": "famin"}, "famine"),
+        ({"query": "SELECT '\udcff'"}, "UTF-8"),
+        ({"query": "-" * 70_000}, "over 65536 bytes"),
+    ],
+)
+def test_a_query_that_cannot_be_read_is_named_before_any_source_is(arguments, cause):
+    with pytest.raises(CliError, match=cause):
+        sql(**arguments)

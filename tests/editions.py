@@ -1,0 +1,32 @@
+"""A log as analysts get it, opened in the test's own process."""
+
+import asyncio
+
+from midgard_projections.analysis.edition import open_edition
+from midgard_services.projector.cache import open_cache
+from midgard_services.projector.editions import Editions
+from midgard_services.projector.follower import Follower
+
+
+def publish(lines, folder, later_ms=0, hold_lines=()):
+    """An edition's folder and description, with stock grown `later_ms` past the last record."""
+
+    async def make():
+        async with open_cache(folder) as cache:
+            follower = Follower(cache, await cache.start_afresh(), 0)
+            await follower.take_in(lines)
+            await follower.settle()
+            editions = Editions(follower, cache, lambda world: world.now_ms + later_ms)
+            editions.holds.note(hold_lines)
+            async with editions.lend(0, 0, None) as edition:
+                return editions.folder, edition
+
+    return asyncio.run(make())
+
+
+def edition_of(lines, folder, **options):
+    return open_edition(*publish(lines, folder, **options))
+
+
+def rows(db, query, *parameters):
+    return db.execute(query, parameters).fetchall()
