@@ -70,6 +70,53 @@ class SetBuilding(OperatorCommand, frozen=True, tag="set_building"):
     index: BuildingIndex = 0
 
 
+class TakeResources(OperatorCommand, frozen=True, tag="take_resources"):
+    """Remove from a village's stock, which must hold that much."""
+
+    village: Id
+    resources: Goods
+
+
+class TakeUnits(OperatorCommand, frozen=True, tag="take_units"):
+    """Remove a village's own units: from home, or from its garrison in the site `stationed_at`."""
+
+    village: Id
+    units: Army
+    stationed_at: Id | None = None
+
+
+class BanPlayer(OperatorCommand, frozen=True, tag="ban_player"):
+    """Refuse a player's orders with `banned`. What they have under way goes on."""
+
+    player: Id
+
+
+class UnbanPlayer(OperatorCommand, frozen=True, tag="unban_player"):
+    """Take a banned player's orders again."""
+
+    player: Id
+
+
+class ErasePlayer(OperatorCommand, frozen=True, tag="erase_player"):
+    """Give a player and their villages anonymous names, and refuse their orders for good."""
+
+    player: Id
+
+
+class ActivateRuleset(OperatorCommand, frozen=True, tag="activate_ruleset"):
+    """Play on under a new ruleset. Rates change at once; what is under way keeps its times."""
+
+    ruleset: Ruleset
+
+
+class RetryDue(OperatorCommand, frozen=True, tag="retry_due"):
+    """Make a due thing that failed and was parked fall due now, or else `discard` it."""
+
+    kind: Kind
+    subject: Id
+    discard: bool = False
+
+
 AdminCommand = (
     AdvanceClock
     | PauseWorld
@@ -79,6 +126,13 @@ AdminCommand = (
     | GrantResources
     | GrantUnits
     | SetBuilding
+    | TakeResources
+    | TakeUnits
+    | BanPlayer
+    | UnbanPlayer
+    | ErasePlayer
+    | ActivateRuleset
+    | RetryDue
 )
 
 

@@ -17,6 +17,7 @@ DueKind = Literal[
     "idleness",
     "npc_regrowth",
     "oasis_regrowth",
+    "rate_review",
 ]
 
 

@@ -33,4 +33,19 @@ class PointsScored(OwnEvent, frozen=True, tag="points_scored"):
     plunder: int = 0
 
 
-PlayersEvent = PlayerJoined | PlayerRetired | AggressionNoted | PointsScored
+class BanChanged(OwnEvent, frozen=True, tag="ban_changed"):
+    """An operator banned a player, or lifted the ban."""
+
+    banned: bool
+
+
+class PlayerErased(PublicEvent, frozen=True, tag="player_erased"):
+    """A player's account is gone. Show them under this `name`, in the past too."""
+
+    player: int
+    name: str
+
+
+PlayersEvent = (
+    PlayerJoined | PlayerRetired | AggressionNoted | PointsScored | BanChanged | PlayerErased
+)

@@ -59,6 +59,25 @@ class RulesRevised(Event, frozen=True, tag="rules_revised"):
     revision: int
 
 
+class RulesetActivated(Event, frozen=True, tag="ruleset_activated"):
+    """Later records were decided under this ruleset."""
+
+    ruleset: Ruleset
+
+
+class RulesetAnnounced(PublicEvent, frozen=True, tag="ruleset_announced"):
+    """The figures have changed. Read the world's `ruleset` again."""
+
+    name: str
+
+
+class DueUnparked(Event, frozen=True, tag="due_unparked"):
+    """A due thing that had failed no longer waits for an operator."""
+
+    kind: DueKind
+    subject: int
+
+
 class TimerSet(Event, frozen=True, tag="timer_set"):
     """Something will fall due for `subject` at `due_ms`, or no longer will."""
 
@@ -74,4 +93,14 @@ class RoundWon(PublicEvent, frozen=True, tag="round_won"):
     alliance: int = 0
 
 
-WorldEvent = WorldCreated | ClockSet | EpochBegun | RulesRevised | TimerSet | RoundWon
+WorldEvent = (
+    WorldCreated
+    | ClockSet
+    | EpochBegun
+    | RulesRevised
+    | RulesetActivated
+    | RulesetAnnounced
+    | DueUnparked
+    | TimerSet
+    | RoundWon
+)

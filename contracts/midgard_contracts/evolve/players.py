@@ -4,6 +4,8 @@ from typing import Final
 
 from midgard_contracts.events.players import (
     AggressionNoted,
+    BanChanged,
+    PlayerErased,
     PlayerJoined,
     PlayerRetired,
     PointsScored,
@@ -50,9 +52,20 @@ def _points_scored(world: World, event: PointsScored) -> None:
     player.plunder += event.plunder
 
 
+def _ban_changed(world: World, event: BanChanged) -> None:
+    touch_player(world, event.player).banned = event.banned
+
+
+def _player_erased(world: World, event: PlayerErased) -> None:
+    player = touch_player(world, event.player)
+    player.name, player.erased = event.name, True
+
+
 APPLY: Final[Appliers] = {
     PlayerJoined: _player_joined,
     PlayerRetired: _player_retired,
     AggressionNoted: _aggression_noted,
     PointsScored: _points_scored,
+    BanChanged: _ban_changed,
+    PlayerErased: _player_erased,
 }

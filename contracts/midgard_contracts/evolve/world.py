@@ -7,13 +7,17 @@ from midgard_contracts.events.combat import BattleFought
 from midgard_contracts.events.marches import MarchThwarted
 from midgard_contracts.events.world import (
     ClockSet,
+    DueUnparked,
     EpochBegun,
     NpcPlan,
     RoundWon,
+    RulesetActivated,
+    RulesetAnnounced,
     RulesRevised,
     TimerSet,
     WorldCreated,
 )
+from midgard_contracts.records import Due
 from midgard_contracts.ruleset.schema import WALL
 from midgard_contracts.state.agenda import Agenda
 from midgard_contracts.state.clock import Clock
@@ -83,6 +87,14 @@ def _rules_revised(world: World, event: RulesRevised) -> None:
     world.rules_revision = event.revision
 
 
+def _ruleset_activated(world: World, event: RulesetActivated) -> None:
+    world.rules = event.ruleset
+
+
+def _due_unparked(world: World, event: DueUnparked) -> None:
+    world.parked.remove(Due(event.kind, event.subject))
+
+
 def _timer_set(world: World, event: TimerSet) -> None:
     if event.due_ms is None:
         world.agenda.cancel(event.kind, event.subject)
@@ -103,6 +115,9 @@ APPLY: Final[Appliers] = {
     ClockSet: _clock_set,
     EpochBegun: _epoch_begun,
     RulesRevised: _rules_revised,
+    RulesetActivated: _ruleset_activated,
+    RulesetAnnounced: only_tells,
+    DueUnparked: _due_unparked,
     TimerSet: _timer_set,
     RoundWon: _round_won,
     MarchThwarted: only_tells,

@@ -31,6 +31,8 @@ class Player(Entity):
     alliance: int = 0
     hold: int = 0
     strongholds_razed: int = 0
+    banned: bool = False
+    erased: bool = False
 
 
 class Job(Entity):

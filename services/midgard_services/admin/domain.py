@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Final
 
 from midgard_contracts.commands import admin
-from midgard_services.admin import clockwork, grants
+from midgard_services.admin import clockwork, grants, parking, rulesets, sanctions
 from midgard_services.kernel.domain import Domain, OrderRule
 
 # What still works once the round is over.
@@ -16,6 +16,7 @@ HOUSEKEEPING: Final[Mapping[type, OrderRule]] = {
     admin.PauseWorld: clockwork.pause_world,
     admin.ResumeWorld: clockwork.resume_world,
     admin.SetSpeed: clockwork.set_speed,
+    admin.ErasePlayer: sanctions.erase_player,
 }
 
 DOMAIN: Final = Domain(
@@ -25,5 +26,12 @@ DOMAIN: Final = Domain(
         admin.GrantResources: grants.grant_resources,
         admin.GrantUnits: grants.grant_units,
         admin.SetBuilding: grants.set_building,
-    }
+        admin.TakeResources: sanctions.take_resources,
+        admin.TakeUnits: sanctions.take_units,
+        admin.BanPlayer: sanctions.ban_player,
+        admin.UnbanPlayer: sanctions.unban_player,
+        admin.ActivateRuleset: rulesets.activate_ruleset,
+        admin.RetryDue: parking.retry_due,
+    },
+    due={"rate_review": rulesets.review_rates},
 )

@@ -77,7 +77,8 @@ class Engine:
     def run_due(self, until_ms: int, wall_us: int) -> Iterator[Sealed]:
         world = self.world
         while (entry := world.agenda.first()) and entry[0] <= until_ms and not world.winner:
-            due_ms, due = entry[0], Due(entry[3], entry[4])
+            # What follows from a late retry may be overdue, and time never runs backwards.
+            due_ms, due = max(entry[0], world.now_ms), Due(entry[3], entry[4])
             # Its own wall time, so that the record is the same whichever order brought it about.
             due_us = world.clock.wall_us(due_ms) if world.clock.runs else wall_us
             yield self._record(due, due_ms, due_us, None, decide(world, due))

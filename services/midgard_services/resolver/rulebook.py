@@ -10,6 +10,7 @@ from midgard_contracts.records import Due, Order
 from midgard_contracts.state.entities import Garrison, March, Village
 from midgard_contracts.state.world import World
 from midgard_services.admin import domain as admin
+from midgard_services.admin.sanctions import require_good_standing
 from midgard_services.alliances import domain as alliances
 from midgard_services.alliances import timetable
 from midgard_services.combat import domain as combat
@@ -109,6 +110,7 @@ def _admit(world: World, order: Order) -> None:
         raise RefusedError("round_over", "Yggdrasil is taken. Play on in another world.")
     if world.clock.paused and order.player:
         raise RefusedError("world_paused", "The world is paused. Send this again once it runs.")
+    require_good_standing(world, order)
     require_vocabulary(world.rules, order.command)
 
 
