@@ -51,8 +51,9 @@ def bus_errors(doing: str, advice: str = "") -> Iterator[None]:
         detail = f"Cannot {doing}: the broker did not answer in time. {advice}"
         raise NoAnswerError(detail.strip()) from None
     except APIError as error:
-        cause = error.description or "JetStream is unavailable, or is not enabled"
-        raise BusError(f"Cannot {doing}: {cause}.") from None
+        unheard = f"JetStream is unavailable, or is not enabled. {advice}".strip()
+        cause = f"{error.description}." if error.description else unheard
+        raise BusError(f"Cannot {doing}: {cause}") from None
     except nats.errors.Error as error:
         raise BusError(f"Cannot {doing}: {error}.") from None
     finally:
