@@ -109,6 +109,8 @@ class Archive:
             raise ArchiveError(f"{self._path}, line 1: the file is empty.")
         if line.startswith(_UTF16_MARKS):
             raise self._wrong("the text is UTF-16, and an archive is UTF-8")
+        if b"}\r{" in line:
+            raise self._wrong("the lines end in CR alone, and an archive's end in LF or CRLF")
         preamble = decoded(line, Preamble)
         if preamble is None and log_of(line):
             raise self._damage("expected the header, found a record")

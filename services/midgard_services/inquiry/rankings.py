@@ -12,6 +12,7 @@ BOARDS: Final[Mapping[str, Callable[[Player], int]]] = {
     "attack": lambda player: player.attack_points,
     "defence": lambda player: player.defence_points,
     "plunder": lambda player: player.plunder,
+    "holds": lambda player: player.strongholds_razed,
 }
 
 
