@@ -60,8 +60,10 @@ async def test_over_tls_no_service_can_harm_a_log(tmp_path, certificate, monkeyp
         await until(prepare, "the world")
         buses = {user: await log_in(user) for user in SERVICE_USERS}
         await RecordLog(buses["resolver"], "main").writer()
+        # With no fence of its own, this one would be stored wherever it was delivered.
+        await owner.streams.append(orders_subject("main"), b"{}")
         before = await state_of(owner)
-        assert [messages for _, messages in before[:2]] == [1, 1]
+        assert [messages for _, messages in before[:2]] == [1, 2]
 
         await asyncio.gather(*(overstep(user, bus) for user, bus in buses.items()))
         assert await state_of(owner) == before
