@@ -3,18 +3,18 @@
 import asyncio
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Final
 
-import httpx
 import structlog
 from msgspec.structs import replace
 
-from midgard_contracts import alliance_views, views
-from midgard_contracts.commands.map import JoinWorld
+from midgard_contracts import views
+from midgard_contracts.client import Client, ClientError, DeclinedError, RefusedError
 from midgard_contracts.ruleset.schema import Ruleset
-from midgard_services.bots.client import Client, DeclinedError, open_http
 from midgard_services.bots.mind import Bot
 from midgard_services.bots.sight import MOST_REPORTS, SURVEY_RADIUS, Fellowship, Sight
+from midgard_services.loopback import open_http
 
 # The bots sleep by their own reckoning of game time, and check it this often.
 _CLOCK_CHECK_S: Final = 10.0
@@ -24,14 +24,15 @@ logger = structlog.get_logger()
 
 async def play_live(address: str, world: str, tokens: Mapping[Bot, str]) -> None:
     """Play each bot with its token, until cancelled."""
-    async with open_http(address) as http:
-        public = Client(http, world)
-        rules = (await public.get("/ruleset", views.RulesetView)).ruleset
-        clock = _GameClock(await public.get("", views.WorldView))
+    async with open_http() as http:
+        public = Client(address, world=world, http=http)
+        rules = (await public.ruleset()).ruleset
+        clock = _GameClock(await public.world())
         async with asyncio.TaskGroup() as group:
             group.create_task(clock.follow(public))
             for bot, token in tokens.items():
-                group.create_task(_Seat(bot, Client(http, world, token), rules, clock).play())
+                client = Client(address, token, world=world, http=http)
+                group.create_task(_Seat(bot, client, rules, clock).play())
 
 
 class _GameClock:
@@ -47,8 +48,8 @@ class _GameClock:
         while True:
             await asyncio.sleep(_CLOCK_CHECK_S)
             try:
-                self._set(await public.get("", views.WorldView))
-            except (DeclinedError, httpx.TransportError) as error:
+                self._set(await public.world())
+            except ClientError as error:
                 logger.warning("bots_clock_unread", cause=repr(error))
 
     def now_ms(self) -> int:
@@ -68,7 +69,6 @@ class _Seat:
         self._client = client
         self._rules = rules
         self._clock = clock
-        self._position = 0
 
     async def play(self) -> None:
         habits, clock = self._bot.habits, self._clock
@@ -77,7 +77,7 @@ class _Seat:
             busy = False
             try:
                 busy = await self._take_turn()
-            except (DeclinedError, httpx.TransportError) as error:
+            except ClientError as error:
                 logger.warning("bot_turn_lost", player=self._bot.id, cause=repr(error))
             await clock.reach(habits.next_look_ms(clock.now_ms(), busy))
 
@@ -85,54 +85,50 @@ class _Seat:
         commands = self._bot.decide(await self._look())
         for command in commands:
             await self._clock.reach(self._clock.now_ms() + self._bot.habits.pause_ms())
-            try:
-                self._position = (await self._client.send(command)).position
-            except DeclinedError as error:
-                # A refusal by the rules is part of play, and is on record.
-                if not error.on_record:
-                    raise
+            with suppress(RefusedError):  # it is part of play, and is on record
+                await self._client.send(command)
         return bool(commands)
 
     async def _look(self) -> Sight:
         client, memory = self._client, self._bot.memory
         me = await self._me()
-        villages = [await client.get(f"/villages/{v.id}", views.VillageView) for v in me.villages]
-        latest = await client.get("/reports", views.ReportsView, limit=MOST_REPORTS)
+        villages = [await client.village(v.id) for v in me.villages]
+        latest = await client.reports(limit=MOST_REPORTS)
         unread = [each for each in reversed(latest.reports) if each.position > memory.read_position]
-        marches = (await client.get("/marches", views.MarchesView)).marches
+        marches = (await client.marches()).marches
         parties = [each for each in marches if each.mission == "found_village"]
         sight = Sight(self._rules, me, villages, unread, parties=parties)
         if self._rules.alliances:
-            membership = await client.get("/membership", alliance_views.MembershipView)
+            membership = await client.membership()
             own = await self._fellowship(membership.alliance.id) if membership.alliance else None
             sight = replace(sight, membership=membership, fellowship=own)
         return await self._survey(sight) if villages and memory.wants_survey(me.as_of_ms) else sight
 
     async def _me(self) -> views.PlayerView:
         try:
-            return await self._client.get("/me", views.PlayerView, min_position=self._position)
+            return await self._client.me()
         except DeclinedError as error:
             if error.code != "not_found":
                 raise
-        joined = await self._client.send(JoinWorld())
-        return await self._client.get("/me", views.PlayerView, min_position=joined.position)
+        await self._client.join_world()
+        return await self._client.me()
 
     async def _fellowship(self, alliance_id: int) -> Fellowship:
-        get, path = self._client.get, f"/alliances/{alliance_id}"
+        client = self._client
         return Fellowship(
-            await get(path, alliance_views.AllianceView),
-            (await get(f"{path}/members", alliance_views.MembersView)).members,
-            await get(f"{path}/pending", alliance_views.PendingView),
-            (await get(f"{path}/plans", alliance_views.PlansView)).plans,
+            await client.alliance(alliance_id),
+            (await client.alliance_members(alliance_id)).members,
+            await client.alliance_pending(alliance_id),
+            (await client.alliance_plans(alliance_id)).plans,
         )
 
     async def _survey(self, sight: Sight) -> Sight:
-        get, seat = self._client.get, sight.villages[0]
-        window = await get("/map", views.MapView, x=seat.x, y=seat.y, radius=SURVEY_RADIUS)
+        client, seat = self._client, sight.villages[0]
+        window = await client.map(x=seat.x, y=seat.y, radius=SURVEY_RADIUS)
         seeks_land = self._bot.memory.seeks_land
         return replace(
             sight,
             cells=[c for c in window.cells if c.kind != "empty" or (c.reserved and seeks_land)],
-            offers=(await get("/offers", views.OffersView)).offers,
-            alliances=(await get("/alliances", alliance_views.AlliancesView)).alliances,
+            offers=(await client.offers()).offers,
+            alliances=(await client.alliances()).alliances,
         )

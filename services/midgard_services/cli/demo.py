@@ -16,13 +16,12 @@ from typing import Annotated, Final
 import typer
 
 from midgard_contracts.chain import ChainReader
-from midgard_contracts.commands.admin import CreateWorld, ResumeWorld, SetSpeed
+from midgard_contracts.client import Client
+from midgard_contracts.commands.admin import CreateWorld
 from midgard_contracts.records import Order, Record
 from midgard_contracts.ruleset.files import load_ruleset
 from midgard_contracts.values import DAY_MS
-from midgard_contracts.views import WorldView
 from midgard_services.accounts import open_accounts, open_tokens
-from midgard_services.bots.client import Client, open_http
 from midgard_services.bots.live import play_live
 from midgard_services.bots.mind import Bot
 from midgard_services.bots.offline import Round
@@ -31,6 +30,7 @@ from midgard_services.bus import Bus, OrderLog, RecordLog
 from midgard_services.cli.failure import CliError
 from midgard_services.cli.source import DEFAULT_WORLD
 from midgard_services.logs import LEVEL_VARIABLE
+from midgard_services.loopback import open_http
 from midgard_services.resolver.genesis import SEED_BITS
 from midgard_services.server import Running, ServerSettings, run_server
 from midgard_services.worlds import import_world
@@ -133,11 +133,13 @@ class _Show:
         )
 
     async def play(self, running: Running) -> None:
-        async with open_http(running.address) as http:
-            operator = Client(http, DEFAULT_WORLD, running.operator_token)
-            await operator.send(SetSpeed(SPEED * 1_000))
-            resumed = await operator.send(ResumeWorld())
-            world = await operator.get("", WorldView, min_position=resumed.position)
+        async with open_http() as http:
+            operator = Client(
+                running.address, running.operator_token, world=DEFAULT_WORLD, http=http
+            )
+            await operator.set_speed(speed_thousandths=SPEED * 1_000)
+            await operator.resume_world()
+            world = await operator.world()
         welcome = _WELCOME.format(
             address=running.address,
             world=world,

@@ -1,0 +1,694 @@
+"""A method for each command and view. `python -m tests.published` writes this file."""
+
+from abc import ABC, abstractmethod
+from typing import Literal, TypeVar
+
+from midgard_contracts.alliance_views import (
+    AllianceQuery,
+    AlliancesQuery,
+    AlliancesView,
+    AllianceView,
+    MembershipQuery,
+    MembershipView,
+    MembersQuery,
+    MembersView,
+    PendingQuery,
+    PendingView,
+    PlansQuery,
+    PlansView,
+    TimedMarchesQuery,
+    TimedMarchesView,
+)
+from midgard_contracts.chat import ChatQuery, ChatView, NoticesView, RoomQuery
+from midgard_contracts.commands.admin import (
+    ActivateRuleset,
+    AdvanceClock,
+    BanPlayer,
+    ErasePlayer,
+    GrantResources,
+    GrantUnits,
+    GrantVillage,
+    PauseWorld,
+    ResumeWorld,
+    RetryDue,
+    SetBuilding,
+    SetSpeed,
+    TakeResources,
+    TakeUnits,
+    UnbanPlayer,
+)
+from midgard_contracts.commands.alliances import (
+    AcceptApplication,
+    AcceptInvitation,
+    AcceptTreaty,
+    ApplyToAlliance,
+    CancelPlan,
+    CancelTimedMarch,
+    Contingent,
+    DeclareWar,
+    DeclineApplication,
+    DeclineInvitation,
+    DeclineTreaty,
+    DescribeAlliance,
+    DissolveAlliance,
+    EndTreaty,
+    ExpelMember,
+    FoundAlliance,
+    HandOverLead,
+    InvitePlayer,
+    LeaveAlliance,
+    PlanAttack,
+    ProposeTreaty,
+    SetRole,
+    WithdrawApplication,
+    WithdrawInvitation,
+    WithdrawProposal,
+)
+from midgard_contracts.commands.base import Command
+from midgard_contracts.commands.combat import Attack, Intercept, Raid, Scout, Siege
+from midgard_contracts.commands.holds import FoundHold, StepHold
+from midgard_contracts.commands.map import ClaimOasis, FoundVillage, JoinWorld, ReleaseOasis
+from midgard_contracts.commands.movements import (
+    DismissGuests,
+    RecallMarch,
+    Reinforce,
+    SendResources,
+    WithdrawUnits,
+)
+from midgard_contracts.commands.villages import (
+    AcceptOffer,
+    CancelBuild,
+    MakeOffer,
+    NoteActivity,
+    RenameVillage,
+    TrainUnits,
+    UpgradeBuilding,
+    WithdrawOffer,
+)
+from midgard_contracts.holds.answers import (
+    ChoicesQuery,
+    ChoicesView,
+    HoldQuery,
+    HoldReceipt,
+    HoldsQuery,
+    HoldsView,
+    HoldView,
+    PlacementQuery,
+    PlacementView,
+)
+from midgard_contracts.holds.commands import (
+    ImproveBuilding,
+    PlaceBuilding,
+    PostBounty,
+    RaiseBounty,
+    ResearchSkill,
+    WithdrawBounty,
+)
+from midgard_contracts.ruleset.schema import Ruleset
+from midgard_contracts.views import (
+    AtlasQuery,
+    AtlasView,
+    LeaderboardQuery,
+    LeaderboardView,
+    MapQuery,
+    MapView,
+    MarchesQuery,
+    MarchesView,
+    OffersQuery,
+    OffersView,
+    PlayerQuery,
+    PlayerView,
+    Query,
+    Receipt,
+    ReportsQuery,
+    ReportsView,
+    RulesetQuery,
+    RulesetView,
+    VillageQuery,
+    VillageView,
+    WorldQuery,
+    WorldView,
+)
+
+T = TypeVar("T")
+
+
+class Methods(ABC):
+    @abstractmethod
+    async def _command(self, command: Command, receipt: type[T]) -> T: ...
+
+    @abstractmethod
+    async def _view(self, path: str, query: Query, shape: type[T]) -> T: ...
+
+    async def found_alliance(self, *, name: str, tag: str) -> Receipt:
+        """Found an alliance, and be its jarl."""
+        return await self._command(FoundAlliance(name=name, tag=tag), Receipt)
+
+    async def describe_alliance(self, *, description: str) -> Receipt:
+        """Set the text on the alliance's public page."""
+        return await self._command(DescribeAlliance(description=description), Receipt)
+
+    async def dissolve_alliance(self) -> Receipt:
+        """End the alliance, and all its treaties."""
+        return await self._command(DissolveAlliance(), Receipt)
+
+    async def invite_player(self, *, player: int) -> Receipt:
+        """Ask a player to join."""
+        return await self._command(InvitePlayer(player=player), Receipt)
+
+    async def withdraw_invitation(self, *, player: int) -> Receipt:
+        """Take back the alliance's invitation."""
+        return await self._command(WithdrawInvitation(player=player), Receipt)
+
+    async def accept_invitation(self, *, alliance: int) -> Receipt:
+        """Join an alliance that has invited the sender."""
+        return await self._command(AcceptInvitation(alliance=alliance), Receipt)
+
+    async def decline_invitation(self, *, alliance: int) -> Receipt:
+        """Turn down an alliance's invitation."""
+        return await self._command(DeclineInvitation(alliance=alliance), Receipt)
+
+    async def apply_to_alliance(self, *, alliance: int) -> Receipt:
+        """Ask to join."""
+        return await self._command(ApplyToAlliance(alliance=alliance), Receipt)
+
+    async def withdraw_application(self, *, alliance: int) -> Receipt:
+        """Take back one's own application."""
+        return await self._command(WithdrawApplication(alliance=alliance), Receipt)
+
+    async def accept_application(self, *, player: int) -> Receipt:
+        """Take in a player who has applied."""
+        return await self._command(AcceptApplication(player=player), Receipt)
+
+    async def decline_application(self, *, player: int) -> Receipt:
+        """Turn down a player's application."""
+        return await self._command(DeclineApplication(player=player), Receipt)
+
+    async def leave_alliance(self) -> Receipt:
+        """Leave. An alliance whose last member leaves is dissolved."""
+        return await self._command(LeaveAlliance(), Receipt)
+
+    async def expel_member(self, *, player: int) -> Receipt:
+        """Put out a member of a lower rank."""
+        return await self._command(ExpelMember(player=player), Receipt)
+
+    async def set_role(self, *, player: int, role: Literal["thane", "hirdman", "karl"]) -> Receipt:
+        """Give a member of a lower rank another role below one's own."""
+        return await self._command(SetRole(player=player, role=role), Receipt)
+
+    async def hand_over_lead(self, *, player: int) -> Receipt:
+        """Make a member jarl, and take the role that they had."""
+        return await self._command(HandOverLead(player=player), Receipt)
+
+    async def propose_treaty(
+        self, *, alliance: int, state: Literal["ally", "pact", "neutral"]
+    ) -> Receipt:
+        """Offer another alliance a treaty. `neutral` offers an enemy peace."""
+        return await self._command(ProposeTreaty(alliance=alliance, state=state), Receipt)
+
+    async def accept_treaty(
+        self, *, alliance: int, state: Literal["ally", "pact", "neutral"]
+    ) -> Receipt:
+        """Accept a proposal, provided that it is still for this `state`."""
+        return await self._command(AcceptTreaty(alliance=alliance, state=state), Receipt)
+
+    async def decline_treaty(self, *, alliance: int) -> Receipt:
+        """Turn down another alliance's proposal."""
+        return await self._command(DeclineTreaty(alliance=alliance), Receipt)
+
+    async def withdraw_proposal(self, *, alliance: int) -> Receipt:
+        """Take back one's own proposal."""
+        return await self._command(WithdrawProposal(alliance=alliance), Receipt)
+
+    async def end_treaty(self, *, alliance: int) -> Receipt:
+        """Give an ally or a pact's partner notice, after which both are neutral."""
+        return await self._command(EndTreaty(alliance=alliance), Receipt)
+
+    async def declare_war(self, *, alliance: int) -> Receipt:
+        """Become enemies: at once if neutral, and else after the treaty's notice."""
+        return await self._command(DeclareWar(alliance=alliance), Receipt)
+
+    async def plan_attack(
+        self, *, x: int, y: int, arrive_at_ms: int, members: tuple[Contingent, ...]
+    ) -> Receipt:
+        """Tell members when to leave so as to arrive together. A plan sends nobody's units."""
+        return await self._command(
+            PlanAttack(x=x, y=y, arrive_at_ms=arrive_at_ms, members=members), Receipt
+        )
+
+    async def cancel_plan(self, *, plan: int) -> Receipt:
+        """Drop an attack plan. Marches that members have ordered stand."""
+        return await self._command(CancelPlan(plan=plan), Receipt)
+
+    async def cancel_timed_march(self, *, march: int) -> Receipt:
+        """Call off a march that was ordered with `arrive_at_ms`, and has not yet left."""
+        return await self._command(CancelTimedMarch(march=march), Receipt)
+
+    async def join_world(self) -> Receipt:
+        """Enter the world, with a first village on a cell that the world picks."""
+        return await self._command(JoinWorld(), Receipt)
+
+    async def found_village(
+        self,
+        *,
+        village: int,
+        x: int,
+        y: int,
+        units: dict[str, int],
+        arrive_at_ms: int | None = None,
+    ) -> Receipt:
+        """Send settlers, with any escort, to found a village on an empty cell."""
+        return await self._command(
+            FoundVillage(village=village, x=x, y=y, units=units, arrive_at_ms=arrive_at_ms), Receipt
+        )
+
+    async def claim_oasis(
+        self,
+        *,
+        village: int,
+        x: int,
+        y: int,
+        units: dict[str, int],
+        arrive_at_ms: int | None = None,
+    ) -> Receipt:
+        """Attack an oasis to link it to a village. A held one must first lose its loyalty."""
+        return await self._command(
+            ClaimOasis(village=village, x=x, y=y, units=units, arrive_at_ms=arrive_at_ms), Receipt
+        )
+
+    async def release_oasis(self, *, village: int, x: int, y: int) -> Receipt:
+        """Let an oasis that `village` holds go wild."""
+        return await self._command(ReleaseOasis(village=village, x=x, y=y), Receipt)
+
+    async def upgrade_building(self, *, village: int, building: str, index: int = 0) -> Receipt:
+        """Pay for a building's next level and queue the job. `index` picks among its copies."""
+        return await self._command(
+            UpgradeBuilding(village=village, building=building, index=index), Receipt
+        )
+
+    async def cancel_build(self, *, village: int, job: int) -> Receipt:
+        """Cancel a job, and later jobs on the same building, for a partial refund."""
+        return await self._command(CancelBuild(village=village, job=job), Receipt)
+
+    async def train_units(self, *, village: int, unit: str, count: int) -> Receipt:
+        """Pay for a batch of units, which appear one by one."""
+        return await self._command(TrainUnits(village=village, unit=unit, count=count), Receipt)
+
+    async def rename_village(self, *, village: int, name: str) -> Receipt:
+        """Give a village a new name."""
+        return await self._command(RenameVillage(village=village, name=name), Receipt)
+
+    async def note_activity(self) -> Receipt:
+        """Count as active. The gateway sends this for a player who looks at their villages."""
+        return await self._command(NoteActivity(), Receipt)
+
+    async def make_offer(
+        self,
+        *,
+        village: int,
+        gives: dict[Literal["wood", "clay", "iron", "wheat"], int],
+        wants: dict[Literal["wood", "clay", "iron", "wheat"], int],
+    ) -> Receipt:
+        """Offer one resource for another. The offer holds its goods and merchants until it ends."""
+        return await self._command(MakeOffer(village=village, gives=gives, wants=wants), Receipt)
+
+    async def accept_offer(self, *, village: int, offer: int) -> Receipt:
+        """Pay another player's offer from `village`. Both loads set out."""
+        return await self._command(AcceptOffer(village=village, offer=offer), Receipt)
+
+    async def withdraw_offer(self, *, offer: int) -> Receipt:
+        """Take back one's own offer, with its goods and merchants."""
+        return await self._command(WithdrawOffer(offer=offer), Receipt)
+
+    async def reinforce(
+        self,
+        *,
+        village: int,
+        x: int,
+        y: int,
+        units: dict[str, int],
+        arrive_at_ms: int | None = None,
+    ) -> Receipt:
+        """Station units in one's own or an ally's village or oasis."""
+        return await self._command(
+            Reinforce(village=village, x=x, y=y, units=units, arrive_at_ms=arrive_at_ms), Receipt
+        )
+
+    async def recall_march(self, *, march: int) -> Receipt:
+        """Turn back a march that has only just left."""
+        return await self._command(RecallMarch(march=march), Receipt)
+
+    async def withdraw_units(
+        self, *, garrison: int, units: dict[str, int] | None = None
+    ) -> Receipt:
+        """Bring one's own garrison home: all of it, or the given `units`."""
+        return await self._command(WithdrawUnits(garrison=garrison, units=units), Receipt)
+
+    async def dismiss_guests(self, *, garrison: int) -> Receipt:
+        """Send home a garrison that stands in one's own village or oasis."""
+        return await self._command(DismissGuests(garrison=garrison), Receipt)
+
+    async def send_resources(
+        self,
+        *,
+        village: int,
+        x: int,
+        y: int,
+        resources: dict[Literal["wood", "clay", "iron", "wheat"], int],
+        arrive_at_ms: int | None = None,
+    ) -> Receipt:
+        """Send merchants with resources to any player's village."""
+        return await self._command(
+            SendResources(
+                village=village, x=x, y=y, resources=resources, arrive_at_ms=arrive_at_ms
+            ),
+            Receipt,
+        )
+
+    async def attack(
+        self,
+        *,
+        village: int,
+        x: int,
+        y: int,
+        units: dict[str, int],
+        arrive_at_ms: int | None = None,
+    ) -> Receipt:
+        """Fight to the end, and carry off as much as the survivors can."""
+        return await self._command(
+            Attack(village=village, x=x, y=y, units=units, arrive_at_ms=arrive_at_ms), Receipt
+        )
+
+    async def raid(
+        self,
+        *,
+        village: int,
+        x: int,
+        y: int,
+        units: dict[str, int],
+        arrive_at_ms: int | None = None,
+    ) -> Receipt:
+        """Fight with small losses, and carry off half as much as an attack."""
+        return await self._command(
+            Raid(village=village, x=x, y=y, units=units, arrive_at_ms=arrive_at_ms), Receipt
+        )
+
+    async def siege(
+        self,
+        *,
+        village: int,
+        x: int,
+        y: int,
+        units: dict[str, int],
+        building: str,
+        arrive_at_ms: int | None = None,
+    ) -> Receipt:
+        """Attack a player's village, with catapults that may take a level off `building`."""
+        return await self._command(
+            Siege(
+                village=village, x=x, y=y, units=units, building=building, arrive_at_ms=arrive_at_ms
+            ),
+            Receipt,
+        )
+
+    async def scout(
+        self,
+        *,
+        village: int,
+        x: int,
+        y: int,
+        units: dict[str, int],
+        arrive_at_ms: int | None = None,
+    ) -> Receipt:
+        """Send ravens, unseen, to report a village's stock, buildings and units."""
+        return await self._command(
+            Scout(village=village, x=x, y=y, units=units, arrive_at_ms=arrive_at_ms), Receipt
+        )
+
+    async def intercept(self, *, village: int, march: int, units: dict[str, int]) -> Receipt:
+        """Meet the settler party `march` on its way, and fight its escort."""
+        return await self._command(Intercept(village=village, march=march, units=units), Receipt)
+
+    async def found_hold(self, *, village: int) -> Receipt:
+        """Found a hold, which sends its tribute to this village."""
+        return await self._command(FoundHold(village=village), Receipt)
+
+    async def place_building(self, *, hold: int, kind: str, x: int, y: int) -> HoldReceipt:
+        """Buy a building, with its middle on a tile. It stands at once."""
+        return await self._command(PlaceBuilding(hold=hold, kind=kind, x=x, y=y), HoldReceipt)
+
+    async def improve_building(self, *, hold: int, building: int) -> HoldReceipt:
+        """Buy a building's next level."""
+        return await self._command(ImproveBuilding(hold=hold, building=building), HoldReceipt)
+
+    async def research_skill(self, *, hold: int, skill: str) -> HoldReceipt:
+        """Buy a skill for every adventurer, present and to come."""
+        return await self._command(ResearchSkill(hold=hold, skill=skill), HoldReceipt)
+
+    async def post_bounty(
+        self,
+        *,
+        hold: int,
+        kind: Literal["explore", "kill", "defend"],
+        x: int | None = None,
+        y: int | None = None,
+        target: int | None = None,
+        reward: int | None = None,
+    ) -> HoldReceipt:
+        """`explore` takes `x` and `y`. `kill` and `defend` take the id of their `target`."""
+        return await self._command(
+            PostBounty(hold=hold, kind=kind, x=x, y=y, target=target, reward=reward), HoldReceipt
+        )
+
+    async def raise_bounty(self, *, hold: int, bounty: int, gold: int) -> HoldReceipt:
+        """Add `gold` to a bounty's reward."""
+        return await self._command(RaiseBounty(hold=hold, bounty=bounty, gold=gold), HoldReceipt)
+
+    async def withdraw_bounty(self, *, hold: int, bounty: int) -> HoldReceipt:
+        """Take back a bounty that nobody has taken, with its reward."""
+        return await self._command(WithdrawBounty(hold=hold, bounty=bounty), HoldReceipt)
+
+    async def step_hold(self, *, hold: int, ticks: int, reason: str = "") -> HoldReceipt:
+        """Play a hold on by some ticks, in a world with a manual clock."""
+        return await self._command(StepHold(hold=hold, ticks=ticks, reason=reason), HoldReceipt)
+
+    async def advance_clock(self, *, ms: int, reason: str = "") -> Receipt:
+        """Move a manual clock on. The receipt comes after all that fell due on the way."""
+        return await self._command(AdvanceClock(ms=ms, reason=reason), Receipt)
+
+    async def pause_world(self, *, reason: str = "") -> Receipt:
+        """Stop the clock. Players' commands get `world_paused`."""
+        return await self._command(PauseWorld(reason=reason), Receipt)
+
+    async def resume_world(self, *, reason: str = "") -> Receipt:
+        """Start the clock again where it stopped."""
+        return await self._command(ResumeWorld(reason=reason), Receipt)
+
+    async def set_speed(self, *, speed_thousandths: int, reason: str = "") -> Receipt:
+        """Set how fast game time runs: 1000 is real time."""
+        return await self._command(
+            SetSpeed(speed_thousandths=speed_thousandths, reason=reason), Receipt
+        )
+
+    async def grant_village(self, *, player: int, x: int, y: int, reason: str = "") -> Receipt:
+        """Give a player a village, as if founded, on any empty cell."""
+        return await self._command(GrantVillage(player=player, x=x, y=y, reason=reason), Receipt)
+
+    async def grant_resources(
+        self,
+        *,
+        village: int,
+        resources: dict[Literal["wood", "clay", "iron", "wheat"], int],
+        reason: str = "",
+    ) -> Receipt:
+        """Add to a village's stock. What its stores cannot hold is lost."""
+        return await self._command(
+            GrantResources(village=village, resources=resources, reason=reason), Receipt
+        )
+
+    async def grant_units(
+        self, *, village: int, units: dict[str, int], reason: str = ""
+    ) -> Receipt:
+        """Add to a village's own units."""
+        return await self._command(GrantUnits(village=village, units=units, reason=reason), Receipt)
+
+    async def set_building(
+        self, *, village: int, building: str, level: int, index: int = 0, reason: str = ""
+    ) -> Receipt:
+        """Put a building at a level, whatever it costs or needs."""
+        return await self._command(
+            SetBuilding(
+                village=village, building=building, level=level, index=index, reason=reason
+            ),
+            Receipt,
+        )
+
+    async def take_resources(
+        self,
+        *,
+        village: int,
+        resources: dict[Literal["wood", "clay", "iron", "wheat"], int],
+        reason: str = "",
+    ) -> Receipt:
+        """Remove from a village's stock, which must hold that much."""
+        return await self._command(
+            TakeResources(village=village, resources=resources, reason=reason), Receipt
+        )
+
+    async def take_units(
+        self,
+        *,
+        village: int,
+        units: dict[str, int],
+        stationed_at: int | None = None,
+        reason: str = "",
+    ) -> Receipt:
+        """Remove a village's own units: from home, or from its garrison in the site
+        `stationed_at`.
+        """
+        return await self._command(
+            TakeUnits(village=village, units=units, stationed_at=stationed_at, reason=reason),
+            Receipt,
+        )
+
+    async def ban_player(self, *, player: int, reason: str = "") -> Receipt:
+        """Refuse a player's orders with `banned`. What they have under way goes on."""
+        return await self._command(BanPlayer(player=player, reason=reason), Receipt)
+
+    async def unban_player(self, *, player: int, reason: str = "") -> Receipt:
+        """Take a banned player's orders again."""
+        return await self._command(UnbanPlayer(player=player, reason=reason), Receipt)
+
+    async def erase_player(self, *, player: int, reason: str = "") -> Receipt:
+        """Give a player and their villages anonymous names, and refuse their orders for good."""
+        return await self._command(ErasePlayer(player=player, reason=reason), Receipt)
+
+    async def activate_ruleset(self, *, ruleset: Ruleset, reason: str = "") -> Receipt:
+        """Play on under a new ruleset. Rates change at once; what is under way keeps its times."""
+        return await self._command(ActivateRuleset(ruleset=ruleset, reason=reason), Receipt)
+
+    async def retry_due(
+        self, *, kind: str, subject: int, discard: bool = False, reason: str = ""
+    ) -> Receipt:
+        """Make a due thing that failed and was parked fall due now, or else `discard` it."""
+        return await self._command(
+            RetryDue(kind=kind, subject=subject, discard=discard, reason=reason), Receipt
+        )
+
+    async def world(self) -> WorldView:
+        """The world's clock, and its winner."""
+        return await self._view("", WorldQuery(), WorldView)
+
+    async def me(self) -> PlayerView:
+        """The player and their villages."""
+        return await self._view("/me", PlayerQuery(), PlayerView)
+
+    async def village(self, id: int) -> VillageView:
+        """The inside of a village, for its owner or an operator."""
+        return await self._view("/villages/{id}", VillageQuery(id=id), VillageView)
+
+    async def map(
+        self, *, x: int = 0, y: int = 0, radius: int = 7, at_ms: int | None = None
+    ) -> MapView:
+        """A square window of the map."""
+        return await self._view("/map", MapQuery(x=x, y=y, radius=radius, at_ms=at_ms), MapView)
+
+    async def leaderboard(
+        self,
+        name: str,
+        *,
+        at_ms: int | None = None,
+        find: int | None = None,
+        limit: int = 100,
+        offset: int = 0,
+    ) -> LeaderboardView:
+        """A page of a leaderboard."""
+        return await self._view(
+            "/leaderboards/{name}",
+            LeaderboardQuery(name=name, at_ms=at_ms, find=find, limit=limit, offset=offset),
+            LeaderboardView,
+        )
+
+    async def reports(
+        self, *, before: int | None = None, limit: int = 100, offset: int = 0
+    ) -> ReportsView:
+        """The player's reports, newest first."""
+        return await self._view(
+            "/reports", ReportsQuery(before=before, limit=limit, offset=offset), ReportsView
+        )
+
+    async def marches(self, *, limit: int = 100, offset: int = 0) -> MarchesView:
+        """The marches that the player may see."""
+        return await self._view("/marches", MarchesQuery(limit=limit, offset=offset), MarchesView)
+
+    async def offers(self, *, limit: int = 100, offset: int = 0) -> OffersView:
+        """The market's open offers."""
+        return await self._view("/offers", OffersQuery(limit=limit, offset=offset), OffersView)
+
+    async def ruleset(self) -> RulesetView:
+        """The rules, as data."""
+        return await self._view("/ruleset", RulesetQuery(), RulesetView)
+
+    async def atlas(self, *, at_ms: int | None = None) -> AtlasView:
+        """All that stands on the whole map, now or at a past time."""
+        return await self._view("/atlas", AtlasQuery(at_ms=at_ms), AtlasView)
+
+    async def holds(self, *, limit: int = 100, offset: int = 0) -> HoldsView:
+        """The player's holds, newest first."""
+        return await self._view("/holds", HoldsQuery(limit=limit, offset=offset), HoldsView)
+
+    async def hold(self, id: int) -> HoldView:
+        """A hold's whole picture, for its owner or an operator."""
+        return await self._view("/holds/{id}", HoldQuery(id=id), HoldView)
+
+    async def choices(self, id: int) -> ChoicesView:
+        """Each bounty's pull on each adventurer, term by term."""
+        return await self._view("/holds/{id}/choices", ChoicesQuery(id=id), ChoicesView)
+
+    async def placement(self, id: int, *, kind: str, x: int, y: int) -> PlacementView:
+        """Whether a building could be placed, and why not."""
+        return await self._view(
+            "/holds/{id}/placement", PlacementQuery(id=id, kind=kind, x=x, y=y), PlacementView
+        )
+
+    async def timed_marches(self, *, limit: int = 100, offset: int = 0) -> TimedMarchesView:
+        """The player's marches that wait for their time to leave."""
+        return await self._view(
+            "/timed-marches", TimedMarchesQuery(limit=limit, offset=offset), TimedMarchesView
+        )
+
+    async def membership(self) -> MembershipView:
+        """The player's alliance, invitations, applications and waits."""
+        return await self._view("/membership", MembershipQuery(), MembershipView)
+
+    async def alliances(self, *, limit: int = 100, offset: int = 0) -> AlliancesView:
+        """A page of the alliances."""
+        return await self._view(
+            "/alliances", AlliancesQuery(limit=limit, offset=offset), AlliancesView
+        )
+
+    async def alliance(self, id: int) -> AllianceView:
+        """An alliance's public page."""
+        return await self._view("/alliances/{id}", AllianceQuery(id=id), AllianceView)
+
+    async def alliance_members(self, id: int, *, limit: int = 100, offset: int = 0) -> MembersView:
+        """The units in members' villages, and the attacks on them, for members."""
+        return await self._view(
+            "/alliances/{id}/members", MembersQuery(id=id, limit=limit, offset=offset), MembersView
+        )
+
+    async def alliance_pending(self, id: int) -> PendingView:
+        """Open invitations, applications and proposals, for members."""
+        return await self._view("/alliances/{id}/pending", PendingQuery(id=id), PendingView)
+
+    async def alliance_plans(self, id: int) -> PlansView:
+        """Attack plans, with each march's time to leave, for members."""
+        return await self._view("/alliances/{id}/plans", PlansQuery(id=id), PlansView)
+
+    async def chat(self, id: int, *, after: int = 0) -> ChatView:
+        """An alliance's chat, for members."""
+        return await self._view("/alliances/{id}/chat", ChatQuery(id=id, after=after), ChatView)
+
+    async def notices(self, id: int) -> NoticesView:
+        """An alliance's notices, for members."""
+        return await self._view("/alliances/{id}/notices", RoomQuery(id=id), NoticesView)

@@ -1,0 +1,1 @@
+"""The published contracts, made from the routes and the types that the server itself uses."""
