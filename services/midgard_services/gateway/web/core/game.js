@@ -11,6 +11,19 @@ export const RESOURCES = ["wood", "clay", "iron", "wheat"];
 
 const POLL_MS = 10_000;
 const REST_MS = 300;
+// Everyone is told of these. Were all to read again at each, a large world would be swamped.
+const GOSSIP = new Set([
+  "alliance_dissolved",
+  "alliance_founded",
+  "oasis_claimed",
+  "oasis_released",
+  "offer_ended",
+  "offer_made",
+  "player_joined",
+  "player_retired",
+  "village_founded",
+  "village_renamed",
+]);
 const NOBODY = { me: null, village: null, marches: [], lastReport: 0 };
 
 export const game = { worlds: [], world: null, rules: null, online: true, ...NOBODY };
@@ -86,7 +99,7 @@ function listen() {
   const onFrame = (frame) => {
     notePosition(frame);
     announce(frame.type, frame);
-    if (broken || frame.type === "record") refresh();
+    if (broken || frame.events?.some(concernsPlayer)) refresh();
     broken = false;
   };
   const onBreak = () => {
@@ -94,6 +107,10 @@ function listen() {
     refresh();
   };
   follow("/stream", { signal: listening.signal, onFrame, onBreak });
+}
+
+function concernsPlayer({ type, player }) {
+  return !GOSSIP.has(type) || player === game.me?.id;
 }
 
 function forget() {

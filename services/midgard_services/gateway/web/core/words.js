@@ -10,6 +10,7 @@ export function number(value) {
 
 /** "great_hall" becomes "Great hall". */
 export function title(kind) {
+  if (kind === "sql") return "SQL";
   return kind[0].toUpperCase() + kind.slice(1).replaceAll("_", " ");
 }
 
@@ -18,7 +19,7 @@ export function counted(count, noun) {
 }
 
 export function coordinates({ x, y }) {
-  return `(${x}, ${y})`;
+  return `(${x},\u00a0${y})`;
 }
 
 function clockFace(seconds) {

@@ -98,7 +98,7 @@ export function price(cost) {
 
 export function army(units) {
   const chips = Object.entries(units).map(([kind, n]) => chip(kind, `${number(n)} ${title(kind)}`));
-  return h("span.chips", chips.length ? chips : "None");
+  return h("span.chips", chips.length ? chips : "No units");
 }
 
 /** The buildings that the village lacks, in words, or else "". */

@@ -5,12 +5,16 @@ import { iconButton } from "./controls.js";
 
 const DRAG_PIXELS = 5;
 const GLIDE_MS = 90;
-const FRAME_MS = 30;
+
 const ZOOM_STEP = 1.6;
+const AXES = ["x", "y", "scale"];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ZOOM_KEYS = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP };
 
 export const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+// A view that stands still is painted less often.
+const RESTING_FRAME_MS = calm ? 200 : 30;
 
 export function clamp(value, least, most) {
   return Math.min(most, Math.max(least, value));
@@ -88,12 +92,12 @@ export class Viewport {
 
   #frame(time, paintedAt) {
     if (this.#options.signal.aborted) return;
-    const gliding = Math.abs(this.scale / this.#goal.scale - 1) > 0.001 || this.#pointers.size;
-    const due = gliding || time - paintedAt >= FRAME_MS;
+    const gliding = AXES.some((axis) => Math.abs(this.#goal[axis] - this[axis]) > 0.005);
+    const due = gliding || this.#pointers.size || time - paintedAt >= RESTING_FRAME_MS;
     requestAnimationFrame((next) => this.#frame(next, due ? time : paintedAt));
     if (!due) return;
     const share = calm ? 1 : 1 - Math.exp((paintedAt - time) / GLIDE_MS);
-    for (const key of ["x", "y", "scale"]) this[key] += (this.#goal[key] - this[key]) * share;
+    for (const axis of AXES) this[axis] += (this.#goal[axis] - this[axis]) * share;
     this.#options.paint(this.#context(), time);
   }
 

@@ -49,7 +49,7 @@ export function showSend(stage) {
         orders(values.mission, query),
         h(
           "div.stack",
-          journey(seen),
+          journey(seen, values.mission),
           BATTLES.includes(values.mission) && odds(seen, values.mission),
         ),
       ),
@@ -127,7 +127,8 @@ function party(query) {
   );
 }
 
-function journey({ cell, travel, units }) {
+function journey({ cell, travel, units }, mission) {
+  const carried = mission === "raid" ? game.rules.combat.raid_carry_percent : 100;
   if (!cell)
     return card(
       "Journey",
@@ -144,7 +145,9 @@ function journey({ cell, travel, units }) {
       cell.player_name && ["Held by", named(cell.player_name)],
       ["Travel time", travel ? duration(travel.duration_ms) : "Choose units"],
       travel && ["Arrives", moment(now() + travel.duration_ms)],
-      travel && ["Room for loot", number(room)],
+      travel &&
+        room &&
+        BATTLES.includes(mission) && ["Loot at most", number(Math.floor((room * carried) / 100))],
     ),
   );
 }
@@ -159,9 +162,8 @@ function odds({ cell, battle }, mission) {
     );
   return card(
     ["Simulator", h("small", title(mission))],
-    cell?.animals ? facts(["Animals", army(cell.animals)]) : [],
     cell?.animals
-      ? []
+      ? facts(["Animals", army(cell.animals)])
       : h(
           "div",
           note("Only scouts can tell who stands there. This counts those you guess."),

@@ -49,7 +49,7 @@ export function showSimulator(stage) {
           ),
           unitFields("foe.", [...units, ...Object.keys(game.rules.animals)]),
         ),
-        card("Outcome", forecast(battle)),
+        h("div.outcome", card("Outcome", forecast(battle))),
       ),
   });
 }

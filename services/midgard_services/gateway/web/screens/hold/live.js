@@ -18,7 +18,7 @@ import { roster } from "./roster.js";
 
 const CHOICES_MS = 2000;
 const PREVIEW_REST_MS = 60;
-const TILES_IN_SIGHT = 62;
+const TILES_IN_SIGHT = 50;
 const MILESTONES = {
   adventurer_died: ({ kind, level }) => `A ${kind} of level ${level} has fallen.`,
   building_fell: ({ kind }) => `${title(kind)} has been destroyed.`,
@@ -126,11 +126,7 @@ async function use(scene, tile) {
 
 function standing({ picture, running, tool, preview: site }) {
   const { gold, strongholds_left } = picture;
-  const hint =
-    tool &&
-    (site?.detail ??
-      BOUNTIES[tool.kind] ??
-      `Pick a place for the ${title(tool.kind).toLowerCase()}.`);
+  const hint = tool && hintFor(tool, site);
   return [
     h(
       "div.treasury",
@@ -140,4 +136,9 @@ function standing({ picture, running, tool, preview: site }) {
     ),
     hint && h("p.hint", { role: "status", "data-valid": site && String(site.valid) }, hint),
   ];
+}
+
+function hintFor({ kind }, site) {
+  if (site) return site.detail ?? `${title(kind)}: it can stand here.`;
+  return BOUNTIES[kind] ?? `${title(kind)}: pick a place for it.`;
 }

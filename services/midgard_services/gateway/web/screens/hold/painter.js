@@ -24,9 +24,10 @@ const GROUND = {
   f: [52, 88, 58],
   m: [88, 96, 66],
   "~": [50, 98, 128],
-  "?": FOG,
+  "?": [60, 84, 60],
 };
 const CLASSES = { warrior: "#e9a85c", mage: "#c9a2f5", ranger: "#a9d85a", guard: "#8cc6f0" };
+const AROUND = [-2, -1, 0, 1, 2];
 const STRIDE_MS = 220;
 
 /** A function that paints the `scene`: its `picture`, the `chosen` id, and the `preview`. */
@@ -77,11 +78,18 @@ function layersOf(land) {
     const light = land[y][x] === "?" ? 1 : 0.95 + 0.1 * grain(x, y);
     return [...GROUND[land[y][x]].map((value) => value * light), 255];
   });
-  const fog = raster(land.length, (x, y) => [
-    ...FOG.map((value) => value + 7 + 6 * grain(x >> 1, y >> 1)),
-    land[y][x] === "?" ? 255 : 0,
-  ]);
+  const fog = raster(land.length, (x, y) => [...FOG, 255 * fogAt(land, x, y)]);
   return { land, ground, fog };
+}
+
+/** From 0 to 1. Fog frays into the seen tiles beside it. */
+function fogAt(land, x, y) {
+  if (land[y][x] === "?") return 1;
+  let fogged = 0;
+  for (const down of AROUND) {
+    for (const across of AROUND) fogged += land[y + down]?.[x + across] === "?";
+  }
+  return Math.min(1, (2.2 * fogged) / AROUND.length ** 2);
 }
 
 function paintGround(pen, port, { land, ground, fog }) {
@@ -89,15 +97,22 @@ function paintGround(pen, port, { land, ground, fog }) {
   pen.fillStyle = INK;
   pen.fillRect(0, 0, port.width, port.height);
   pen.drawImage(ground, ...place);
+  if (port.scale >= 6) paintGrowth(pen, port, land);
   pen.drawImage(fog, ...place);
-  if (port.scale < 6) return;
+}
+
+function paintGrowth(pen, port, land) {
   const { left, top, right, bottom } = port.bounds();
   for (let y = top; y <= bottom; y++) {
-    for (let x = left; x <= right; x++) {
-      if (land[y][x] === "f" && grain(x, y) < 0.45)
-        pine(pen, ...port.toPixels(x, y - 0.3), port.scale * 1.8);
-    }
+    for (let x = left; x <= right; x++) paintTile(pen, port, land[y][x], x, y);
   }
+}
+
+function paintTile(pen, port, tile, x, y) {
+  if (tile === "?" || grain(x, y) > (tile === "f" ? 0.45 : 0.1)) return;
+  const at = port.toPixels(x + grain(y, x) - 0.5, y - 0.3);
+  if (tile === "f") pine(pen, ...at, port.scale * 1.9);
+  else glyph(pen, tile === "~" ? "wave" : "tuft", ...at, port.scale * 0.8, "#ffffff30");
 }
 
 function paintBuilding(pen, [x, y], size, building) {
@@ -139,14 +154,14 @@ function paintCastle(pen, x, y, radius) {
 function paintFigure(pen, [x, y], size, figure, colour, ink) {
   const radius = Math.max(6, size);
   token(pen, figure.kind, x, y, radius, colour, ink);
-  paintHealth(pen, x, y - radius - 6, 2 * radius, figure);
+  paintHealth(pen, x, y - radius - 7, 2 * radius, figure);
 }
 
 function paintHealth(pen, x, y, width, { hp, max_hp }) {
   pen.fillStyle = INK;
-  pen.fillRect(x - width / 2 - 1, y - 1, width + 2, 5);
+  pen.fillRect(x - width / 2 - 1, y - 1, width + 2, 6);
   pen.fillStyle = hp / max_hp > 0.4 ? "#86d174" : BLOOD;
-  pen.fillRect(x - width / 2, y, (width * hp) / max_hp, 3);
+  pen.fillRect(x - width / 2, y, (width * hp) / max_hp, 4);
 }
 
 function paintFlag(pen, [x, y], { kind, reward }, time) {

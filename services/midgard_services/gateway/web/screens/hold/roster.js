@@ -20,7 +20,7 @@ export function roster({ adventurers, bounties }, choices, follow) {
     const choice = choices.find(({ adventurer }) => adventurer === id);
     return entry(
       kind,
-      [title(kind), h("small", `Level ${level} · ${activity} · ${gold} gold`)],
+      [`${title(kind)} ${level}`, h("small", `${activity} · ${gold} gold`)],
       [
         h("progress.health", { value: hp, max: max_hp, "aria-label": "Health" }),
         choice && reasons(choice, bounties),

@@ -65,8 +65,11 @@ function paintCells(pen, port) {
     for (let x = left; x <= right; x++) {
       const chance = grain(x, y);
       if (chance > (woodedness(x, y) - 0.47) * 3 + 0.02 && chance > 0.015) continue;
-      const [across, down] = port.toPixels(x + grain(y, x) * 0.5 - 0.25, y + chance * 0.4 - 0.2);
-      pine(pen, across, down, port.scale * (0.45 + 0.3 * grain(x + 1, y)));
+      const [across, down] = port.toPixels(
+        x + grain(y, x) * 0.8 - 0.4,
+        y + grain(x, y + 1) * 0.8 - 0.4,
+      );
+      pine(pen, across, down, port.scale * (0.5 + 0.4 * grain(x + 1, y)));
     }
   }
   pen.globalAlpha = 1;

@@ -52,7 +52,7 @@ function glow(pen, x, y, radius, colour) {
 }
 
 function paintTerritory(pen, [x, y], scale, { player, population }, atlas) {
-  glow(pen, x, y, 10 + scale * 1.2 + Math.sqrt(population), playerColour(atlas, player));
+  glow(pen, x, y, 14 + scale * 1.2 + 1.5 * Math.sqrt(population), playerColour(atlas, player));
 }
 
 function paintOasis(pen, [x, y], scale, { type, player }, atlas) {
@@ -82,7 +82,7 @@ function paintYggdrasil(pen, port) {
 }
 
 function villageSize(scale, population) {
-  return Math.max(13, scale) * clamp(0.9 + population / 500, 1, 1.5);
+  return Math.max(Math.min(12 + 3 * scale, 22), scale) * clamp(0.9 + population / 500, 1, 1.5);
 }
 
 function paintVillage(pen, [x, y], scale, { player, population }, atlas) {

@@ -12,6 +12,9 @@ import { cellPanel, key, welcome } from "./panel.js";
 import { timeline } from "./timeline.js";
 
 const NEAR = 44;
+// On a phone the panel covers the lower half, so what it tells of is kept this many pixels higher.
+const LIFT = 130;
+const phone = matchMedia("(width < 900px)");
 const RIPPLES_WITHIN_MS = 8000;
 
 export function showMap({ root, query, signal }) {
@@ -24,7 +27,10 @@ export function showMap({ root, query, signal }) {
     closest: 130,
     signal,
     paint: (pen, time) => paintMap(pen, port, scene, time),
-    onPick: ({ x, y }) => change({ chosen: { x, y: -y } }),
+    onPick: ({ x, y }) => {
+      if (phone.matches && y > port.y) port.glideTo({ y: y + LIFT / port.scale });
+      change({ chosen: { x, y: -y } });
+    },
   });
   const overlay = h("div.overlay");
   const goHome = () => port.glideTo(closeTo(game.village));
@@ -37,7 +43,7 @@ export function showMap({ root, query, signal }) {
   fill(root, port.canvas, tools, overlay);
   const start = scene.chosen ?? game.village;
   port.jumpTo(start ? closeTo(start) : { scale: 0 });
-  if (!start) port.glideTo({ scale: Math.max(3, root.clientWidth / radius / 2.1) });
+  if (!start) port.glideTo(overview(root.clientWidth / radius / 1.9));
 
   let sought = Number(query.player);
   const drawTimeline = timeline(scene, (pastMs) => change({ pastMs }), signal);
@@ -89,8 +95,12 @@ function cellIn(query) {
   return Math.max(Math.abs(x), Math.abs(y)) <= game.rules.map.radius ? { x, y } : null;
 }
 
+function overview(scale) {
+  return { y: phone.matches ? LIFT / scale : 0, scale };
+}
+
 function closeTo({ x, y }) {
-  return { x, y: -y, scale: NEAR };
+  return { x, y: -y + (phone.matches ? LIFT / NEAR : 0), scale: NEAR };
 }
 
 /** One for each village that has grown, spread over the wait for the next atlas. */

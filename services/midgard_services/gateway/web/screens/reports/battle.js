@@ -22,6 +22,9 @@ export function forceTable(heading, units, survivors) {
 }
 
 export function battleDetails({ attacker, defenders, odds, loot, bombardment, cell }, atlas) {
+  const unopposed = defenders
+    ? "Nobody stood in their way."
+    : "Nobody came back to tell of the defenders.";
   const guard = cell === "oasis" ? "Animals" : "The guard";
   const side = ({ player, units, survivors }) =>
     forceTable(player ? named(atlas.player(player)) : guard, units ?? {}, survivors ?? {});
@@ -32,10 +35,7 @@ export function battleDetails({ attacker, defenders, odds, loot, bombardment, ce
     h(
       "div.halves",
       side(attacker),
-      h(
-        "div.stack",
-        defenders ? defenders.map(side) : note("Nobody came back to tell of the defenders."),
-      ),
+      h("div.stack", defenders?.length ? defenders.map(side) : note(unopposed)),
     ),
     facts(
       loot && ["Loot", goods(loot)],

@@ -6,6 +6,7 @@ import { coordinates, moment, title } from "../../core/words.js";
 // The marks keep a name from reordering the sentence around it.
 const isolated = (name) => `\u2068${name}\u2069`;
 
+const UNOWNED = { oasis: "a wild oasis", npc_village: "a free village", yggdrasil: "Yggdrasil" };
 const FAREWELLS = {
   left: "left the alliance",
   expelled: "was expelled",
@@ -17,13 +18,7 @@ const FAREWELLS = {
 const HEADLINES = {
   battle_fought: (e, { player }) => [
     e.mission,
-    `${title(e.mission)} by ${player(e.attacker.player)} on ${
-      e.defender
-        ? player(e.defender)
-        : title(e.cell ?? "settlers")
-            .toLowerCase()
-            .replace("npc", "a free")
-    } ${coordinates(e)}`,
+    `${title(e.mission)} by ${player(e.attacker.player)} on ${e.defender ? player(e.defender) : UNOWNED[e.cell]} ${coordinates(e)}`,
   ],
   village_scouted: (e) => ["raven", `Your ravens saw into ${coordinates(e)}`],
   march_thwarted: (e) => [e.mission, `${title(e.mission)} to ${coordinates(e)} turned back`],

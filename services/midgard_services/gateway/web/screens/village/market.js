@@ -15,18 +15,7 @@ import {
   select,
   submitButton,
 } from "../../ui/controls.js";
-import {
-  card,
-  empty,
-  goods,
-  named,
-  note,
-  pager,
-  place,
-  price,
-  row,
-  table,
-} from "../../ui/parts.js";
+import { card, empty, entry, goods, named, note, pager, place, price } from "../../ui/parts.js";
 import { present } from "../../ui/present.js";
 import { toast } from "../../ui/toast.js";
 import { targetFields } from "../army/fields.js";
@@ -48,16 +37,18 @@ export function showMarket(stage) {
 function board({ offers, next_offset: next, atlas }, offset) {
   const { id: village, merchants, free_merchants } = game.village;
   const line = ({ id: offer, player_id, gives, wants, x, y }) =>
-    row(
-      [
-        goods(gives),
-        price(wants),
-        [named(atlas.player(player_id)), " ", place({ x, y })],
-        player_id === game.me.id
-          ? order("Withdraw", "withdraw_offer", { offer })
-          : order("Accept", "accept_offer", { village, offer }, { disabled: !free_merchants }),
-      ],
-      { "data-key": offer },
+    entry(
+      "trade",
+      [goods(gives), h("span.note.for", "for"), price(wants)],
+      [named(atlas.player(player_id)), " ", place({ x, y })],
+      player_id === game.me.id
+        ? order("Withdraw", "withdraw_offer", { offer }, { "data-key": offer })
+        : order(
+            "Accept",
+            "accept_offer",
+            { village, offer },
+            { "data-key": offer, disabled: !free_merchants },
+          ),
     );
   return card(
     ["Offers", h("small", `${free_merchants} of ${merchants} merchants free`)],
@@ -66,9 +57,7 @@ function board({ offers, next_offset: next, atlas }, offset) {
         ? `A merchant carries ${number(game.rules.trade.merchant_carry)}.`
         : "Build a market to get merchants.",
     ),
-    offers.length
-      ? table(["You get", "You give", "From", ""], offers.map(line))
-      : empty("scales", "The stalls are empty."),
+    offers.length ? h("ul", offers.map(line)) : empty("scales", "The stalls are empty."),
     pager("market", {}, { offset, size: PAGE, next }),
   );
 }

@@ -1,10 +1,11 @@
 // The village.
 
 import { h } from "../../core/dom.js";
-import { command, game, now } from "../../core/game.js";
+import { command, game, levelOf, now } from "../../core/game.js";
 import { countdown, number, title } from "../../core/words.js";
 import { field, form, order, submitButton } from "../../ui/controls.js";
-import { army, card, entry, facts, list, named, place } from "../../ui/parts.js";
+import { icon } from "../../ui/icons.js";
+import { army, card, entry, facts, lacking, list, named, place } from "../../ui/parts.js";
 import { present } from "../../ui/present.js";
 import { isSamePlot, plots, scene } from "./scene.js";
 import { plotCard, plotEntry, queueCard } from "./works.js";
@@ -23,6 +24,7 @@ export function showVillage(stage) {
     const catalogue = (heading, members) => card(heading, h("ul.pairs", members.map(plotEntry)));
     return h(
       "div.stack",
+      counsel(all),
       h(
         "div.split",
         h("figure.view", scene(chosen, choose), h("figcaption", named(game.village.name))),
@@ -44,6 +46,20 @@ export function showVillage(stage) {
       h("div.halves", oases(), renaming()),
     );
   }
+}
+
+/** A newcomer's next step, until they have something to march with. */
+function counsel(all) {
+  const { barracks } = game.rules.buildings;
+  if (game.me.villages.length > 1 || !barracks || levelOf("barracks")) return null;
+  const needs = lacking(barracks.needs);
+  const raiders = `Now raise a barracks, to train raiders.${needs && ` It needs ${needs}.`}`;
+  const fields = "Bare fields yield next to nothing. Build one of each kind, and then the rest.";
+  return h(
+    "p.counsel",
+    icon("raven"),
+    all.some((plot) => plot.produces && !plot.level) ? fields : raiders,
+  );
 }
 
 function overview() {
