@@ -29,6 +29,11 @@ def test_it_measures_a_server_of_its_own_and_leaves_nothing_behind(tmp_path):
         "commands_catch_up_ms",
         "fold_events_per_s",
         "audit_events_per_s",
+        "hold_ticks_per_s",
+        "hold_speedup",
+        "hold_watched_speedup",
+        "hold_adventurers",
+        "hold_enemies",
     }
     assert all(value > 0 for value in figures.values())
     assert figures["history_records"] > figures["players"] == 20

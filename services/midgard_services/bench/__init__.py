@@ -7,6 +7,7 @@ from midgard_services.bench.audit import measure_audit
 from midgard_services.bench.commands import measure_commands
 from midgard_services.bench.cookbook import measure_cookbook
 from midgard_services.bench.fold import measure_fold
+from midgard_services.bench.hold import measure_hold
 from midgard_services.bench.result import BenchError, Figure
 from midgard_services.bench.workload import Workload
 
@@ -15,6 +16,7 @@ BENCHMARKS: Final[Mapping[str, Callable[[Workload], list[Figure]]]] = {
     "fold": measure_fold,
     "audit": measure_audit,
     "cookbook": measure_cookbook,
+    "hold": measure_hold,
 }
 
 __all__ = ["BENCHMARKS", "BenchError", "Figure", "Workload"]
