@@ -34,11 +34,11 @@ def measure_commands(workload: Workload) -> list[Figure]:
 
 async def _measure(workload: Workload) -> list[Figure]:
     async with open_stage(workload) as stage:
-        await stage.projected((await stage.operator.send(ResumeWorld())).position)
+        await stage.enact(ResumeWorld())
         load = _Load(stage, workload.script)
         elapsed_s = await load.run(workload.seconds)
         ended = time.perf_counter()
-        await stage.projected((await stage.operator.send(PauseWorld())).position)
+        await stage.enact(PauseWorld())
         catch_up_s = time.perf_counter() - ended
     waits_ms, count = load.waits_ms, len(load.waits_ms)
     return [

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import sys
-import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
@@ -11,15 +10,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Final
 
-import httpx
-
-from midgard_contracts.views import WorldView
+from midgard_contracts.client import Client, ClientError
+from midgard_contracts.commands.base import Command
 from midgard_services.accounts import open_tokens
 from midgard_services.bench.result import BenchError
 from midgard_services.bench.workload import Workload
-from midgard_services.bots.client import Client, DeclinedError, open_http
 from midgard_services.broker import DataFolder, PrivateBroker, broker_url
 from midgard_services.bus import Bus, connect
+from midgard_services.loopback import open_http
 from midgard_services.worlds import import_world
 
 WORLD: Final = "main"
@@ -36,14 +34,10 @@ class Stage:
     operator: Client
     tokens: dict[int, str] = field(repr=False)
 
-    async def projected(self, position: int) -> None:
-        """Wait until the views show this position."""
-        deadline = time.monotonic() + READY_S
-        while time.monotonic() < deadline:
-            with suppress(DeclinedError):
-                await self.operator.get("", WorldView, min_position=position)
-                return
-        raise BenchError(f"The views did not reach position {position} in {READY_S} s.")
+    async def enact(self, command: Command) -> None:
+        """Send the operator's command, and wait until the views show it."""
+        await self.operator.send(command)
+        await self.operator.world()
 
 
 @asynccontextmanager
@@ -55,11 +49,13 @@ async def open_stage(workload: Workload) -> AsyncIterator[Stage]:
             _serving(folder, Path(scratch, "serve.log")) as address,
             broker_url(folder) as url,
             connect(url, "bench") as bus,
-            open_http(address) as http,
+            open_http() as http,
         ):
+            token = folder.operator_token()
+            operator = Client(address, token, world=WORLD, patience_s=READY_S, http=http)
             try:
-                yield Stage(bus, Client(http, WORLD, folder.operator_token()), tokens)
-            except (DeclinedError, httpx.TransportError) as error:
+                yield Stage(bus, operator, tokens)
+            except ClientError as error:
                 raise BenchError(f"The server failed its operator: {error!r}") from error
 
 

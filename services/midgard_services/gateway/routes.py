@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import KW_ONLY, dataclass
+from functools import cache
 from typing import Any, Final, Literal
 
 from msgspec import Struct
@@ -24,6 +25,8 @@ from midgard_services.gateway import (
 )
 from midgard_services.gateway.exchange import Answer, Call, answer_with
 from midgard_services.gateway.parts import Gateway
+from midgard_services.gateway.schemas.asyncapi import asyncapi
+from midgard_services.gateway.schemas.openapi import openapi
 from midgard_services.gateway.stream.session import stream
 
 W: Final = "/v1/worlds/{world}"
@@ -63,6 +66,19 @@ async def _index(gateway: Gateway, call: Call) -> Answer:
     routes = {f"{route.method} {route.path}": route.summary for route in ROUTES}
     sockets = {f"WS {route.path}": route.summary for route in SOCKET_ROUTES}
     return answer_with({"name": "Midgard", "routes": routes | sockets})
+
+
+async def _openapi(gateway: Gateway, call: Call) -> Answer:
+    return _documents()[0]
+
+
+async def _asyncapi(gateway: Gateway, call: Call) -> Answer:
+    return _documents()[1]
+
+
+@cache
+def _documents() -> tuple[Answer, Answer]:
+    return answer_with(openapi(ROUTES)), answer_with(asyncapi(SOCKET_ROUTES))
 
 
 # Paths are tried in this order, so the busiest comes first.
@@ -191,6 +207,12 @@ ROUTES: Final = (
     Route("GET", "/readyz", "anyone", health.ready,
           "Whether commands and views work, in the world that is named or in any.",
           query=views.ReadyQuery, response=views.Health),
+    Route("GET", "/openapi.json", "anyone", _openapi,
+          "The HTTP API, as OpenAPI 3.1.",
+          response=dict[str, Any]),
+    Route("GET", "/asyncapi.json", "anyone", _asyncapi,
+          "The streams and the bus, as AsyncAPI 3.",
+          response=dict[str, Any]),
     Route("GET", "/v1", "anyone", _index,
           "This list.",
           response=dict[str, Any]),
