@@ -18,7 +18,7 @@ import { roster } from "./roster.js";
 
 const CHOICES_MS = 2000;
 const PREVIEW_REST_MS = 60;
-const TILES_IN_SIGHT = 50;
+const TILES_IN_SIGHT = 58;
 const MILESTONES = {
   adventurer_died: ({ kind, level }) => `A ${kind} of level ${level} has fallen.`,
   building_fell: ({ kind }) => `${title(kind)} has been destroyed.`,
@@ -121,7 +121,8 @@ async function use(scene, tile) {
     return;
   }
   await command(type, { hold, kind, ...aim, ...(type === "post_bounty" && { reward }) });
-  if (kind !== "road") scene.tool = null;
+  // A road is laid tile after tile. And the player may have taken up another tool meanwhile.
+  if (kind !== "road" && scene.tool === tool) scene.tool = null;
 }
 
 function standing({ picture, running, tool, preview: site }) {

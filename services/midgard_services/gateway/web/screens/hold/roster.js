@@ -45,7 +45,7 @@ function reasons(choice, bounties) {
       h(
         "details",
         h("summary", `${title(bounty.kind)}, ${bounty.reward} gold: `, decision(choice, pull)),
-        `${sum.join(", ")}. That makes ${signed(pull.total)}, and it takes over ${signed(choice.threshold)}.`,
+        `${sum.join(", ")}. That makes ${signed(pull.total)}, and more than ${signed(choice.threshold)} would tempt.`,
       )
     );
   });

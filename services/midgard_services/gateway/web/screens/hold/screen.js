@@ -56,7 +56,7 @@ function founding(ended) {
     ),
     facts(
       ["Cost", price(Object.fromEntries(RESOURCES.map((kind) => [kind, founding_cost])))],
-      ["Each razing pays", `${number(tribute)} of each resource`],
+      ["Tribute", `${number(tribute)} of each resource for every stronghold razed`],
       missing && ["Needs", h("span.bad", missing)],
     ),
     order(

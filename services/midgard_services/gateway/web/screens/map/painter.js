@@ -17,6 +17,8 @@ import { calm, clamp } from "../../ui/viewport.js";
 import { oasisLook, playerColour } from "./colours.js";
 import { paintLand } from "./land.js";
 
+// From these widths of a cell, dots become drawings, and villages get their own names.
+const DRAWN = 10;
 const DETAILED = 14;
 const RIPPLE_MS = 2500;
 
@@ -57,9 +59,10 @@ function paintTerritory(pen, [x, y], scale, { player, population }, atlas) {
 
 function paintOasis(pen, [x, y], scale, { type, player }, atlas) {
   const { resource, colour } = oasisLook(type);
-  if (scale >= DETAILED) {
-    disc(pen, x, y, scale * 0.38, "#17343acc", `${colour}99`, 1);
-    glyph(pen, resource, x, y, scale * 0.5, colour);
+  if (scale >= DRAWN) {
+    const size = Math.max(scale, 20);
+    disc(pen, x, y, size * 0.38, "#17343acc", `${colour}99`, 1);
+    glyph(pen, resource, x, y, size * 0.5, colour);
   } else {
     const size = Math.max(1, scale * 0.45);
     pen.fillStyle = `${colour}88`;
@@ -69,7 +72,7 @@ function paintOasis(pen, [x, y], scale, { type, player }, atlas) {
 }
 
 function paintNpc(pen, [x, y], scale) {
-  if (scale >= DETAILED) longhouse(pen, x, y, scale * 0.85, "#3d4148");
+  if (scale >= DRAWN) longhouse(pen, x, y, Math.max(scale * 0.85, 15), "#3d4148");
   else disc(pen, x, y, Math.max(1.2, scale * 0.35), "#1b2026bb");
 }
 

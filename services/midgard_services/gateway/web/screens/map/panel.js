@@ -21,7 +21,7 @@ export function welcome(atlas) {
     ),
     h(
       "div.figures",
-      figure(game.world.players, "players"),
+      figure(atlas.players.size, "players"),
       figure(atlas.villages.length, "villages"),
       figure(atlas.alliances.size, "alliances"),
     ),
