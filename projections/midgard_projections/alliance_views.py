@@ -190,6 +190,8 @@ def _seat(world: World, viewer: Viewer, alliance: Alliance, stamp: Stamp) -> vie
     member = alliance.members.get(viewer.player)
     if member is None:
         raise ProblemError("forbidden", "Chat and notices need a member's token.")
+    if world.players[viewer.player].banned:
+        raise ProblemError("banned", "You are banned from this world. Ask its operator why.")
     # After a restore, another alliance can get this id, and must not inherit the room.
     identity = f"{world.seed}\n{alliance.id}\n{alliance.founded_ms}\n{alliance.name_key}"
     room = sha256(identity.encode()).hexdigest()[:_ROOM_DIGITS]

@@ -38,6 +38,10 @@ VALID = {
     "withdraw_bounty": {"hold": 7, "bounty": 7},
     "step_hold": {"hold": 7, "ticks": 7},
     "advance_clock": {"ms": 7},
+    **{tag: {"player": 7} for tag in ("ban_player", "unban_player", "erase_player")},
+    "take_resources": {"village": 7, "resources": {"wood": 7}},
+    "take_units": {"village": 7, "units": {"bondi": 7}},
+    "retry_due": {"kind": "build", "subject": 7},
     "set_speed": {"speed_thousandths": 7},
     "grant_village": {"player": 7, "x": 1, "y": 1},
     "grant_resources": {"village": 7, "resources": {"wood": 7}},
@@ -65,7 +69,8 @@ def numbers_of(fields):
                 yield f"{name}.{path}", number, fields | {name: marked}
 
 
-@pytest.mark.parametrize("tag", SERVICE_OF)
+# A ruleset's thousands of numbers are read by the code that test_ruleset_files.py tests.
+@pytest.mark.parametrize("tag", [tag for tag in SERVICE_OF if tag != "activate_ruleset"])
 def test_every_bad_number_in_every_command_names_its_field(tag):
     command = {"type": tag, **VALID[tag]}
     assert STRICT.decode(json.dumps(command).encode()).__struct_config__.tag == tag

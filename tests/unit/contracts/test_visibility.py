@@ -33,7 +33,13 @@ def seen(game, viewer):
 def test_every_event_is_folded_and_has_an_audience_or_is_known_to_be_hidden():
     shown = (OwnEvent, AllianceNews, PublicEvent, Transfer, MarchEvent, GarrisonEvent, BattleFought)
     hidden = {e.__struct_config__.tag for e in get_args(AnyEvent) if not issubclass(e, shown)}
-    assert hidden == {"world_created", "rules_revised", "timer_set"}
+    assert hidden == {
+        "world_created",
+        "rules_revised",
+        "ruleset_activated",
+        "due_unparked",
+        "timer_set",
+    }
     assert set(APPLY) == set(get_args(AnyEvent))
 
 
