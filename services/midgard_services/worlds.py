@@ -11,10 +11,12 @@ from nats.js.errors import KeyWrongLastSequenceError
 
 from midgard_contracts.chain import ChainReader
 from midgard_contracts.commands.admin import CreateWorld
+from midgard_contracts.events.world import RulesetActivated, WorldCreated
 from midgard_contracts.records import Order, Record
 from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.wire import OrderBatch
 from midgard_services.bus import Bus, OrderLog, RecordLog, bus_errors, open_bucket, watch_bucket
+from midgard_services.holds.log import HoldLogs
 
 BUCKET: Final = "midgard-worlds"
 _IMPORT_BATCH_BYTES: Final = 4 * 1024 * 1024
@@ -106,24 +108,51 @@ async def create_world(bus: Bus, name: str, creation: Order) -> bool:
     return True
 
 
-async def import_world(bus: Bus, name: str, lines: Iterable[bytes], least_epoch: int = 0) -> None:
-    """Store a record log as a new world, which starts paused in a new epoch.
+async def import_world(
+    bus: Bus,
+    name: str,
+    lines: Iterable[bytes],
+    least_epoch: int = 0,
+    hold_lines: Iterable[bytes] | None = None,
+) -> int:
+    """Store a record log as a new world, which starts paused in a new epoch. Gives that epoch.
 
     An import that was cut short can be run again, and goes on where it stopped.
     """
-    records, orders = RecordLog(bus, name), OrderLog(bus, name)
-    if await orders.epoch() is not None:
+    await require_new(bus, name)
+    epoch, rules = await _store_records(bus, name, lines)
+    if hold_lines is not None:
+        await HoldLogs(bus, name).restore(hold_lines)
+    orders = OrderLog(bus, name)
+    await orders.create(max(epoch + 1, least_epoch))
+    epoch = await orders.epoch() or 0
+    await post_card(bus, WorldCard(name, epoch, rules))
+    return epoch
+
+
+async def require_new(bus: Bus, name: str) -> None:
+    """What an unfinished import has left is no world yet: it has no card and no order."""
+    async with watch_worlds(bus) as worlds:
+        is_listed = worlds.get(name) is not None
+    if is_listed or await OrderLog(bus, name).last_sequence():
         raise WorldError(f"The world {name} exists already. Choose another name or data folder.")
+
+
+async def _store_records(bus: Bus, name: str, lines: Iterable[bytes]) -> tuple[int, Ruleset]:
+    """Gives the epoch and the ruleset that the log ends with."""
+    records = RecordLog(bus, name)
     await records.create()
     writer = await records.writer()
     stored, chain = writer.head, ChainReader(Record)
     foreign = WorldError(f"The world {name} holds other records already. Choose another name.")
-    creation, epoch = None, 0
+    rules, epoch = None, 0
     batch: list[bytes] = []
     size = 0
     for line in lines:
         record = chain.read(line)
-        creation, epoch = creation or record.order, record.epoch
+        epoch, first = record.epoch, record.events[0] if record.events else None
+        if isinstance(first, WorldCreated | RulesetActivated):
+            rules = first.ruleset
         if record.position == stored.position and record.hash != stored.hash:
             raise foreign
         if record.position > stored.position:
@@ -134,9 +163,7 @@ async def import_world(bus: Bus, name: str, lines: Iterable[bytes], least_epoch:
             batch, size = [], 0
     if chain.head.position < stored.position:
         raise foreign
-    if not (creation and isinstance(creation.command, CreateWorld)):
+    if rules is None:
         raise WorldError("The log does not begin with the record that creates a world.")
     await writer.append(batch)
-    epoch = max(epoch + 1, least_epoch)
-    await orders.create(epoch)
-    await post_card(bus, WorldCard(name, epoch, creation.command.ruleset))
+    return epoch, rules

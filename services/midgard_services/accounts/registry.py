@@ -14,8 +14,10 @@ from midgard_services.bus import Bus, open_bucket
 from midgard_services.text import clean_text, fold_name
 
 # `name.HASH` holds an account. `id.ID` holds the key of its name and stays for good, so that no id
-# is given out twice.
+# is given out twice. Once the account is erased, it holds ERASED.
 ACCOUNTS: Final = "midgard-accounts"
+ID_PREFIX: Final = "id."
+ERASED: Final = b"erased"
 
 IDS: Final = range(100_000_000, 1_000_000_000)
 _MAX_DRAWS: Final = 20
@@ -69,6 +71,38 @@ class Accounts:
         stored = await self._shelf.get(_name_key(name))
         return msgspec.json.decode(stored, type=Account) if stored else None
 
+    async def with_id(self, account_id: int) -> Account | None:
+        name_key = await self._shelf.get(_id_key(account_id))
+        stored = await self._shelf.get(name_key.decode()) if name_key else None
+        account = msgspec.json.decode(stored, type=Account) if stored else None
+        # Two who sign up under one name at once each draw an id, and one of them gets the name.
+        return account if account and account.id == account_id else None
+
+    async def set_password(self, account: Account, password: str | None) -> None:
+        """With None, nobody can log in."""
+        password_hash = None if password is None else await self._passwords.hash(password)
+        changed = Account(account.id, account.name, password_hash)
+        await self._shelf.put(_name_key(account.name), msgspec.json.encode(changed))
+
+    async def erase(self, account_id: int) -> None:
+        """Its name is free again, and its id never is."""
+        if account := await self.with_id(account_id):
+            await self._shelf.delete(_name_key(account.name))
+        await self._shelf.put(_id_key(account_id), ERASED)
+
+    async def adopt(self, account: Account) -> bool:
+        """Add an account from elsewhere, changing none that is here. False if its name is taken."""
+        id_key, owner = _id_key(account.id), _name_key(account.name).encode()
+        if not await self._shelf.create(id_key, owner) and await self._shelf.get(id_key) != owner:
+            return True
+        if await self._shelf.create(_name_key(account.name), msgspec.json.encode(account)):
+            return True
+        return await self.with_id(account.id) is not None
+
+    async def reserve(self, account_id: int) -> None:
+        """Keep an erased account's id from being drawn again."""
+        await self._shelf.create(_id_key(account_id), ERASED)
+
     async def _store(self, account: Account) -> Account:
         if not await self._shelf.create(_name_key(account.name), msgspec.json.encode(account)):
             raise _taken(account.name)
@@ -88,7 +122,7 @@ def _name_key(name: str) -> str:
 
 
 def _id_key(account_id: int) -> str:
-    return f"id.{account_id}"
+    return f"{ID_PREFIX}{account_id}"
 
 
 def _taken(name: str) -> ProblemError:

@@ -1,14 +1,14 @@
 """A KV bucket as a request needs it: a missing key is None, and an absent broker is a 503."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import aclosing, contextmanager
 from typing import Final
 
 from nats.js.errors import KeyWrongLastSequenceError, NotFoundError
 from nats.js.kv import KeyValue
 
 from midgard_contracts.errors import ProblemError
-from midgard_services.bus import BusError, bus_errors
+from midgard_services.bus import Bus, BusError, bus_errors, watch_bucket
 
 _RETRY_AFTER_S: Final = 1
 
@@ -56,6 +56,15 @@ class Shelf:
                 return await self._bucket.get(key)
             except NotFoundError:
                 return None
+
+
+async def read_bucket(bus: Bus, name: str) -> AsyncGenerator[tuple[str, bytes | None], None]:
+    """Each key that the bucket has now, with its value, or None if it has been deleted."""
+    async with aclosing(watch_bucket(bus, name)) as changes:
+        async for change in changes:
+            if change is None:
+                return
+            yield change
 
 
 @contextmanager

@@ -12,7 +12,7 @@ import msgspec
 
 from midgard_contracts.errors import ProblemError
 from midgard_services.accounts.identity import Identity, digest_of
-from midgard_services.accounts.shelf import Shelf
+from midgard_services.accounts.shelf import Shelf, read_bucket
 from midgard_services.bus import Bus, open_bucket, watch_bucket
 from midgard_services.concurrency import task_group
 from midgard_services.text import fold_name
@@ -66,7 +66,7 @@ class Tokens:
     async def issue(
         self, player: int, name: str, life_s: int = TOKEN_LIFE_S
     ) -> tuple[str, Identity]:
-        token = secrets.token_urlsafe(_TOKEN_BYTES)
+        token = new_token()
         identity = Identity("player", player, name, int(time.time()) + life_s, digest_of(token))
         await self._players.put(identity.digest, msgspec.json.encode(identity))
         return token, identity
@@ -81,6 +81,12 @@ class Tokens:
         stored = msgspec.json.encode(Identity(role, 0, name, None, digest_of(token)))
         await self._staff.put(_staff_key(name), stored)
         self._staff_changed(_staff_key(name), stored)
+
+    def staff(self) -> list[Identity]:
+        return sorted(self._staff_by_key.values(), key=lambda held: held.name)
+
+    def staff_named(self, name: str) -> Identity | None:
+        return self._staff_by_key.get(_staff_key(name))
 
     async def revoke(self, identity: Identity) -> None:
         if identity.role == "player":
@@ -125,6 +131,22 @@ class Tokens:
         self._cached.pop(digest, None)
         for on_revoked in self._listeners:
             on_revoked(digest)
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(_TOKEN_BYTES)
+
+
+async def revoke_all_of(bus: Bus, tokens: Tokens, player: int) -> int:
+    """Gives how many there were. It reads every token's entry, which is fine for an operator."""
+    held = [
+        identity
+        async for _, stored in read_bucket(bus, PLAYER_TOKENS)
+        if stored and (identity := _decode_identity(stored)).player == player
+    ]
+    for identity in held:
+        await tokens.revoke(identity)
+    return len(held)
 
 
 @asynccontextmanager

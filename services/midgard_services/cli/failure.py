@@ -18,6 +18,7 @@ _SIGNALLED: Final = 128
 _EXPLAINED: Final = frozenset(
     {
         "ArchiveError",
+        "BackupError",
         "BrokerError",
         "BusError",
         "ChainError",

@@ -1,0 +1,1 @@
+"""Keeps a broker's worlds, holds and accounts elsewhere, and brings them back."""

@@ -1,0 +1,100 @@
+"""`midgard restore`: worlds that can be played on, from a backup or an archive."""
+
+import asyncio
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import track
+
+from midgard_contracts.errors import ProblemError
+from midgard_contracts.values import MAX_ID
+from midgard_services.backup.restoring import Restored, Verified, restore_world, verify
+from midgard_services.backup.saved import SavedWorld, find_worlds
+from midgard_services.cli.failure import CliError
+from midgard_services.cli.options import checked_world
+from midgard_services.cli.printing import JsonOption, print_answer
+from midgard_services.cli.target import Target
+from midgard_services.inquiry.moments import date_of, game_time
+from midgard_services.inquiry.wording import quote
+from midgard_services.worlds import require_new
+
+
+def restore(
+    source: Annotated[
+        Path,
+        typer.Option(
+            "--from", metavar="PATH", help="A backup's folder, one of its files, or an archive."
+        ),
+    ],
+    data: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Into a data folder. Or set MIDGARD_DATA.")
+    ] = None,
+    nats: Annotated[
+        str | None, typer.Option(metavar="URL", help="Into a NATS server. Or set MIDGARD_NATS.")
+    ] = None,
+    world: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this world. Left out, all of them.")
+    ] = None,
+    new_name: Annotated[
+        str | None, typer.Option("--as", metavar="NAME", help="Give the world another name.")
+    ] = None,
+    until: Annotated[
+        int | None,
+        typer.Option(metavar="POSITION", min=1, max=MAX_ID, help="The last record to keep."),
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Bring worlds back with their holds and accounts, paused. It never replaces a world."""
+    target = Target.choose(data, nats)
+    if new_name is not None:
+        checked_world(new_name)
+    with ExitStack() as files:
+        chosen = _chosen(find_worlds(source, files), source, world, bool(new_name or until))
+        verified = {new_name or each.name: verify(each, until, _shown) for each in chosen}
+        try:
+            restored = asyncio.run(_restore(target, verified))
+        except ProblemError as error:
+            raise CliError(f"{error.problem.detail} The restore can be run again.") from None
+    lines = [line for each in restored for line in _lines(each)]
+    print_answer({"worlds": restored}, lines, as_json)
+
+
+def _chosen(
+    saved: list[SavedWorld], source: Path, world: str | None, only_one: bool
+) -> list[SavedWorld]:
+    chosen = [each for each in saved if world in (None, each.name)]
+    if not chosen or (only_one and len(chosen) > 1):
+        names = ", ".join(each.name for each in saved)
+        raise CliError(f"{source} holds {names}. Name one of them with --world.")
+    return chosen
+
+
+async def _restore(target: Target, verified: dict[str, Verified]) -> list[Restored]:
+    async with target.connected("restore", may_be_new=True) as bus:
+        for name in verified:
+            await require_new(bus, name)
+        return [await restore_world(bus, each, name, _shown) for name, each in verified.items()]
+
+
+def _shown(lines: Iterable[bytes], verb: str) -> Iterable[bytes]:
+    if not sys.stderr.isatty():
+        return lines
+    return track(lines, verb, console=Console(stderr=True), transient=True)
+
+
+def _lines(done: Restored) -> Iterator[str]:
+    yield f"Restored {done.world} from {done.source}, in epoch {done.epoch}."
+    yield f"  head          {done.position}:{done.hash}"
+    yield f"  last record   {game_time(done.now_ms)}, {date_of(done.wall_us)}"
+    yield f"  state digest  {done.state_digest}"
+    yield f"  players {done.players:,}, holds {done.holds:,}"
+    if done.without_login:
+        yield f"  Players with no password: {done.without_login:,}. See `admin reset-password`."
+    for name in done.names_taken:
+        yield f"  The account {quote(name)} is left out: another account here has its name."
+    yield f"It is paused. Go on with `midgard admin resume --world {done.world}`."
