@@ -16,6 +16,8 @@ from midgard_services.bus import (
     RecordLog,
     bus_errors,
     connect,
+    open_bucket,
+    patiently,
 )
 from midgard_services.bus.errors import DamagedLogError
 
@@ -138,6 +140,24 @@ async def test_writer_and_reader_go_on_after_the_broker_is_killed(tmp_path):
             os.kill(broker.pid, signal.SIGKILL)
             await writer.append(lines[1:])
             assert await anext(following) == lines[1:]
+
+
+async def test_setting_up_outlasts_a_broker_that_stalls(tmp_path, monkeypatch):
+    monkeypatch.setattr("midgard_services.bus.streams.API_TIMEOUT_S", 0.1)
+    async with PrivateBroker(tmp_path) as broker, connect(broker.url, "test") as bus:
+        log = RecordLog(bus, "main")
+        os.kill(broker.pid, signal.SIGSTOP)
+        try:
+            setting_up = asyncio.gather(log.create(), open_bucket(bus, "things"))
+            with pytest.raises(NoAnswerError):
+                await log.head()
+            with pytest.raises(NoAnswerError):
+                await log.head()
+        finally:
+            os.kill(broker.pid, signal.SIGCONT)
+        await setting_up
+        made = await patiently(bus.streams.jetstream.streams_info, (TimeoutError,))
+        assert {each.config.name for each in made} == {log.stream, "KV_things"}
 
 
 async def test_an_answer_may_be_larger_than_a_message(bus):

@@ -10,6 +10,7 @@ from midgard_services.bus.errors import (
     bus_errors,
 )
 from midgard_services.bus.order_log import OrderLog
+from midgard_services.bus.patience import patiently
 from midgard_services.bus.reader import Stored
 from midgard_services.bus.record_log import RecordLog, RecordWriter
 from midgard_services.bus.snapshots import SnapshotStore
@@ -28,5 +29,6 @@ __all__ = [
     "bus_errors",
     "connect",
     "open_bucket",
+    "patiently",
     "watch_bucket",
 ]

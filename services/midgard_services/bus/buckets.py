@@ -8,11 +8,16 @@ from nats.js.kv import KV_OP, KeyValue
 
 from midgard_services.bus.connection import Bus
 from midgard_services.bus.errors import bus_errors
+from midgard_services.bus.patience import patiently
 from midgard_services.bus.streams import PREPARE_ADVICE
 
 
 async def open_bucket(bus: Bus, name: str, ttl_s: float | None = None) -> KeyValue:
     """The bucket of that name, made if it is new."""
+    return await patiently(lambda: _open_bucket(bus, name, ttl_s))
+
+
+async def _open_bucket(bus: Bus, name: str, ttl_s: float | None) -> KeyValue:
     streams = bus.streams
     with bus_errors(f"open the bucket {name}"), suppress(BucketNotFoundError):
         return await streams.jetstream.key_value(name)

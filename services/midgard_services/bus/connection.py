@@ -14,7 +14,13 @@ from nats.aio.msg import Msg
 
 from midgard_services import metrics
 from midgard_services.bus.access import Access
-from midgard_services.bus.errors import BusError, NoAnswerError, NoResponderError, bus_errors
+from midgard_services.bus.errors import (
+    AwayError,
+    BusError,
+    NoAnswerError,
+    NoResponderError,
+    bus_errors,
+)
 from midgard_services.bus.streams import Streams
 
 REQUEST_TIMEOUT_S: Final = 10.0
@@ -68,7 +74,7 @@ class Bus:
         self, subject: str, data: bytes, timeout_s: float = REQUEST_TIMEOUT_S
     ) -> bytes:
         if not self.client.is_connected:
-            raise NoResponderError("The broker is away.")
+            raise AwayError
         loop = asyncio.get_running_loop()
         reply, answer = f"{self._inbox}.{next(self._numbers)}", loop.create_future()
         self._asked[reply] = (answer, [])

@@ -3,9 +3,12 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Final
 
 import nats
 from nats.js.errors import APIError
+
+_NO_LEADER_YET: Final = 10008
 
 
 class BusError(Exception):
@@ -17,6 +20,13 @@ class BusError(Exception):
 
 class NoResponderError(BusError):
     """Nobody listens on the subject, so the request had no effect."""
+
+
+class AwayError(NoResponderError):
+    """The connection is down for now, so nothing was sent."""
+
+    def __init__(self) -> None:
+        super().__init__("The broker is away.")
 
 
 class NoAnswerError(BusError):
@@ -53,7 +63,8 @@ def bus_errors(doing: str, advice: str = "") -> Iterator[None]:
     except APIError as error:
         unheard = f"JetStream is unavailable, or is not enabled. {advice}".strip()
         cause = f"{error.description}." if error.description else unheard
-        raise BusError(f"Cannot {doing}: {cause}") from None
+        kind = NoAnswerError if error.err_code == _NO_LEADER_YET else BusError
+        raise kind(f"Cannot {doing}: {cause}") from None
     except nats.errors.Error as error:
         raise BusError(f"Cannot {doing}: {error}.") from None
     finally:

@@ -1,26 +1,32 @@
 """The few things that Midgard asks of JetStream. The logs are built on these alone."""
 
+import asyncio
 import os
 import re
-from collections.abc import AsyncGenerator, Mapping
+from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
 from contextlib import aclosing
-from typing import Final
+from functools import partial
+from typing import Final, TypeVar
 
 import msgspec
 from nats.aio.client import Client
 from nats.js import api
 from nats.js.errors import APIError, NotFoundError
 
-from midgard_services.bus.errors import BusError, NoResponderError, SlotTakenError, bus_errors
+from midgard_services.bus.errors import AwayError, BusError, SlotTakenError, bus_errors
+from midgard_services.bus.patience import patiently
 from midgard_services.bus.reader import Reader, Stored
 
 API_TIMEOUT_S: Final = 2.0
+ASK_AGAIN_S: Final = 0.25
 REPLICAS_VARIABLE: Final = "MIDGARD_REPLICAS"
 
 _WRONG_LAST_SEQUENCE: Final = (10071, 10164)
 _NAME_IN_USE: Final = 10058
 
 PREPARE_ADVICE: Final = "If this user may not create streams, run `midgard prepare` as one who may."
+
+T = TypeVar("T")
 
 
 class _Failure(msgspec.Struct):
@@ -60,6 +66,9 @@ class Streams:
         One for `NAME.log` listens on `NAME.*`. Any reader can have a consumer deliver to a subject
         that somebody listens on by name, but not to one that only a wildcard matches.
         """
+        await patiently(lambda: self._create(stream, subject, description))
+
+    async def _create(self, stream: str, subject: str, description: str) -> None:
         if await self.description(stream) is None:
             config = api.StreamConfig(
                 name=stream,
@@ -102,7 +111,7 @@ class Streams:
     ) -> int:
         """Store a message, and give its sequence. After `NoAnswerError` it may yet be stored."""
         if not self._client.is_connected:
-            raise NoResponderError("The broker is away.")
+            raise AwayError
         with bus_errors(f"store on {subject}"):
             sent = dict(headers) if headers else None
             answer = await self._client.request(subject, data, API_TIMEOUT_S, headers=sent)
@@ -119,9 +128,10 @@ class Streams:
         return await self._get(stream, None, subject)
 
     async def _get(self, stream: str, sequence: int | None, subject: str | None) -> Stored | None:
+        ask = partial(self.jetstream.get_msg, stream, sequence, subject)
         with bus_errors(f"read the stream {stream}"):
             try:
-                raw = await self.jetstream.get_msg(stream, sequence, subject)
+                raw = await (_first_answer(ask) if self.clustered else ask())
             except NotFoundError:
                 return None
         return Stored(raw.seq or 0, raw.subject or "", raw.data or b"", raw.headers or {}, 0, 0)
@@ -146,3 +156,20 @@ class Streams:
         """A reconnect may have lost their requests or consumers."""
         for reader in self._readers:
             reader.interrupt()
+
+
+async def _first_answer(ask: Callable[[], Awaitable[T]]) -> T:
+    """Repeat a question until one try ends: what a frozen leader got, its successor never hears."""
+    tries: list[asyncio.Future[T]] = []
+    try:
+        while True:
+            tries.append(asyncio.ensure_future(ask()))
+            done, _ = await asyncio.wait(
+                tries, timeout=ASK_AGAIN_S, return_when=asyncio.FIRST_COMPLETED
+            )
+            if done:
+                return done.pop().result()
+    finally:
+        for each in tries:
+            each.cancel()
+        await asyncio.gather(*tries, return_exceptions=True)

@@ -1,9 +1,9 @@
 """The resolver at work: read orders, decide, store the records, and only then answer."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator, Mapping
-from contextlib import aclosing, suppress
-from typing import Final, TypeVar
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import aclosing
+from typing import Final
 
 import msgspec
 import structlog
@@ -22,6 +22,7 @@ from midgard_services.bus import (
     RecordWriter,
     SnapshotStore,
     Stored,
+    patiently,
 )
 from midgard_services.bus.connection import MAX_MESSAGE_BYTES
 from midgard_services.concurrency import task_group
@@ -34,11 +35,7 @@ from midgard_services.resolver.retries import READERS, Retries
 from midgard_services.resolver.rulebook import RULES_REVISION
 from midgard_services.worlds import WorldCard, WorldError, post_card
 
-# Starting over means loading the state again, so a broker that elects a leader is waited for.
-ATTEMPTS: Final = 20
-RETRY_S: Final = 0.25
-
-T = TypeVar("T")
+CARD_RETRY_S: Final = 5.0
 
 _encode: Final = msgspec.json.Encoder().encode
 
@@ -89,7 +86,8 @@ class Leader:
                 await self._take_orders()
 
     async def _bring_up_to_date(self) -> None:
-        epoch, world = await _patiently(self._orders.epoch), self._replica.world
+        # Starting over means loading the state again, so any trouble is waited out.
+        epoch, world = await patiently(self._orders.epoch, (BusError,)), self._replica.world
         if epoch is None or (world and epoch < world.epoch):
             raise WorldError(
                 f"The world {self._name} lacks the order stream of its epoch. If it was being"
@@ -101,7 +99,7 @@ class Leader:
             raise WorldError(f"A newer release has run the world {self._name}. Upgrade this one.")
         if epoch > world.epoch:
             await self._give(BeginEpoch(epoch))
-        elif world.place[0] > await _patiently(self._orders.last_sequence):
+        elif world.place[0] > await patiently(self._orders.last_sequence, (BusError,)):
             raise WorldError(
                 f"The order stream of {self._name} is shorter than its records say."
                 " Export the world and restore that, which begins a new epoch."
@@ -169,7 +167,7 @@ class Leader:
             except BusError as error:
                 logger.warning("world_card_not_posted", cause=str(error))
                 self._rules_changed.set()
-                await asyncio.sleep(ATTEMPTS * RETRY_S)
+                await asyncio.sleep(CARD_RETRY_S)
 
     async def _save_snapshots(self) -> None:
         store = SnapshotStore(self._bus, self._name)
@@ -178,14 +176,6 @@ class Leader:
 
     async def _answer_pulse(self, message: Msg) -> None:
         await self._bus.reply(message.reply, self._writer.trouble.encode())
-
-
-async def _patiently(ask: Callable[[], Awaitable[T]]) -> T:
-    for _ in range(ATTEMPTS - 1):
-        with suppress(BusError):
-            return await ask()
-        await asyncio.sleep(RETRY_S)
-    return await ask()
 
 
 def _in_messages(answers: Answers) -> Iterator[bytes]:

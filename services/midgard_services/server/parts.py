@@ -14,7 +14,7 @@ import structlog
 
 from midgard_contracts.commands import COMMANDS_OF
 from midgard_services.broker import DataFolder
-from midgard_services.bus import Bus, connect
+from midgard_services.bus import Bus, connect, patiently
 from midgard_services.server.hosting import host_worlds
 from midgard_services.server.lifetime import end_with_parent, run_process, until_stopped
 from midgard_services.server.settings import (
@@ -43,7 +43,7 @@ async def _commands(bus: Bus, part: Part, stop: asyncio.Event) -> None:
 
     if (token := os.environ.get(OPERATOR_TOKEN_VARIABLE)) and not part.is_child:
         async with open_tokens(bus) as tokens:
-            await tokens.install_operator(FIRST_OPERATOR, token)
+            await patiently(partial(tokens.install_operator, FIRST_OPERATOR, token))
     services = [each for each in COMMAND_SERVICES.values() if part.name in (each.name, "commands")]
     running = run_command_services(bus, part.url, services, part.settings.rate_limit)
     await until_stopped(stop, running)
@@ -54,7 +54,7 @@ async def _resolver(bus: Bus, part: Part, stop: asyncio.Event) -> None:
 
     if not part.is_child:
         for world in part.worlds or [part.settings.world]:
-            await create_world(bus, world, part.settings.creation())
+            await patiently(partial(create_world, bus, world, part.settings.creation()))
     await until_stopped(stop, host_worlds(bus, part.worlds, partial(run_resolver, bus)))
 
 

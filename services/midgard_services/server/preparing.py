@@ -1,8 +1,10 @@
 """Makes every stream and bucket, so that no service needs the right to."""
 
+from functools import partial
+
 from midgard_contracts.records import Order
 from midgard_services.accounts import open_accounts, open_tickets, open_tokens
-from midgard_services.bus import Bus, bus_errors
+from midgard_services.bus import Bus, bus_errors, patiently
 from midgard_services.bus.snapshots import open_snapshots
 from midgard_services.chat.board import open_board
 from midgard_services.chat.rooms import Rooms
@@ -17,14 +19,18 @@ async def prepare_broker(bus: Bus, world: str, creation: Order, operator_token: 
     await open_tickets(bus)
     async with open_tokens(bus) as tokens:
         if operator_token:
-            await tokens.install_operator(FIRST_OPERATOR, operator_token)
-    with bus_errors("create the snapshot store"):
-        await open_snapshots(bus)
+            await patiently(partial(tokens.install_operator, FIRST_OPERATOR, operator_token))
+    await patiently(partial(_create_snapshot_store, bus))
     await open_board(bus)
     await HoldLogs(bus, world).create()
-    is_new = await create_world(bus, world, creation)
+    is_new = await patiently(partial(create_world, bus, world, creation))
     async with watch_worlds(bus) as worlds:
         card = worlds.get(world)
     if card and card.ruleset.alliances:
-        await Rooms(bus, world).open(card.ruleset.alliances)
+        await patiently(partial(Rooms(bus, world).open, card.ruleset.alliances))
     return is_new
+
+
+async def _create_snapshot_store(bus: Bus) -> None:
+    with bus_errors("create the snapshot store"):
+        await open_snapshots(bus)
