@@ -23,6 +23,7 @@ USERS: Final = (
     "holds",
     "projector",
     "gateway",
+    "backup",
     "reader",
     "client",
 )
