@@ -44,7 +44,7 @@ SPEED: Final = 120
 CREATOR: Final = "demo"
 
 _WELCOME: Final = """\
-Midgard is running at {address}
+Midgard is running. Open {address} in a browser to watch and play.
 {world.players} players, {days:.0f} days of history, {world.speed:g} times real speed.
 Ctrl-C stops it.
 
