@@ -1,105 +1,63 @@
-"""Commands over NATS, one a request, as fast as a whole server acknowledges them."""
+"""Commands, one a request, as fast as they are acknowledged: over NATS, HTTP and the references."""
 
-import asyncio
 import time
-from collections.abc import Sequence
-from http import HTTPStatus
+from itertools import cycle
 from typing import Final
 
-import msgspec
-import uvloop
+from midgard_services.bench import peer
+from midgard_services.bench.bare_bus import bare_bus
+from midgard_services.bench.load import Load
+from midgard_services.bench.result import Figure, at_least, latency, ratio
+from midgard_services.bench.rig import Rig
+from midgard_services.bench.stage import Stage
+from midgard_services.bench.wires import http_wire, nats_wire
+from midgard_services.bench.workload import WORLD
+from midgard_services.bus import OrderLog, RecordLog
 
-from midgard_contracts.commands.admin import MAX_SPEED, PauseWorld, ResumeWorld, SetSpeed
-from midgard_contracts.values import MINUTE_MS
-from midgard_contracts.wire import Reply, Request, commands_subject
-from midgard_services.bench.result import BenchError, Figure, percentile
-from midgard_services.bench.stage import WORLD, Stage, open_stage
-from midgard_services.bench.workload import Move, Workload
-from midgard_services.concurrency import task_group
-
-IN_FLIGHT: Final = 128
-
-_STEER_S: Final = 0.1
-_HORIZON_S: Final = 0.5
-# A command that comes late is seldom refused, and one that comes early often is.
-_LEAD_MS: Final = 30 * MINUTE_MS
-
-_encode: Final = msgspec.json.Encoder().encode
-_decode_reply: Final = msgspec.json.Decoder(Reply).decode
+# Of the script. The first commands wait for their senders' tokens to be read from the broker.
+_WARM_UP_SHARE: Final = 0.04
+_TURN_SHARE: Final = 0.11
 
 
-def measure_commands(workload: Workload) -> list[Figure]:
-    return uvloop.run(_measure(workload))
-
-
-async def _measure(workload: Workload) -> list[Figure]:
-    async with open_stage(workload) as stage:
-        await stage.enact(ResumeWorld())
-        load = _Load(stage, workload.script)
-        elapsed_s = await load.run(workload.seconds)
-        ended = time.perf_counter()
-        await stage.enact(PauseWorld())
-        catch_up_s = time.perf_counter() - ended
-    waits_ms, count = load.waits_ms, len(load.waits_ms)
+async def measure_commands(rig: Rig) -> list[Figure]:
+    stage, seconds, catch_up_s = await rig.stage(), rig.seconds, 0.0
+    async with nats_wire(stage.url) as wire, http_wire(stage.address) as http:
+        async with stage.playing(_WARM_UP_SHARE) as moves:
+            await Load(wire, stage.tokens).flat_out(moves, seconds)
+        bytes_before, records_before = await _stored(stage)
+        nats, gateway = Load(wire, stage.tokens), Load(http.send, stage.tokens)
+        # In this order, neither gains from a world that changes as it goes.
+        for load in (nats, gateway, gateway, nats):
+            async with stage.playing(_TURN_SHARE) as moves:
+                await load.flat_out(moves, seconds / 2)
+                ended = time.perf_counter()
+            catch_up_s = max(catch_up_s, time.perf_counter() - ended)
+        bytes_after, records_after = await _stored(stage)
+    async with bare_bus(rig) as bare:
+        await bare.flat_out(cycle(rig.workload.script), seconds)
+    saves_per_s = peer.saves_per_s(rig.workload.sample, rig.scratch, seconds)
+    orders = nats.acknowledged + gateway.acknowledged
+    records, size = (records_after - records_before) / orders, (bytes_after - bytes_before) / orders
     return [
-        Figure("commands_per_s", round(count / elapsed_s), "acknowledged a second"),
-        Figure("commands_p50_ms", round(percentile(waits_ms, 50), 1), "ms latency, p50"),
-        Figure("commands_p99_ms", round(percentile(waits_ms, 99), 1), "ms latency, p99"),
-        Figure("commands_in_flight", IN_FLIGHT, "in flight at once"),
-        Figure("commands_acknowledged", count, "acknowledged in all"),
-        Figure("commands_elapsed_ms", round(1_000 * elapsed_s), "ms from first to last"),
-        Figure("commands_accepted_percent", round(100 * load.accepted / count, 1), "% accepted"),
+        Figure("commands_per_s", round(nats.per_s), "acknowledged a second over NATS"),
+        Figure("http_per_s", round(gateway.per_s), "acknowledged a second over HTTP"),
+        Figure("peer_saves_per_s", round(saves_per_s), "saves a second by the peer"),
+        Figure("bus_per_s", round(bare.per_s), "acknowledged a second by the bare bus"),
+        ratio("commands_vs_peer", nats.per_s, saves_per_s, "the peer", at_least(1.5)),
+        ratio("commands_vs_bus", nats.per_s, bare.per_s, "the bare bus", at_least(0.5)),
+        ratio("http_vs_nats", gateway.per_s, nats.per_s, "the NATS figure", at_least(0.5)),
+        *latency("commands", nats.waits_s, "over NATS"),
+        *nats.soundness("commands"),
+        *gateway.soundness("http"),
         Figure("commands_catch_up_ms", round(1_000 * catch_up_s), "ms until views show the last"),
+        Figure("records_per_order", round(records, 1), "records, with what falls due"),
+        Figure("bytes_per_order", round(size), "bytes in the two logs, likewise"),
     ]
 
 
-class _Load:
-    """Each of its senders sends the script's next command as soon as its last is answered."""
-
-    def __init__(self, stage: Stage, script: Sequence[Move]) -> None:
-        self._stage = stage
-        self._script = script
-        self._unsent = iter(script)
-        self.waits_ms: list[float] = []
-        self.accepted = 0
-
-    async def run(self, seconds: float) -> float:
-        """Send for this long, or to the script's end. Gives the seconds to the last answer."""
-        started = time.perf_counter()
-        async with task_group() as tasks:
-            steering = tasks.create_task(self._steer())
-            senders = [tasks.create_task(self._send(started + seconds)) for _ in range(IN_FLIGHT)]
-            await asyncio.wait(senders)
-            elapsed_s = time.perf_counter() - started
-            steering.cancel()
-        return elapsed_s
-
-    async def _send(self, until: float) -> None:
-        bus, tokens = self._stage.bus, self._stage.tokens
-        for move in self._unsent:
-            request = _encode(Request(tokens[move.player], msgspec.Raw(move.body), move.key))
-            sent = time.perf_counter()
-            reply = _decode_reply(await bus.request(commands_subject(WORLD, move.service), request))
-            answered = time.perf_counter()
-            if reply.status == HTTPStatus.OK:
-                self.accepted += 1
-            elif "position" not in msgspec.json.decode(reply.body):
-                raise BenchError(f"A command was not acknowledged: {bytes(reply.body).decode()}")
-            self.waits_ms.append(1_000 * (answered - sent))
-            if answered >= until:
-                return
-
-    async def _steer(self) -> None:
-        """Keep game time abreast of the script, so that goods grow and armies land as they did."""
-        script, speed = self._script, 1.0
-        counted, then = 0, time.perf_counter()
-        while True:
-            thousandths = round(1_000 * min(max(speed, 1), MAX_SPEED))
-            set_ms = (await self._stage.operator.send(SetSpeed(thousandths))).at_ms
-            await asyncio.sleep(_STEER_S)
-            now_ms = set_ms + _STEER_S * thousandths
-            done, now = len(self.waits_ms), time.perf_counter()
-            ahead = done + IN_FLIGHT + round((done - counted) / (now - then) * _HORIZON_S)
-            aim_ms = script[min(ahead, len(script) - 1)].at_ms + _LEAD_MS
-            speed = (aim_ms - now_ms) / (1_000 * _HORIZON_S)
-            counted, then = done, now
+async def _stored(stage: Stage) -> tuple[int, int]:
+    """The bytes of both logs, and the number of records."""
+    records, jetstream = RecordLog(stage.bus, WORLD), stage.bus.streams.jetstream
+    streams = (records.stream, OrderLog(stage.bus, WORLD).stream)
+    sizes = [(await jetstream.stream_info(stream)).state.bytes for stream in streams]
+    return sum(sizes), (await records.head()).position

@@ -1,6 +1,5 @@
 """Each query of the cookbook as an analyst runs it: in the sandbox, its start included."""
 
-import asyncio
 import time
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,25 +9,20 @@ from typing import Final
 import msgspec
 
 from midgard_contracts.analysis import RunSql, SqlAnswer, SqlQuery
-from midgard_contracts.records import WORLD_LOG
 from midgard_projections.cookbook import recipes
 from midgard_services.archive import open_archive
 from midgard_services.bench.result import Figure, percentile
-from midgard_services.bench.workload import Workload
+from midgard_services.bench.rig import Rig
 from midgard_services.projector.offline import analyst_of_entries
 
 _ANY_AGE_S: Final = 86_400
 _SIZE: Final = "SELECT (SELECT count(*) FROM orders), (SELECT count(*) FROM events)"
 
 
-def measure_cookbook(workload: Workload) -> list[Figure]:
-    """On the workload's archive, such as a whole round, or else on its history."""
-    if workload.archive is None:
-        return asyncio.run(
-            _measure(((WORLD_LOG, line) for line in workload.history), workload.seconds)
-        )
-    with open_archive(workload.archive) as archive:
-        return asyncio.run(_measure(archive.entries(), workload.seconds))
+async def measure_cookbook(rig: Rig) -> list[Figure]:
+    """On the whole archive, however long the history is."""
+    with open_archive(rig.find_archive()) as archive:
+        return await _measure(archive.entries(), rig.seconds)
 
 
 async def _measure(entries: Iterable[tuple[str, bytes]], seconds: float) -> list[Figure]:

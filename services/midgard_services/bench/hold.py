@@ -8,7 +8,8 @@ from midgard_contracts.holds.commands import PlaceBuilding, PostBounty
 from midgard_contracts.holds.rules import BOUNTY_KINDS, HoldRules
 from midgard_contracts.ruleset.files import ruleset_from
 from midgard_services.bench.result import BenchError, Figure
-from midgard_services.bench.workload import SEED, Workload
+from midgard_services.bench.rig import Rig
+from midgard_services.bench.rounds import SEED
 from midgard_services.holds import game
 
 _GUILDS: Final = ("barracks", "ranger_lodge", "guard_post", "mage_tower") * 3
@@ -18,13 +19,13 @@ _ROAD_TILES: Final = 25
 _UNBREAKABLE: Final = 100_000_000
 
 
-def measure_hold(workload: Workload) -> list[Figure]:
+async def measure_hold(rig: Rig) -> list[Figure]:
     hold = _busy_hold()
     while hold.tick < _WARM_UP_TICKS:
         _play(hold)
     adventurers, enemies, playing, painting = [], [], 0.0, 0.0
     seen = game.picture(hold)
-    while playing + painting < workload.seconds:
+    while playing + painting < rig.seconds:
         started = time.process_time()
         _play(hold)
         played = time.process_time()

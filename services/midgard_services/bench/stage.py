@@ -1,110 +1,122 @@
-"""A real `midgard serve` in a temporary folder, with the workload's history as its world."""
+"""A real `midgard serve`, with the workload's history as its world and the script still to come."""
 
 import asyncio
-import os
-import sys
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, field
-from pathlib import Path
-from tempfile import TemporaryDirectory
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Final
 
-from midgard_contracts.client import Client, ClientError
-from midgard_contracts.commands.base import Command
+import psutil
+
+from midgard_contracts.client import Client
+from midgard_contracts.commands.admin import MAX_SPEED, SetSpeed
+from midgard_contracts.state.snapshot import pack
+from midgard_contracts.values import MINUTE_MS
 from midgard_services.accounts import open_tokens
+from midgard_services.bench.load import STEADY_PER_S
+from midgard_services.bench.processes import MIDGARD, READY_S, first_line, running
 from midgard_services.bench.result import BenchError
-from midgard_services.bench.workload import Workload
+from midgard_services.bench.workload import WORLD, Move, Workload
 from midgard_services.broker import DataFolder, PrivateBroker, broker_url
-from midgard_services.bus import Bus, connect
+from midgard_services.bus import SnapshotStore, connect
 from midgard_services.loopback import open_http
 from midgard_services.worlds import import_world
 
-WORLD: Final = "main"
-READY_S: Final = 600
-STOP_S: Final = 60
-_LAST_WORDS: Final = 500
+REAL_TIME: Final = 1_000
+_STEER_S: Final = 0.1
+_HORIZON_S: Final = 0.5
+# A command that comes late is seldom refused, and one that comes early often is.
+_LEAD_MS: Final = 30 * MINUTE_MS
 
 
-@dataclass(frozen=True)
-class Stage:
-    """The world is paused. `tokens` are by player."""
-
-    bus: Bus
-    operator: Client
-    tokens: dict[int, str] = field(repr=False)
-
-    async def enact(self, command: Command) -> None:
-        """Send the operator's command, and wait until the views show it."""
-        await self.operator.send(command)
-        await self.operator.world()
-
-
-@asynccontextmanager
-async def open_stage(workload: Workload) -> AsyncIterator[Stage]:
-    with TemporaryDirectory(prefix="midgard-bench-") as scratch:
-        folder = DataFolder(Path(scratch, "data"))
-        tokens = await _furnish(folder, workload)
-        async with (
-            _serving(folder, Path(scratch, "serve.log")) as address,
-            broker_url(folder) as url,
-            connect(url, "bench") as bus,
-            open_http() as http,
-        ):
-            token = folder.operator_token()
-            operator = Client(address, token, world=WORLD, patience_s=READY_S, http=http)
-            try:
-                yield Stage(bus, operator, tokens)
-            except ClientError as error:
-                raise BenchError(f"The server failed its operator: {error!r}") from error
-
-
-async def _furnish(folder: DataFolder, workload: Workload) -> dict[int, str]:
+async def furnish(folder: DataFolder, workload: Workload, state: bytes) -> dict[int, str]:
+    """Store the history and the resolver's snapshot of it. Gives each player's token."""
     with folder.lock():
         async with PrivateBroker(folder.broker) as broker, connect(broker.url, "bench") as bus:
-            await import_world(bus, WORLD, workload.history)
+            await import_world(bus, WORLD, workload.lines())
+            await SnapshotStore(bus, WORLD).save(pack(state))
             async with open_tokens(bus) as tokens:
                 names = workload.names.items()
                 return {player: (await tokens.issue(player, name))[0] for player, name in names}
 
 
-@asynccontextmanager
-async def _serving(folder: DataFolder, log: Path) -> AsyncIterator[str]:
-    """Gives the gateway's address, once the server is ready."""
-    with log.open("wb") as errors:
-        process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "midgard_services.cli", "serve"),
-            *("--data", folder.path, "--world", WORLD, "--port", "0", "--no-rate-limit"),
-            env=_environment(),
-            stdout=asyncio.subprocess.PIPE,
-            stderr=errors,
+class Stage:
+    def __init__(self, folder: DataFolder, script: list[Move], tokens: dict[int, str]) -> None:
+        self.tokens = tokens
+        self._folder = folder
+        self._script = script
+        self._played = 0
+        self._cleanup = AsyncExitStack()
+
+    async def start(self) -> float:
+        """Gives the seconds until the server was ready, and its views were at the log's head."""
+        enter, log = self._cleanup.enter_async_context, self._folder.path.parent / "server.log"
+        options = ("--world", WORLD, "--port", "0", "--no-rate-limit")
+        started = time.perf_counter()
+        server = await enter(
+            running(MIDGARD, "serve", "--data", self._folder.path, *options, log=log)
         )
-    try:
-        assert process.stdout is not None
-        announcement = b""
-        with suppress(TimeoutError):
-            announcement = await asyncio.wait_for(process.stdout.readline(), READY_S)
-        if not announcement:
-            raise BenchError(f"The server did not get ready. Its log ends: {_end_of(log)}")
-        yield announcement.split()[-1].decode()
-    finally:
-        with suppress(ProcessLookupError):
-            process.terminate()
-            try:
-                await asyncio.wait_for(process.wait(), STOP_S)
-            except TimeoutError:
+        self._server = psutil.Process(server.pid)
+        self.address = (await first_line(server, log)).split()[-1]
+        token, http = self._folder.operator_token(), await enter(open_http())
+        self.operator = Client(self.address, token, world=WORLD, patience_s=READY_S, http=http)
+        await self.rest()
+        ready_s = time.perf_counter() - started
+        self.url = await enter(broker_url(self._folder))
+        self.bus = await enter(connect(self.url, "bench"))
+        return ready_s
+
+    async def aclose(self) -> None:
+        await self._cleanup.aclose()
+
+    def processes(self) -> list[psutil.Process]:
+        """The server, and all that it has started: the broker and the services."""
+        return [self._server, *self._server.children(recursive=True)]
+
+    async def crash(self) -> None:
+        await self.bus.client.close()
+        for process in self.processes():
+            with suppress(psutil.NoSuchProcess):
                 process.kill()
-                await process.wait()
+        await self.aclose()
 
+    async def rest(self) -> None:
+        """Let game time run as real time does, and wait until the views show all so far."""
+        await self.operator.send(SetSpeed(REAL_TIME))
+        await self.operator.world()
 
-def _environment() -> dict[str, str]:
-    """Without the user's settings, of which MIDGARD_NATS would aim the load at a real broker."""
-    return {
-        name: value
-        for name, value in os.environ.items()
-        if not name.startswith("MIDGARD_") or name == "MIDGARD_NATS_SERVER"
-    }
+    @property
+    def moves_left(self) -> int:
+        return len(self._script) - self._played
 
+    @asynccontextmanager
+    async def playing(self, share: float) -> AsyncIterator[Iterator[Move]]:
+        """The next moves, up to a share of the script, while game time keeps abreast of them."""
+        count = min(self.moves_left, round(share * len(self._script)))
+        if not count:
+            raise BenchError("Too few commands follow the history. Give fewer --days.")
+        async with asyncio.TaskGroup() as tasks:
+            end, is_over = self._played + count, asyncio.Event()
+            tasks.create_task(self._steer(end, is_over))
+            yield self._moves(end)
+            is_over.set()
+        await self.rest()
 
-def _end_of(log: Path) -> str:
-    return log.read_text(errors="replace").strip()[-_LAST_WORDS:]
+    def _moves(self, end: int) -> Iterator[Move]:
+        while self._played < end:
+            self._played += 1
+            yield self._script[self._played - 1]
+
+    async def _steer(self, end: int, is_over: asyncio.Event) -> None:
+        """So goods grow, units are trained and armies land between the commands, as they did."""
+        speed, per_s = float(REAL_TIME), float(STEADY_PER_S)
+        while not is_over.is_set():
+            counted, then = self._played, time.perf_counter()
+            thousandths = round(min(max(speed, REAL_TIME), REAL_TIME * MAX_SPEED))
+            set_ms = (await self.operator.send(SetSpeed(thousandths))).at_ms
+            with suppress(TimeoutError):
+                await asyncio.wait_for(is_over.wait(), _STEER_S)
+            passed_s = time.perf_counter() - then
+            per_s = (per_s + (self._played - counted) / passed_s) / 2
+            aim = self._script[min(self._played + round(per_s * _HORIZON_S), end - 1)]
+            speed = (aim.at_ms + _LEAD_MS - set_ms - passed_s * thousandths) / _HORIZON_S

@@ -1,28 +1,29 @@
-"""The play that every benchmark measures: bots' history, and the commands that they send next."""
+"""The play that the benchmarks measure: a world's history, and the commands that came next."""
 
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Final, NamedTuple, Self
+from typing import Final, NamedTuple
 
 import msgspec
 
 from midgard_contracts.commands import SERVICE_OF
-from midgard_contracts.records import Order
-from midgard_contracts.ruleset.files import load_ruleset
+from midgard_contracts.commands.alliances import FoundAlliance
+from midgard_contracts.records import WORLD_LOG, Order
 from midgard_contracts.values import DAY_MS
-from midgard_services.bots.offline import Round
-from midgard_services.bots.roster import roster
+from midgard_services.archive import open_archive, write_archive
+from midgard_services.bench.result import BenchError
 
-SEED: Final = 1
-HISTORY_DAYS: Final = 3
+WORLD: Final = "main"
 # Played live, the dice fall otherwise, so a longer script would fit its world less and less.
-MAX_SCRIPT_DAYS: Final = 3
-# A script is long enough for a server of this speed.
-MAX_COMMANDS_PER_S: Final = 10_000
+SCRIPT_DAYS: Final = 4
+MAX_SCRIPT: Final = 200_000
+SAMPLE_RECORDS: Final = 40_000
 
 
 class Move(NamedTuple):
-    """A bot's command, and the game time at which it chose to send it."""
+    """A player's command, and the game time at which they chose to send it."""
 
     at_ms: int
     player: int
@@ -31,30 +32,78 @@ class Move(NamedTuple):
     body: bytes
 
 
-@dataclass(frozen=True)
+class Outline(msgspec.Struct, gc=False):
+    """A record, with its events left as text."""
+
+    position: int
+    at_ms: int
+    order: Order | None = None
+    events: list[msgspec.Raw] = []
+
+
+read_outline: Final = msgspec.json.Decoder(Outline).decode
+
+
+@dataclass
 class Workload:
-    """`history` is a record log, and `script` follows it. A benchmark measures for `seconds`."""
+    """`history` is an uncompressed archive, and `sample` its last lines. `names` are by player."""
 
-    names: dict[int, str]
-    history: list[bytes]
-    script: list[Move]
-    seconds: float
-    archive: Path | None = None
+    history: Path
+    records: int = 0
+    events: int = 0
+    orders: int = 0
+    ends_ms: int = 0
+    names: dict[int, str] = field(default_factory=dict)
+    sample: deque[bytes] = field(default_factory=lambda: deque(maxlen=SAMPLE_RECORDS))
+    script: list[Move] = field(default_factory=list)
 
-    @classmethod
-    def play(cls, players: int, seconds: float) -> Self:
-        bots = roster(SEED, players)
-        game = Round(load_ruleset("midgard"), SEED, bots)
-        history = [line for _, line in game.play(HISTORY_DAYS * DAY_MS)]
-        script: list[Move] = []
-        for record, _ in game.play((HISTORY_DAYS + MAX_SCRIPT_DAYS) * DAY_MS):
-            if record.order:
-                script.append(_move(record.at_ms, record.order))
-            if len(script) >= seconds * MAX_COMMANDS_PER_S:
-                break
-        return cls({bot.id: bot.name for bot in bots}, history, script, seconds)
+    def lines(self) -> Iterator[bytes]:
+        with self.history.open("rb") as file:
+            next(file)
+            for _ in range(self.records):
+                yield next(file)[:-1]
 
 
-def _move(at_ms: int, order: Order) -> Move:
-    service = SERVICE_OF[str(order.command.__struct_config__.tag)]
-    return Move(at_ms, order.player, service, order.key, msgspec.json.encode(order.command))
+def cut_workload(archive: Path, is_history: Callable[[Outline], bool], history: Path) -> Workload:
+    """Cut an archive in two, at the first record that is not history."""
+    workload = Workload(history)
+    with open_archive(archive) as source:
+        lines = (line for log, line in source.entries() if log == WORLD_LOG)
+        write_archive(history, WORLD, _sort_out(lines, is_history, workload))
+    if not workload.names:
+        raise BenchError(f"No player has joined the world of {archive} by then. Give more --days.")
+    return workload
+
+
+def _sort_out(
+    lines: Iterator[bytes], is_history: Callable[[Outline], bool], workload: Workload
+) -> Iterator[bytes]:
+    """Gives the history's lines, and notes all else in the workload."""
+    for number, line in enumerate(lines, 1):
+        try:
+            record = read_outline(line)
+        except msgspec.DecodeError as error:
+            raise BenchError(f"The archive's record {number} cannot be read: {error}.") from None
+        order = record.order
+        if workload.records == number - 1 and is_history(record):
+            workload.records, workload.ends_ms = number, record.at_ms
+            workload.events += len(record.events)
+            workload.orders += bool(order)
+            workload.sample.append(line)
+            yield line
+        elif record.at_ms > workload.ends_ms + SCRIPT_DAYS * DAY_MS:
+            return
+        elif order and order.player:
+            workload.script.append(_move(record, order))
+        if order and order.name:
+            workload.names[order.player] = order.name
+        if len(workload.script) == MAX_SCRIPT:
+            return
+
+
+def _move(record: Outline, order: Order) -> Move:
+    command = order.command
+    if isinstance(command, FoundAlliance):  # the server added these, and takes them from nobody
+        command = msgspec.structs.replace(command, name_key="", tag_key="")
+    service, body = SERVICE_OF[str(command.__struct_config__.tag)], msgspec.json.encode(command)
+    return Move(record.at_ms, order.player, service, f"move-{record.position}", body)

@@ -75,7 +75,7 @@ def _named_by(setting: str) -> Binary:
 
 
 def _best_available() -> Binary:
-    cached = _cache_folder() / "nats-server"
+    cached = cache_folder() / "nats-server"
     folders = dict.fromkeys([*os.get_exec_path(), SYSTEM_FOLDER])
     older = []
     for path in [*(Path(folder, "nats-server") for folder in folders if folder), cached]:
@@ -128,7 +128,7 @@ def _examine(path: Path) -> Binary | None:
     return Binary(path, Version(*map(int, match.groups()))) if match else None
 
 
-def _cache_folder() -> Path:
+def cache_folder() -> Path:
     cache = Path(os.environ.get("XDG_CACHE_HOME", ""))
     return (cache if cache.is_absolute() else Path.home() / ".cache") / "midgard"
 

@@ -1,59 +1,116 @@
-"""`midgard bench`: how fast this machine runs a world, and replays one."""
+"""`midgard bench`: how fast this machine runs a world, beside a peer and the bare bus."""
 
+from collections.abc import Sequence
+from contextlib import aclosing
+from functools import cache, partial
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, Final
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated, Final
 
 import msgspec
 import typer
+import uvloop
 
-from midgard_services.bench import BENCHMARKS, BenchError, Workload
+from midgard_contracts.client import ClientError
+from midgard_contracts.values import DAY_MS
+from midgard_services.bench.result import Figure
+from midgard_services.bench.rounds import played_round
+from midgard_services.bench.workload import SCRIPT_DAYS
 from midgard_services.bots.roster import MAX_BOTS
 from midgard_services.cli.failure import CliError
+from midgard_services.cli.simulate import MAX_DAYS
+from midgard_services.logs import configure_logging
 
-MAX_SECONDS: Final = 600
+if TYPE_CHECKING:
+    from midgard_services.bench.rig import Rig
+
+MAX_SECONDS: Final = 60
+_EXTRA: Final = ("eventsourcing", "psutil")
+
+_say: Final = partial(typer.echo, err=True)
 
 
 def bench(
     name: Annotated[
         str | None,
-        typer.Argument(metavar="[NAME]", help=f"One of {', '.join(BENCHMARKS)}. By default, all."),
+        typer.Argument(metavar="[NAME]", help="One benchmark, or several with commas between."),
     ] = None,
     players: Annotated[
         int, typer.Option(envvar="MIDGARD_PLAYERS", min=1, max=MAX_BOTS, help="How many bots.")
-    ] = 200,
+    ] = 2_000,
+    days: Annotated[
+        int, typer.Option(envvar="MIDGARD_DAYS", min=1, max=MAX_DAYS, help="The history's length.")
+    ] = 10,
     seconds: Annotated[
-        float, typer.Option(envvar="MIDGARD_SECONDS", help="How long each benchmark measures.")
+        float, typer.Option(envvar="MIDGARD_SECONDS", help="How long a load lasts.")
     ] = 5,
     log: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="For `cookbook` alone: an archive to query.")
+        Path | None, typer.Option(metavar="FILE", help="An archive to use, in place of bots.")
     ] = None,
     as_json: Annotated[
         bool,
         typer.Option("--json", envvar="MIDGARD_JSON", help="Print the figures as one JSON object."),
     ] = False,
 ) -> None:
-    """Measure commands a second, their latency, and replay speed, on bots' play."""
-    if name is not None and name not in BENCHMARKS:
-        raise CliError(f"There is no benchmark {name!r}. Choose from {', '.join(BENCHMARKS)}.")
+    """Measure speed on bots' play, beside a peer and the bare bus.
+
+    The benchmarks are fold, audit, rebuild, crowd, hold, commands, steady, streams, idle, restart
+    and landing; and cookbook, which runs only when it is named.
+    """
+    if missing := [package for package in _EXTRA if not find_spec(package)]:
+        raise CliError(f"This needs {' and '.join(missing)}. Install midgard-backend[bench].")
     if not 0 < seconds <= MAX_SECONDS:
         raise CliError(f"--seconds must be more than 0, and at most {MAX_SECONDS}.")
-    if log and name != "cookbook":
-        raise CliError("Only `midgard bench cookbook` takes --log.")
-    values: dict[str, float] = {}
-    if log:
-        workload = Workload({}, [], [], seconds, log)
-    else:
-        typer.echo(f"Playing a history with {players:,} bots…", err=True)
-        workload = Workload.play(players, seconds)
-        values = {"players": players, "seconds": seconds, "history_records": len(workload.history)}
-    for each in [name] if name else BENCHMARKS:
-        typer.echo(each, err=as_json)
+    # These import the extra's packages.
+    from midgard_services.bench.machine import doubts
+    from midgard_services.bench.rig import Rig
+
+    names = _chosen(name)
+    configure_logging(quiet=True)
+    with TemporaryDirectory(prefix="midgard-bench-") as scratch:
+        for doubt in doubts(Path(scratch)):
+            _say(f"Warning: {doubt}")
+        archive = cache(lambda: log or played_round(players, days + SCRIPT_DAYS, _say))
+        rig = Rig(archive, lambda each: each.at_ms <= days * DAY_MS, seconds, Path(scratch), _say)
         try:
-            figures = BENCHMARKS[each](workload)
-        except BenchError as error:
-            raise CliError(str(error)) from error
-        for figure in figures:
-            values[figure.key] = figure.value
-            typer.echo(f"{figure.value:>12,} {figure.label}", err=as_json)
+            figures = uvloop.run(_measure(rig, names, as_json))
+        except* ClientError as errors:
+            raise CliError(f"The server failed its operator: {errors.exceptions[0]!r}") from None
     if as_json:
-        typer.echo(msgspec.json.encode(values).decode())
+        typer.echo(msgspec.json.encode({each.key: each.value for each in figures}).decode())
+
+
+def _chosen(names: str | None) -> list[str]:
+    from midgard_services.bench.catalogue import BENCHMARKS, BY_NAME_ONLY
+
+    if names is None:
+        return [name for name in BENCHMARKS if name not in BY_NAME_ONLY]
+    for name in names.split(","):
+        if name not in BENCHMARKS:
+            raise CliError(f"There is no benchmark {name!r}. Choose from {', '.join(BENCHMARKS)}.")
+    return [name for name in BENCHMARKS if name in names.split(",")]
+
+
+async def _measure(rig: "Rig", names: Sequence[str], as_json: bool) -> list[Figure]:
+    from midgard_services.bench.catalogue import BENCHMARKS
+
+    figures: list[Figure] = []
+
+    def show(heading: str, more: list[Figure]) -> None:
+        figures.extend(more)
+        typer.echo("\n".join([heading, *map(_line_of, more)]), err=as_json)
+
+    async with aclosing(rig):
+        for name in names:
+            show(name, await BENCHMARKS[name](rig))
+    show("workload", rig.sizes())
+    return figures
+
+
+def _line_of(figure: Figure) -> str:
+    line = f"  {figure.key:<28}{figure.value:>12,} {figure.label}"
+    if target := figure.target:
+        verdict = "met" if target.is_met_by(figure.value) else "MISSED"
+        return f"{line:<82} {target.side} {target.bound:,}: {verdict}"
+    return line

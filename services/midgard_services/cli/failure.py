@@ -19,6 +19,7 @@ _EXPLAINED: Final = frozenset(
     {
         "ArchiveError",
         "BackupError",
+        "BenchError",
         "BrokerError",
         "BusError",
         "ChainError",

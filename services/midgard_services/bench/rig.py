@@ -1,0 +1,106 @@
+"""What the benchmarks of one run share. Each part is made when it is first needed, and once."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from midgard_contracts.commands.admin import ResumeWorld
+from midgard_contracts.records import WORLD_LOG
+from midgard_contracts.state.snapshot import encode_snapshot
+from midgard_contracts.values import DAY_MS
+from midgard_services.bench import peer
+from midgard_services.bench.result import Figure
+from midgard_services.bench.stage import Stage, furnish
+from midgard_services.bench.workload import WORLD, Outline, Workload, cut_workload
+from midgard_services.broker import DataFolder
+from midgard_services.projector.offline import analyst_of_entries
+from midgard_services.resolver.replica import Replica
+
+
+class Folded(NamedTuple):
+    """The resolver's snapshot at the history's end, and how long the fold took."""
+
+    state: bytes
+    seconds: float
+
+
+@dataclass
+class Rig:
+    """A load lasts about `seconds`. `say` tells the user what a wait is for."""
+
+    find_archive: Callable[[], Path]
+    is_history: Callable[[Outline], bool]
+    seconds: float
+    scratch: Path
+    say: Callable[[str], None]
+
+    def __post_init__(self) -> None:
+        self._folder = DataFolder(self.scratch / "data")
+        self._projecting_s: float | None = None
+        self._stage: Stage | None = None
+
+    @cached_property
+    def workload(self) -> Workload:
+        archive = self.find_archive()
+        self.say(f"Reading {archive}…")
+        return cut_workload(archive, self.is_history, self.scratch / "history.jsonl")
+
+    @cached_property
+    def folded(self) -> Folded:
+        workload, replica = self.workload, Replica()
+        self.say(f"Folding {workload.records:,} records…")
+        started = time.perf_counter()
+        replica.fold(workload.lines())
+        seconds = time.perf_counter() - started
+        assert replica.world
+        return Folded(encode_snapshot(replica.world, msgspec.msgpack.encode(replica.keys)), seconds)
+
+    @cached_property
+    def peer_replay_per_s(self) -> float:
+        return peer.replayed_per_s(self.workload.sample, self.scratch, self.seconds)
+
+    async def project(self) -> float:
+        """Make the projection that the stage starts with. Gives the seconds that it took."""
+        if self._projecting_s is None:
+            entries = ((WORLD_LOG, line) for line in self.workload.lines())
+            self.say(f"Projecting {self.workload.records:,} records…")
+            started = time.perf_counter()
+            async with analyst_of_entries(entries, self._folder.projections / WORLD):
+                self._projecting_s = time.perf_counter() - started
+        return self._projecting_s
+
+    async def stage(self) -> Stage:
+        if self._stage is None:
+            state = self.folded.state
+            await self.project()
+            self.say("Starting a server on the history…")
+            tokens = await furnish(self._folder, self.workload, state)
+            self._stage = Stage(self._folder, self.workload.script, tokens)
+            await self._stage.start()
+            await self._stage.operator.send(ResumeWorld())
+        return self._stage
+
+    def sizes(self) -> list[Figure]:
+        """What the run was given, as far as it had need of it."""
+        seconds = Figure("seconds", self.seconds, "s for a load")
+        if "workload" not in vars(self):
+            return [seconds]
+        workload = self.workload
+        return [
+            seconds,
+            Figure("players", len(workload.names), "players"),
+            Figure("history_days", round(workload.ends_ms / DAY_MS, 1), "days of history"),
+            Figure("history_orders", workload.orders, "orders in it"),
+            Figure("history_records", workload.records, "records in it"),
+            Figure("history_events", workload.events, "events in it"),
+            Figure("script_commands", len(workload.script), "commands after it"),
+        ]
+
+    async def aclose(self) -> None:
+        if self._stage:
+            await self._stage.aclose()
