@@ -4,31 +4,22 @@ A message holds whole lines, or one part of a line too long for a message, or no
 writer's claim. Its `Midgard-Head` header gives the log's head once the message is stored.
 """
 
-import asyncio
 import secrets
-from collections.abc import AsyncGenerator, Iterator, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from typing import Final
-
-import structlog
 
 from midgard_contracts.chain import EMPTY, Head, hash_of
 from midgard_contracts.wire import records_subject
 from midgard_services import metrics
 from midgard_services.bus.connection import MAX_MESSAGE_BYTES, Bus
 from midgard_services.bus.errors import BusError, DamagedLogError, FencedError, SlotTakenError
+from midgard_services.bus.fence import Fence, head_after, in_runs, writer_of
 from midgard_services.bus.reader import Stored
 
-_HEAD: Final = "Midgard-Head"
 _PART: Final = "Midgard-Part"
-_WRITER: Final = "Midgard-Writer"
 _FENCE: Final = "Nats-Expected-Last-Sequence"
-
-_FIRST_RETRY_S: Final = 0.05
-_SLOWEST_RETRY_S: Final = 0.5
 _MAX_PROBES_KEPT: Final = 4_096
-
-logger = structlog.get_logger()
 
 
 class RecordLog:
@@ -145,10 +136,9 @@ class RecordLog:
     def _head_after(self, message: Stored | None) -> Head:
         if message is None:
             return EMPTY
-        position, _, digits = message.headers.get(_HEAD, "").partition(":")
-        if not (position.isascii() and position.isdecimal()):
+        if (head := head_after(message)) is None:
             raise self._damage(f"its message {message.sequence} was not written by a resolver")
-        return Head(int(position), digits)
+        return head
 
     def _damage(self, cause: str) -> DamagedLogError:
         return DamagedLogError(
@@ -158,84 +148,43 @@ class RecordLog:
 
 
 class RecordWriter:
-    """Keeps one message in flight, as the fence holds only then.
-
-    `trouble` says why a message is not stored yet, for as long as it is not.
-    """
-
     def __init__(self, log: RecordLog, sequence: int, head: Head) -> None:
         self.head = head
-        self.trouble = ""
         self._log = log
-        self._sequence = sequence
-        self._id = secrets.token_hex(8)
+        self._fence = Fence(log._streams, log._subject, _FENCE, secrets.token_hex(8), sequence)
+
+    @property
+    def trouble(self) -> str:
+        return self._fence.trouble
 
     async def claim(self) -> None:
-        await self._store(b"", self.head, {})
+        await self._fence.store(b"", self.head, {}, self._stored_as)
 
     async def append(self, lines: Sequence[bytes]) -> None:
         """Return once the lines are stored, however long the broker is away, or `FencedError`."""
-        for group in _groups(lines):
-            head = Head(self.head.position + len(group), hash_of(group[-1]))
-            data = b"\n".join(group)
+        for run in in_runs(lines, MAX_MESSAGE_BYTES):
+            head = Head(self.head.position + len(run), hash_of(run[-1]))
+            data = b"\n".join(run)
             starts = range(0, len(data), MAX_MESSAGE_BYTES)
             for part, start in enumerate(starts, 1):
-                await self._store(
+                await self._fence.store(
                     data[start : start + MAX_MESSAGE_BYTES],
                     head if part == len(starts) else self.head,
                     {_PART: f"{part}/{len(starts)}"} if len(starts) > 1 else {},
+                    self._stored_as,
                 )
             self.head = head
 
-    async def _store(self, data: bytes, head: Head, headers: dict[str, str]) -> None:
-        headers |= {
-            _HEAD: f"{head.position}:{head.hash}",
-            _WRITER: self._id,
-            _FENCE: str(self._sequence),
-        }
-        pause_s = _FIRST_RETRY_S
-        while True:
-            try:
-                await self._log._streams.append(self._log._subject, data, headers)
-                break
-            except BusError as error:
-                if await self._was_stored(isinstance(error, SlotTakenError)):
-                    break
-                if not self.trouble:
-                    logger.warning("records_not_stored_yet", cause=str(error))
-                self.trouble = str(error)
-            await asyncio.sleep(pause_s)
-            pause_s = min(2 * pause_s, _SLOWEST_RETRY_S)
-        self.trouble = ""
-        self._sequence += 1
-
-    async def _was_stored(self, slot_is_taken: bool) -> bool:
-        """An acknowledgement can be lost, so only the slot itself says whose message it holds."""
+    async def _stored_as(self, error: BusError) -> int | None:
         try:
-            slot = await self._log._streams.get(self._log.stream, self._sequence + 1)
+            slot = await self._log._streams.get(self._log.stream, self._fence.sequence + 1)
         except BusError:
-            return False
-        if slot and slot.headers.get(_WRITER) != self._id:
+            return None
+        if slot and writer_of(slot) != self._fence.writer:
             raise FencedError(f"Another writer has taken over {self._log.stream}.")
-        if slot is None and slot_is_taken:
+        if slot is None and isinstance(error, SlotTakenError):
             raise FencedError(f"{self._log.stream} does not end where this writer left it.")
-        return slot is not None
-
-
-def writer_of(message: Stored) -> str:
-    return message.headers.get(_WRITER, "")
-
-
-def _groups(lines: Sequence[bytes]) -> Iterator[Sequence[bytes]]:
-    """Runs of lines that fit one message. A longer line is a run of its own."""
-    start = size = 0
-    for index, line in enumerate(lines):
-        if size and size + len(line) > MAX_MESSAGE_BYTES:
-            yield lines[start:index]
-            start, size = index, 0
-        size += len(line) + 1
-    if size:
-        yield lines[start:]
+        return slot.sequence if slot else None
 
 
 def _part_of(message: Stored) -> tuple[int, int]:

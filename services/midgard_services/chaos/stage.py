@@ -14,7 +14,7 @@ import httpx
 
 from midgard_services.accounts import open_tokens
 from midgard_services.bus import Bus, BusError, OrderLog, RecordLog, connect
-from midgard_services.bus.record_log import writer_of
+from midgard_services.bus.fence import writer_of
 from midgard_services.chaos.cluster import Cluster, has_leader, placement_of
 from midgard_services.chaos.members import HOST, ChaosError, Member, free_ports, running
 from midgard_services.chaos.players import PATIENCE_S, WORLD, Player

@@ -12,13 +12,11 @@ log's last position. `ChainReader(HoldRecord)` verifies and decodes one hold's l
 A message holds whole lines of one hold, or none: a claim, or a change of `Midgard-Activity`.
 """
 
-import asyncio
 from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
 from contextlib import aclosing
 from typing import Final, Literal, NamedTuple
 
 import msgspec
-import structlog
 
 from midgard_contracts.chain import EMPTY, ChainError, ChainReader, Head, Link, hash_of
 from midgard_contracts.holds.records import HoldRecord, Seen, hold_of
@@ -26,20 +24,15 @@ from midgard_contracts.holds.wire import hold_log_subject
 from midgard_services.bus import Bus, BusError, FencedError, Stored
 from midgard_services.bus.connection import MAX_MESSAGE_BYTES
 from midgard_services.bus.errors import DamagedLogError
+from midgard_services.bus.fence import Fence, head_after, in_runs, writer_of
 
 # A busy hold runs, or has something to tell the world, so it must not be left without a host.
 Activity = Literal["busy", "standing", "over"]
 
-_HEAD: Final = "Midgard-Head"
-_WRITER: Final = "Midgard-Writer"
 _ACTIVITY: Final = "Midgard-Activity"
 _FENCE: Final = "Nats-Expected-Last-Subject-Sequence"
 _RESTORER: Final = "restore"
 _RESTORE_BATCH_BYTES: Final = 16 * 1024 * 1024
-_FIRST_RETRY_S: Final = 0.05
-_SLOWEST_RETRY_S: Final = 0.5
-
-logger = structlog.get_logger()
 
 
 class Stretch(NamedTuple):
@@ -138,9 +131,8 @@ class HoldLogs:
                     return
 
     def _stretch(self, message: Stored) -> Stretch:
-        headers, hold = message.headers, message.subject.rpartition(".")[2]
-        position, _, digits = headers.get(_HEAD, "").partition(":")
-        if not all(number.isascii() and number.isdecimal() for number in (hold, position)):
+        head, hold = head_after(message), message.subject.rpartition(".")[2]
+        if head is None or not (hold.isascii() and hold.isdecimal()):
             raise DamagedLogError(
                 f"The message {message.sequence} of {self.stream} was not written by a holds"
                 " service. Restore the world from a backup or an archive with `midgard restore`."
@@ -149,77 +141,43 @@ class HoldLogs:
             message.sequence,
             int(hold),
             message.data.split(b"\n") if message.data else [],
-            Head(int(position), digits),
-            headers.get(_WRITER, ""),
-            headers.get(_ACTIVITY, "busy"),
+            head,
+            writer_of(message),
+            message.headers.get(_ACTIVITY, "busy"),
         )
 
 
 class HoldWriter:
-    """Keeps one message in flight, as the fence holds only then."""
-
     def __init__(self, logs: HoldLogs, hold: int, name: str, last: Stretch | None) -> None:
         self.head = last.head if last else EMPTY
         self.activity = last.activity if last else "busy"
         self._logs = logs
         self._hold = hold
-        self._name = name
-        self._sequence = last.sequence if last else 0
+        subject = hold_log_subject(logs._world, hold)
+        self._fence = Fence(logs._streams, subject, _FENCE, name, last.sequence if last else 0)
 
     async def append(self, lines: Sequence[bytes], activity: str) -> None:
         """Return once the lines are stored, however long the broker is away.
 
         After `FencedError` it is unknown whether they were.
         """
-        for group in _groups(lines):
-            if group:
-                self.head = Head(self.head.position + len(group), hash_of(group[-1]))
+        for run in in_runs(lines, MAX_MESSAGE_BYTES) if lines else [lines]:
+            if len(data := b"\n".join(run)) > MAX_MESSAGE_BYTES:
+                raise ValueError(f"a hold's record of {len(data)} bytes does not fit a message")
+            if run:
+                self.head = Head(self.head.position + len(run), hash_of(run[-1]))
             self.activity = activity
-            self._sequence = await self._store(b"\n".join(group))
+            await self._fence.store(data, self.head, {_ACTIVITY: activity}, self._stored_as)
 
-    async def _store(self, data: bytes) -> int:
-        subject = hold_log_subject(self._logs._world, self._hold)
-        headers = {
-            _HEAD: f"{self.head.position}:{self.head.hash}",
-            _WRITER: self._name,
-            _ACTIVITY: self.activity,
-            _FENCE: str(self._sequence),
-        }
-        pause_s = _FIRST_RETRY_S
-        while True:
-            try:
-                return await self._logs._streams.append(subject, data, headers)
-            except BusError as error:
-                if sequence := await self._stored_as():
-                    return sequence
-                if pause_s == _FIRST_RETRY_S:
-                    logger.warning("hold_not_stored_yet", hold=self._hold, cause=str(error))
-            await asyncio.sleep(pause_s)
-            pause_s = min(2 * pause_s, _SLOWEST_RETRY_S)
-
-    async def _stored_as(self) -> int | None:
-        """An acknowledgement can be lost, so only the log itself says whose message came next."""
+    async def _stored_as(self, _: BusError) -> int | None:
         try:
             last = await self._logs.last(self._hold)
         except BusError as error:
             if not error.passes:
                 raise
             return None
-        if last is None or last.sequence <= self._sequence:
+        if last is None or last.sequence <= self._fence.sequence:
             return None
-        if (last.writer, last.head) != (self._name, self.head):
+        if (last.writer, last.head) != (self._fence.writer, self.head):
             raise FencedError(f"Another host has taken over hold {self._hold}.")
         return last.sequence
-
-
-def _groups(lines: Sequence[bytes]) -> Iterator[Sequence[bytes]]:
-    """Runs of lines that fit one message. With no lines, one empty run."""
-    start = size = 0
-    for index, line in enumerate(lines):
-        if len(line) > MAX_MESSAGE_BYTES:
-            raise ValueError(f"a hold's record of {len(line)} bytes does not fit a message")
-        if size + len(line) > MAX_MESSAGE_BYTES:
-            yield lines[start:index]
-            start, size = index, 0
-        size += len(line) + 1
-    yield lines[start:]

@@ -4,8 +4,7 @@ import asyncio
 import math
 import secrets
 from collections.abc import Callable
-from http import HTTPStatus
-from typing import Final
+from typing import ClassVar, Final
 
 import msgspec
 import structlog
@@ -20,6 +19,7 @@ from midgard_services.bus import Bus
 from midgard_services.intake.admission import Admission, command_id
 from midgard_services.intake.desk import Desk
 from midgard_services.limits import RateLimiter
+from midgard_services.replies import reply_with
 from midgard_services.worlds import WorldCard, Worlds
 
 COMMANDS_PER_SECOND: Final = 20
@@ -37,6 +37,8 @@ logger = structlog.get_logger()
 
 class Counter:
     """All the services of one process share it, and so share their writes to the order log."""
+
+    desk_class: ClassVar[type[Desk]] = Desk
 
     def __init__(
         self, bus: Bus, tokens: Tokens, worlds: Worlds, tasks: asyncio.TaskGroup, rate_limit: bool
@@ -82,7 +84,7 @@ class Counter:
             if reply:
                 await self._tell(message.reply, reply)
             return None
-        await self._tell(message.reply, Reply(why.status, msgspec.Raw(_encode(why))))
+        await self._tell(message.reply, reply_with(why))
         return why
 
     def _submit(
@@ -100,8 +102,7 @@ class Counter:
         self, admission: Admission, card: WorldCard, sender: Identity, request: Request, reply: str
     ) -> Reply:
         self._charge(card, sender, 1)
-        answer = admission.quote(card.ruleset, bytes(request.body))
-        return Reply(int(HTTPStatus.OK), msgspec.Raw(_encode(answer)))
+        return reply_with(admission.quote(card.ruleset, bytes(request.body)))
 
     def _card(self, subject: str) -> WorldCard:
         name = _world_in(subject)
@@ -118,7 +119,7 @@ class Counter:
 
     def _desk(self, world: str) -> Desk:
         if (desk := self._desks.get(world)) is None:
-            desk = self._desks[world] = Desk(self._bus, world, self._tell)
+            desk = self._desks[world] = self.desk_class(self._bus, world, self._tell, self._tasks)
             self._tasks.create_task(desk.run())
         return desk
 

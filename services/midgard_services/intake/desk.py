@@ -4,18 +4,18 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from itertools import count
-from typing import Final, NamedTuple
+from typing import Final
 
 import msgspec
 import structlog
 from nats.aio.msg import Msg
+from prometheus_client import Counter
 
 from midgard_contracts.errors import Problem, ProblemError, problem
 from midgard_contracts.records import Order
 from midgard_contracts.wire import Answers, OrderBatch, Reply
 from midgard_services import metrics
 from midgard_services.bus import Bus, BusError, OrderLog
-from midgard_services.concurrency import task_group
 from midgard_services.logs import traces_commands
 
 ANSWER_WAIT_S: Final = 5.0
@@ -28,7 +28,7 @@ _ORDER_OVERHEAD_BYTES: Final = 300
 _SWEEP_S: Final = 0.25
 # After a write has failed, the desk says so for this long, unless another goes through.
 _TROUBLE_S: Final = 5.0
-_OUTCOMES: Final = {200: "done", 409: "refused", 422: "key_reused"}
+_OUTCOMES: Final = {200: "done", 409: "refused", 422: "key_reused", 500: "failed"}
 
 _PENDING: Final = problem(
     "pending", "It is logged, and not yet resolved. Ask again with the same key.", RETRY_AFTER_S
@@ -41,11 +41,12 @@ _BUSY: Final = problem(
 )
 
 _decode_answers: Final = msgspec.json.Decoder(Answers).decode
+_decode_problem: Final = msgspec.json.Decoder(Problem).decode
 
 logger = structlog.get_logger()
 
 
-class Asker(NamedTuple):
+class Asker(msgspec.Struct, frozen=True, gc=False):
     """Somebody who waits on the subject `reply` to hear of a `command`, sent under `key`."""
 
     reply: str
@@ -54,7 +55,7 @@ class Asker(NamedTuple):
     since: float
 
 
-class _Gathered(NamedTuple):
+class _Gathered(msgspec.Struct, frozen=True, gc=False):
     asker: Asker
     orders: list[Order]
     size: int
@@ -72,10 +73,11 @@ Tell = Callable[[str, Reply], Awaitable[None]]
 class Desk:
     """One world's intake in one process. It keeps one message in flight, so orders stay in turn."""
 
-    def __init__(self, bus: Bus, world: str, tell: Tell) -> None:
+    def __init__(self, bus: Bus, world: str, tell: Tell, tasks: asyncio.TaskGroup) -> None:
         self._bus = bus
         self._log = OrderLog(bus, world)
         self._tell = tell
+        self._tasks = tasks
         self._inbox = bus.client.new_inbox()
         self._numbers = count()
         self._world = world
@@ -91,7 +93,6 @@ class Desk:
         self._answered = {
             status: metrics.COMMANDS.labels(world, outcome) for status, outcome in _OUTCOMES.items()
         }
-        self._failed = metrics.COMMANDS.labels(world, "failed")
         self.unanswered = 0
 
     @property
@@ -111,9 +112,8 @@ class Desk:
         self._has_gathered.set()
 
     async def run(self) -> None:
-        answers = self._bus.subscribe(f"{self._inbox}.*", self._take_answers)
-        async with answers, task_group() as tasks:
-            tasks.create_task(self._sweep())
+        self._tasks.create_task(self._sweep())
+        async with self._bus.subscribe(f"{self._inbox}.*", self._take_answers):
             await self._commit()
 
     async def _commit(self) -> None:
@@ -155,12 +155,18 @@ class Desk:
             answers, now = _decode_answers(message.data), self._clock()
             for number, reply in enumerate(answers.replies, answers.first):
                 if asker := batch.askers.pop(number, None):
-                    self.unanswered -= 1
-                    self._answered.get(reply.status, self._failed).inc()
-                    self._latency.observe(now - asker.since)
-                    await self._tell(asker.reply, Reply(reply.status, reply.body, asker.key))
+                    await self._answer(asker, reply, now)
             if not batch.askers:
                 self._batches.pop(message.subject, None)
+
+    async def _answer(self, asker: Asker, reply: Reply, now: float) -> None:
+        self.unanswered -= 1
+        (self._answered.get(reply.status) or self._counter_of(reply)).inc()
+        self._latency.observe(now - asker.since)
+        await self._tell(asker.reply, Reply(reply.status, reply.body, asker.key))
+
+    def _counter_of(self, refusal: Reply) -> Counter:
+        return metrics.COMMANDS.labels(self._world, _decode_problem(refusal.body).code)
 
     async def _sweep(self) -> None:
         while True:

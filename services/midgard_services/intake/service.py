@@ -13,6 +13,7 @@ from midgard_contracts.wire import commands_subject, quotes_subject
 from midgard_services.accounts import open_tokens
 from midgard_services.bus import Bus
 from midgard_services.bus.access import Access
+from midgard_services.bus.backlog import backlog_of
 from midgard_services.bus.connection import note_client_error
 from midgard_services.concurrency import task_group
 from midgard_services.intake.admission import Admission
@@ -72,7 +73,7 @@ def _route(
     take: Callable[[Admission, Msg], Awaitable[None]],
     admission: Admission,
 ) -> None:
-    @broker.subscriber(
+    subscriber = broker.subscriber(
         subject,
         queue=admission.service.name,
         no_reply=True,
@@ -80,8 +81,14 @@ def _route(
         pending_msgs_limit=MAX_QUEUED_REQUESTS,
         pending_bytes_limit=MAX_QUEUED_BYTES,
     )
-    async def handle(message: Any) -> None:
-        await take(admission, message)
+
+    @subscriber
+    async def handle(first: Any) -> None:
+        """FastStream's way to a handler costs more than a command's, so all that wait share one."""
+        subscription = subscriber.subscription  # type: ignore[attr-defined]
+        await take(admission, first)
+        for message in backlog_of(subscription) if subscription else ():
+            await take(admission, message)
 
 
 async def _whole_message(message: Any) -> Any:

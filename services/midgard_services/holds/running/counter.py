@@ -1,7 +1,6 @@
 """The holds' command service. It admits commands as any other does, and sends those for the
 inside of a hold to that hold's log, not the world's."""
 
-import asyncio
 from typing import Final
 
 import msgspec
@@ -12,49 +11,39 @@ from midgard_contracts.holds.wire import HoldRequest, Obey, holds_subject
 from midgard_contracts.records import Order
 from midgard_contracts.visibility import Viewer
 from midgard_contracts.wire import Reply
-from midgard_services.bus import Bus, BusError
+from midgard_services.bus import BusError
 from midgard_services.holds.running.host import unavailable
-from midgard_services.holds.running.replies import reply_with
 from midgard_services.intake.counter import Counter
-from midgard_services.intake.desk import MAX_UNANSWERED, Desk, Tell
+from midgard_services.intake.desk import MAX_UNANSWERED, Asker, Desk
+from midgard_services.replies import reply_with
 
 _decode_reply: Final = msgspec.json.Decoder(Reply).decode
 
 
-class HoldsCounter(Counter):
-    def _desk(self, world: str) -> Desk:
-        if world not in self._desks:
-            desk = self._desks[world] = _HoldsDesk(self._bus, world, self._tell, self._tasks)
-            self._tasks.create_task(desk.run())
-        return self._desks[world]
-
-
 class _HoldsDesk(Desk):
-    def __init__(self, bus: Bus, world: str, tell: Tell, tasks: asyncio.TaskGroup) -> None:
-        super().__init__(bus, world, tell)
-        self._subject = holds_subject(world)
-        self._tasks = tasks
-
     def submit(self, reply: str, key: str, orders: list[Order], body_size: int) -> None:
         if (hold := _hold_of(orders)) is None:
             return super().submit(reply, key, orders, body_size)
         if self.unanswered >= MAX_UNANSWERED:
             raise ProblemError("unavailable", unavailable("Too many commands wait.").detail, 1)
         self.unanswered += 1
-        self._tasks.create_task(self._deliver(reply, key, Obey(hold, orders)))
+        asker = Asker(reply, key, orders[0].key, self._clock())
+        self._tasks.create_task(self._deliver(asker, Obey(hold, orders)))
         return None
 
-    async def _deliver(self, subject: str, key: str, errand: Obey) -> None:
+    async def _deliver(self, asker: Asker, errand: Obey) -> None:
         sender = errand.orders[0]
         request = HoldRequest(Viewer(sender.player, bool(sender.operator)), errand)
+        subject = holds_subject(self._world)
         try:
-            answer = await self._bus.request(self._subject, msgspec.json.encode(request))
-            reply = _decode_reply(answer)
+            reply = _decode_reply(await self._bus.request(subject, msgspec.json.encode(request)))
         except BusError as error:
             reply = reply_with(unavailable(error))
-        finally:
-            self.unanswered -= 1
-        await self._tell(subject, Reply(reply.status, reply.body, key))
+        await self._answer(asker, reply, self._clock())
+
+
+class HoldsCounter(Counter):
+    desk_class = _HoldsDesk
 
 
 def _hold_of(orders: list[Order]) -> int | None:

@@ -22,8 +22,8 @@ from midgard_contracts.wire import Reply
 from midgard_services.bus import BusError, FencedError
 from midgard_services.bus.pulse import trouble_at
 from midgard_services.holds.log import Stretch
-from midgard_services.holds.running.replies import reply_with
 from midgard_services.holds.running.warden import Grounds, Mailbox, Warden
+from midgard_services.replies import reply_with
 
 MAX_HOLDS: Final = 2_000
 ANSWER_WAIT_S: Final = 8.0

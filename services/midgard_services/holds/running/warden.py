@@ -38,7 +38,8 @@ from midgard_services.holds.chronicle import Chronicle, Sealed, hold_seed, refus
 from midgard_services.holds.log import Activity, HoldLogs, HoldWriter
 from midgard_services.holds.running.gallery import Gallery
 from midgard_services.holds.running.realm import Realm
-from midgard_services.holds.running.replies import Replies, reply_with
+from midgard_services.holds.running.replies import Replies
+from midgard_services.replies import reply_with
 from midgard_services.resolver.genesis import SYSTEM
 
 # A running hold stores a record this often, and a crash moves it on by this much at most.
