@@ -15,7 +15,7 @@ from midgard_contracts.ruleset.files import ruleset_from
 from midgard_services.bus import record_log
 from midgard_services.concurrency import task_group
 from midgard_services.projector import follower
-from midgard_services.resolver import clerk, replica
+from midgard_services.resolver import clerk, replica, scribe
 from midgard_services.resolver.genesis import creation_order
 from midgard_services.server.hosting import keep_running
 from midgard_services.worlds import WorldCard, create_world
@@ -174,6 +174,7 @@ def _small_sizes(dice):
     sizes = [
         (record_log, "MAX_MESSAGE_BYTES", dice.choice((8_000, 500_000))),
         (clerk, "FULL_BYTES", dice.choice((1, 500_000))),
+        (scribe, "STEPS_A_TURN", dice.choice((1, 12))),
         *((module, "SNAPSHOT_EVERY_RECORDS", 12) for module in (replica, follower)),
         *((module, "SNAPSHOT_RECORDS_PER_ENTITY", 0) for module in (replica, follower)),
     ]

@@ -7,7 +7,7 @@ import pytest
 
 from midgard_services.bus import record_log
 from midgard_services.resolver.keys import KeyMemory
-from midgard_services.resolver.leader import Leader, _in_messages
+from midgard_services.resolver.scribe import Scribe
 from tests.simulation.run import HOLD_EVERY, simulate
 
 QUICK_SEEDS = range(40)
@@ -32,16 +32,13 @@ def no_fence(monkeypatch):
 
 
 def reply_before_storing(monkeypatch):
-    flush = Leader._flush
+    store = Scribe._store
 
-    async def answer_first(leader):
-        answers = leader._clerk._outbox.answers
-        while answers:
-            subject, some = answers.pop(0)
-            await leader._bus.reply(subject, next(_in_messages(some)))
-        await flush(leader)
+    async def answer_first(scribe, outbox):
+        await scribe._answer(outbox)
+        await store(scribe, outbox)
 
-    monkeypatch.setattr(Leader, "_flush", answer_first)
+    monkeypatch.setattr(Scribe, "_store", answer_first)
 
 
 def no_deduplication(monkeypatch):

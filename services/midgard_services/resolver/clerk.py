@@ -17,6 +17,8 @@ from midgard_services.resolver.replica import Replica
 from midgard_services.resolver.replies import reply_to
 
 FULL_BYTES: Final = 256 * 1024
+# A retry makes no line, but it takes memory while it waits.
+_RETRIED_ORDER_BYTES: Final = 256
 
 _decode_batch: Final = msgspec.json.Decoder(OrderBatch).decode
 
@@ -34,8 +36,12 @@ class Retry(NamedTuple):
 
 @dataclass
 class Outbox:
-    """The `lines` must be stored before anybody is answered."""
+    """The `lines` must be stored before anybody is answered.
 
+    `since_us` is the wall time of the first message that they come of.
+    """
+
+    since_us: int = 0
     lines: list[bytes] = field(default_factory=list)
     size: int = 0
     failures: int = 0
@@ -44,26 +50,33 @@ class Outbox:
 
 
 class Clerk:
-    """Its generators stop whenever the outbox is full, for the caller to empty it."""
+    """Its generators stop after each thing that they put into the outbox, which may be emptied."""
 
     def __init__(self, replica: Replica, failures: Mapping[int, str]) -> None:
         self._replica = replica
         self._failures = failures
         self._outbox = Outbox()
+        self._taking_us = 0
         self._traces = traces_commands()
         self.engine = Engine(replica.world, failures) if replica.world else None
 
+    @property
+    def is_full(self) -> bool:
+        return self._outbox.size >= FULL_BYTES
+
     def empty_outbox(self) -> Outbox:
-        outbox, self._outbox = self._outbox, Outbox()
+        outbox, self._outbox = self._outbox, Outbox(self._taking_us)
         return outbox
 
     def give(self, order: Order, wall_us: int) -> Iterator[None]:
         """An order of the resolver's own, which is on no stream."""
         assert self.engine
+        self._begin(wall_us)
         return self._keep(self.engine.submit(order, wall_us), [])
 
     def take(self, message: Stored) -> Iterator[None]:
         """One message. What it holds up to the world's `place` is on record already."""
+        self._begin(message.wall_us)
         try:
             batch = _decode_batch(message.data)
             requests = list(_requests_in(batch.orders))
@@ -72,11 +85,17 @@ class Clerk:
             return
         if self.engine is None:
             self._create(message, batch.orders)
+            yield
         elif not requests:
             yield from self._keep(self.engine.tick(message.wall_us), [])
         else:
             for number, (start, orders) in enumerate(requests):
                 yield from self._decide(self.engine, message, batch.reply, number, start, orders)
+
+    def _begin(self, wall_us: int) -> None:
+        self._taking_us = wall_us
+        if not self._outbox.size:
+            self._outbox.since_us = wall_us
 
     def _decide(
         self,
@@ -105,8 +124,11 @@ class Clerk:
                 last[1].replies.append(reply_to(orders, records))
             else:
                 answers.append((reply, Answers(number, [reply_to(orders, records)])))
+            yield
         elif first_position is not None and (records or not was_begun):
             self._outbox.retries.append(Retry(reply, number, orders, first_position))
+            self._outbox.size += _RETRIED_ORDER_BYTES * len(orders)
+            yield
 
     def _create(self, message: Stored, orders: Sequence[Order]) -> None:
         if not (orders and isinstance(orders[0].command, CreateWorld)):
@@ -134,8 +156,7 @@ class Clerk:
             if record.failure or self._traces:
                 outbox.failures += bool(record.failure)
                 _log(record)
-            if outbox.size >= FULL_BYTES:
-                yield
+            yield
 
 
 def _requests_in(orders: Sequence[Order]) -> Iterator[tuple[int, Sequence[Order]]]:

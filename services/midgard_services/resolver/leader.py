@@ -1,18 +1,17 @@
 """The resolver at work: read orders, decide, store the records, and only then answer."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import aclosing
 from typing import Final
 
-import msgspec
 import structlog
 from nats.aio.msg import Msg
 
 from midgard_contracts.commands.admin import BeginEpoch, ReviseRules
 from midgard_contracts.records import Order
-from midgard_contracts.ruleset.schema import Ruleset
-from midgard_contracts.wire import Answers, resolver_subject
+from midgard_contracts.state.world import World
+from midgard_contracts.wire import resolver_subject
 from midgard_services import metrics
 from midgard_services.bus import (
     Bus,
@@ -24,7 +23,6 @@ from midgard_services.bus import (
     Stored,
     patiently,
 )
-from midgard_services.bus.connection import MAX_MESSAGE_BYTES
 from midgard_services.concurrency import task_group
 from midgard_services.resolver.alarm import Alarm
 from midgard_services.resolver.clerk import Clerk
@@ -33,11 +31,10 @@ from midgard_services.resolver.genesis import SYSTEM
 from midgard_services.resolver.replica import Replica, save_snapshot
 from midgard_services.resolver.retries import READERS, Retries
 from midgard_services.resolver.rulebook import RULES_REVISION
+from midgard_services.resolver.scribe import Scribe
 from midgard_services.worlds import WorldCard, WorldError, post_card
 
 CARD_RETRY_S: Final = 5.0
-
-_encode: Final = msgspec.json.Encoder().encode
 
 logger = structlog.get_logger()
 
@@ -62,20 +59,27 @@ class Leader:
         self._orders = OrderLog(bus, name)
         self._clerk = Clerk(replica, failures)
         self._alarm = Alarm(self._orders, wall_us, metrics.TIMER_LATENESS_SECONDS.labels(name))
-        self._lag = metrics.Lag(metrics.RESOLVER_LAG_SECONDS.labels(name))
-        self._failed = metrics.FAILED_CAUSES.labels(name)
-        self._position = metrics.RESOLVER_POSITION.labels(name)
         self._retries = Retries(bus, RecordLog(bus, name))
+        self._scribe = Scribe(bus, name, self._clerk, writer, self._retries)
         self._snapshots: asyncio.Queue[bytes] = asyncio.Queue(1)
         self._rules_changed = asyncio.Event()
-        self._posted: Ruleset | None = None
+        self._card: WorldCard | None = None
 
     async def lead(self) -> None:
         """Runs until another resolver takes over (`FencedError`), or a rule raises."""
-        await self._bring_up_to_date()
+        async with task_group() as tasks:
+            tasks.create_task(self._scribe.keep())
+            try:
+                await self._bring_up_to_date()
+                await self._serve(tasks)
+            except SpoiledError:
+                # The records sealed before the fault are sound.
+                await self._scribe.finish()
+                raise
+
+    async def _serve(self, tasks: asyncio.TaskGroup) -> None:
         # In no queue group, where a frozen forerunner would get a share of the questions.
-        pulse = self._bus.subscribe(resolver_subject(self._name), self._answer_pulse)
-        async with pulse, task_group() as tasks:
+        async with self._bus.subscribe(resolver_subject(self._name), self._answer_pulse):
             tasks.create_task(self._alarm.keep())
             tasks.create_task(self._save_snapshots())
             tasks.create_task(self._post_cards())
@@ -108,8 +112,9 @@ class Leader:
             await self._give(ReviseRules(RULES_REVISION))
 
     async def _give(self, command: BeginEpoch | ReviseRules) -> None:
-        await self._run(self._clerk.give(Order(command, operator=SYSTEM), self._wall_us()))
-        await self._flush()
+        order = Order(command, operator=SYSTEM)
+        await self._scribe.attend(self._clerk.give(order, self._wall_us()))
+        await self._scribe.finish()
 
     async def _take_orders(self) -> None:
         # The last message on record is read again, as its later orders may not be.
@@ -117,53 +122,36 @@ class Leader:
         async with aclosing(self._orders.follow(taken)) as batches:
             async for messages in batches:
                 if messages:
-                    with self._lag.working_on(messages[0].wall_us):
-                        await self._resolve(messages, taken)
+                    await self._resolve(messages, taken)
                     taken = messages[-1].sequence
                 if engine := self._clerk.engine:
                     self._alarm.set(engine, taken)
-                    if engine.world.rules is not self._posted:
-                        self._rules_changed.set()
-                if self._snapshots.empty() and (state := self._replica.snapshot_if_due()):
-                    self._snapshots.put_nowait(state)
+                    await self._share(engine.world)
 
     async def _resolve(self, messages: list[Stored], taken: int) -> None:
         if lost := messages[-1].sequence - taken - len(messages):
             logger.error("orders_lost", messages=lost, after=taken)
         for message in messages:
-            await self._run(self._clerk.take(message))
-        await self._flush()
+            await self._scribe.attend(self._clerk.take(message))
 
-    async def _run(self, work: Iterator[None]) -> None:
-        try:
-            for _ in work:
-                await self._flush()
-        except SpoiledError:
-            # The records sealed before the fault are sound.
-            await self._flush()
-            raise
-
-    async def _flush(self) -> None:
-        outbox = self._clerk.empty_outbox()
-        await self._writer.append(outbox.lines)
-        self._position.set(self._writer.head.position)
-        self._failed.inc(outbox.failures)
-        for subject, answers in outbox.answers:
-            for data in _in_messages(answers):
-                await self._bus.reply(subject, data)
-        for retry in outbox.retries:
-            self._retries.add(retry)
+    async def _share(self, world: World) -> None:
+        """Cards and snapshots tell only of what is stored."""
+        if not (self._card and self._card.ruleset is world.rules):
+            await self._scribe.finish()
+            self._card = WorldCard(self._name, world.epoch, world.rules)
+            self._rules_changed.set()
+        if self._snapshots.empty() and (state := self._replica.snapshot_if_due()):
+            await self._scribe.finish()
+            self._snapshots.put_nowait(state)
 
     async def _post_cards(self) -> None:
         """Beside the orders, which must not wait for another stream."""
         while True:
             await self._rules_changed.wait()
-            world = self._replica.world
-            assert world
             self._rules_changed.clear()
-            self._posted = world.rules
+            assert self._card
             try:
-                await post_card(self._bus, WorldCard(self._name, world.epoch, world.rules))
+                await post_card(self._bus, self._card)
             except BusError as error:
                 logger.warning("world_card_not_posted", cause=str(error))
                 self._rules_changed.set()
@@ -176,13 +164,3 @@ class Leader:
 
     async def _answer_pulse(self, message: Msg) -> None:
         await self._bus.reply(message.reply, self._writer.trouble.encode())
-
-
-def _in_messages(answers: Answers) -> Iterator[bytes]:
-    data, replies = _encode(answers), answers.replies
-    if len(data) <= MAX_MESSAGE_BYTES or len(replies) == 1:
-        yield data
-    else:
-        half = len(replies) // 2
-        yield from _in_messages(Answers(answers.first, replies[:half]))
-        yield from _in_messages(Answers(answers.first + half, replies[half:]))
