@@ -17,6 +17,7 @@ from midgard_services.gateway.activity import Activity
 from midgard_services.gateway.app import build_app
 from midgard_services.gateway.listening import BACKLOG
 from midgard_services.gateway.parts import Gateway
+from midgard_services.gateway.protocol import HttpProtocol
 from midgard_services.gateway.settings import GatewaySettings
 from midgard_services.gateway.stream.hubs import Hubs
 from midgard_services.gateway.throttle import Throttle
@@ -81,7 +82,7 @@ def _config(app: ASGIApp, settings: GatewaySettings) -> uvicorn.Config:
         app,
         interface="asgi3",
         lifespan="off",
-        http="httptools",
+        http=HttpProtocol,
         ws="websockets-sansio",
         ws_max_size=_MAX_CLIENT_FRAME_BYTES,
         ws_per_message_deflate=False,

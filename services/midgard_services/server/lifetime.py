@@ -1,13 +1,18 @@
 """How a server's process runs, and what ends it."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
 from collections.abc import Awaitable, Callable, Coroutine
-from typing import Any
+from typing import Any, Final
 
 import uvloop
+
+# With Python's 700, what is merely in flight is taken for old, and soon brings on a collection of
+# everything, which stalls the process.
+_YOUNG_OBJECTS: Final = 20_000
 
 
 def run_process(main: Callable[[asyncio.Event], Coroutine[Any, Any, None]]) -> None:
@@ -19,6 +24,7 @@ def run_process(main: Callable[[asyncio.Event], Coroutine[Any, Any, None]]) -> N
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
         await main(stop)
 
+    gc.set_threshold(_YOUNG_OBJECTS)
     uvloop.run(with_signals())
 
 
