@@ -78,11 +78,12 @@ class Resources(Struct, frozen=True, gc=False):
         )
 
     def capped(self, limit: "Resources") -> "Resources":
+        # Each settlement of a full store comes here, and `min` takes four times as long.
         return Resources(
-            min(self.wood, limit.wood),
-            min(self.clay, limit.clay),
-            min(self.iron, limit.iron),
-            min(self.wheat, limit.wheat),
+            self.wood if self.wood < limit.wood else limit.wood,
+            self.clay if self.clay < limit.clay else limit.clay,
+            self.iron if self.iron < limit.iron else limit.iron,
+            self.wheat if self.wheat < limit.wheat else limit.wheat,
         )
 
     def __add__(self, other: "Resources") -> "Resources":

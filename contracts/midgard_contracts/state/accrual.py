@@ -8,22 +8,10 @@ from midgard_contracts.values import DAY_MS, GRAINS, NOTHING, Resources
 
 def settlement(site: Site, rules: OasisRules, now_ms: int) -> StockSettled:
     """The event that brings a stock up to `now_ms`. Settling in steps gives the same stock."""
-    if isinstance(site, Village):
-        produced = site.production * (now_ms - site.settled_ms)
-        hunger = site.upkeep * (now_ms - site.settled_ms)
-        limit = site.capacity * GRAINS
-    else:
-        produced = NOTHING if site.village else _wild_output(site, rules, now_ms)
-        hunger = 0
-        limit = NOTHING if site.village else Resources.each(rules.wild_stock * GRAINS)
-    gross = site.stock + produced
-    eaten = min(hunger, gross.wheat)
-    net = Resources(gross.wood, gross.clay, gross.iron, gross.wheat - eaten)
-    fits = limit.covers(net)
-    stock = net if fits else net.capped(limit)
-    empty_ms = granary_empty_ms(site) if isinstance(site, Village) and not stock.wheat else None
+    produced, eaten, net, stock = _accrue(site, rules, now_ms)
+    empty_ms = granary_empty_ms(site) if not stock.wheat and isinstance(site, Village) else None
     starved_ms = 0 if empty_ms is None else now_ms - empty_ms
-    overflow = None if fits else net - stock
+    overflow = None if stock is net else net - stock
     return StockSettled(
         site.player, site.account, site.id, stock, produced, eaten, overflow, starved_ms
     )
@@ -31,7 +19,16 @@ def settlement(site: Site, rules: OasisRules, now_ms: int) -> StockSettled:
 
 def stock_at(site: Site, rules: OasisRules, now_ms: int) -> Resources:
     """The whole units that a player sees and may spend."""
-    return settlement(site, rules, now_ms).stock // GRAINS
+    return _accrue(site, rules, now_ms)[-1] // GRAINS
+
+
+def fits(grains: Resources, capacity: Resources) -> bool:
+    return (
+        grains.wood <= capacity.wood * GRAINS
+        and grains.clay <= capacity.clay * GRAINS
+        and grains.iron <= capacity.iron * GRAINS
+        and grains.wheat <= capacity.wheat * GRAINS
+    )
 
 
 def granary_empty_ms(village: Village) -> int | None:
@@ -44,6 +41,26 @@ def loyalty_at(oasis: Oasis, rules: OasisRules, now_ms: int) -> int:
     """In grains."""
     regained = rules.loyalty_per_hour * (now_ms - oasis.loyal_ms)
     return min(rules.loyalty * GRAINS, oasis.loyalty + regained)
+
+
+def _accrue(
+    site: Site, rules: OasisRules, now_ms: int
+) -> tuple[Resources, int, Resources, Resources]:
+    """What was produced, the wheat eaten, the stock that this gives, and as much of it as fits."""
+    if isinstance(site, Village):
+        elapsed_ms = now_ms - site.settled_ms
+        made, hunger, limit = site.production * elapsed_ms, site.upkeep * elapsed_ms, site.capacity
+    elif site.village:
+        made, hunger, limit = NOTHING, 0, NOTHING
+    else:
+        made, hunger, limit = _wild_output(site, rules, now_ms), 0, Resources.each(rules.wild_stock)
+    held = site.stock
+    wheat = held.wheat + made.wheat
+    eaten = hunger if hunger < wheat else wheat
+    net = Resources(
+        held.wood + made.wood, held.clay + made.clay, held.iron + made.iron, wheat - eaten
+    )
+    return made, eaten, net, net if fits(net, limit) else net.capped(limit * GRAINS)
 
 
 def _wild_output(oasis: Oasis, rules: OasisRules, now_ms: int) -> Resources:

@@ -5,10 +5,11 @@ so a restored world has the digest of the world that it was taken from.
 """
 
 from hashlib import sha256
-from typing import Final
+from typing import Any, Final
 
 import msgspec
 
+from midgard_contracts.state.parts import Parts
 from midgard_contracts.state.world import World
 
 VERSION: Final = 1
@@ -34,22 +35,31 @@ _TABLES: Final = (
 
 def state_digest(world: World) -> str:
     """The digest of the whole state."""
-    return _digest(world, 0, 1)
+    tables = _tables(world).items()
+    return _digest(world, {name: [table[key] for key in sorted(table)] for name, table in tables})
 
 
 def record_digest(world: World, position: int) -> str | None:
     """The digest that the record at `position` carries, if any."""
     turn, rest = divmod(position - 1, EVERY)
-    return None if rest else _digest(world, turn % PARTS, PARTS)
+    if rest:
+        return None
+    covered = {}
+    for name, table in _tables(world).items():
+        if name not in world.parts:
+            world.parts[name] = Parts(PARTS)
+        covered[name] = world.parts[name].values(table, turn % PARTS)
+    return _digest(world, covered)
 
 
-def _digest(world: World, part: int, parts: int) -> str:
+def _tables(world: World) -> dict[str, dict[int, Any]]:
     tables = {name: getattr(world, name) for name in _TABLES}
-    tables |= {f"due.{kind}": entries for kind, entries in world.agenda.entries.items()}
+    return tables | {f"due.{kind}": entries for kind, entries in world.agenda.entries.items()}
+
+
+def _digest(world: World, covered: dict[str, list[object]]) -> str:
     content: dict[str, object] = {"now_ms": world.now_ms, "winner": world.winner}
-    for name, table in tables.items():
-        if ids := sorted([key for key in table if key % parts == part]):
-            content[name] = [table[key] for key in ids]
+    content |= {name: values for name, values in covered.items() if values}
     # msgspec sorts only keys that are text, and some of the state's are numbers.
     plain = msgspec.to_builtins(content, str_keys=True)
     return f"{VERSION}:{sha256(msgspec.json.encode(plain, order='sorted')).hexdigest()}"

@@ -24,6 +24,8 @@ from midgard_contracts.state.entities import (
     Site,
     Village,
 )
+from midgard_contracts.state.parts import Parts
+from midgard_contracts.state.spacing import Spacing
 from midgard_contracts.values import CellKind
 
 # A byte for each tile, so that a stretch of the map can be searched at once.
@@ -79,6 +81,9 @@ class World(Struct, omit_defaults=True, dict=True):
         self.grid = Grid(self.rules.map.radius)
         self.sites: dict[int, Site] = {}
         self.cells = bytearray([OTHER_CELL]) + bytearray(self.grid.side**2)
+        self.spacing = Spacing(
+            self.cells, PLAYER_CELL, self.grid.side, self.rules.map.spawn_spacing
+        )
         self.reserved_tiles = frozenset(tile for zone in self.reserved.values() for tile in zone)
         self.spawn_tiles = {zone: self._by_quadrant(tiles) for zone, tiles in self.reserved.items()}
         self.quadrant_players = [0, 0, 0, 0]
@@ -94,6 +99,8 @@ class World(Struct, omit_defaults=True, dict=True):
         self.timetables: dict[int, list[int]] = {}
         for timed in self.timed_marches.values():
             self.timetables.setdefault(timed.village, []).append(timed.id)
+        # Each table's ids, as the records' digests divide them.
+        self.parts: dict[str, Parts] = {}
         self.agenda.sweep()
 
     @property

@@ -1,8 +1,8 @@
 """Moving resources and units. Every move names its source and its sink."""
 
 from midgard_contracts.events.books import Account, ResourcesMoved, UnitsMoved
-from midgard_contracts.state.accrual import settlement, stock_at
-from midgard_contracts.state.entities import Oasis, Site, Stack, Store, Village
+from midgard_contracts.state.accrual import fits, settlement, stock_at
+from midgard_contracts.state.entities import Site, Stack, Store, Village
 from midgard_contracts.state.world import World
 from midgard_contracts.values import GRAINS, RESOURCES, Resources, Units
 from midgard_services.kernel.phrases import counts
@@ -17,13 +17,13 @@ def settle(world: World, site: Site) -> Events:
 
 def spill(world: World, village: Village) -> Events:
     """Lose whatever the stores cannot hold."""
-    if not (village.capacity * GRAINS).covers(village.stock):
+    if not fits(village.stock, village.capacity):
         yield settlement(village, world.rules.oases, world.now_ms)
 
 
 def stock_of(world: World, store: Store) -> Resources:
     """In whole units, as of now."""
-    if isinstance(store, Village | Oasis):
+    if isinstance(store, Site):
         return stock_at(store, world.rules.oases, world.now_ms)
     return store.stock // GRAINS
 
@@ -34,7 +34,7 @@ def move_resources(
     if not resources:
         return
     for side in (source, sink):
-        if isinstance(side, Village | Oasis):
+        if isinstance(side, Site):
             yield from settle(world, side)
     yield ResourcesMoved(*_sides(source, sink), resources)
     if isinstance(sink, Village):
@@ -66,12 +66,11 @@ def require_resources(world: World, village: Village, cost: Resources) -> None:
 def _sides(
     source: Store | Stack | Account, sink: Store | Stack | Account
 ) -> tuple[tuple[int, ...], Account, int, Account, int]:
-    giver, source_account, source_id = _side(source)
-    taker, sink_account, sink_id = _side(sink)
+    giver = taker = source_id = sink_id = 0
+    if not isinstance(source, str):
+        giver, source_id, source = source.player, source.id, source.account
+    if not isinstance(sink, str):
+        taker, sink_id, sink = sink.player, sink.id, sink.account
     both = giver and taker and giver != taker
     players = (giver, taker) if both else (giver or taker,) if giver or taker else ()
-    return players, source_account, source_id, sink_account, sink_id
-
-
-def _side(side: Store | Stack | Account) -> tuple[int, Account, int]:
-    return (0, side, 0) if isinstance(side, str) else (side.player, side.account, side.id)
+    return players, source, source_id, sink, sink_id

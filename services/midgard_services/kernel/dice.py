@@ -1,5 +1,6 @@
 """Dice: a keyed hash of the seed, a purpose and an id, so that no roll shifts another."""
 
+from functools import lru_cache
 from hashlib import blake2b
 
 
@@ -14,4 +15,11 @@ def salt(seed: str, epoch: int, position: int) -> str:
 
 
 def _hash(seed: str, message: str) -> bytes:
-    return blake2b(message.encode(), key=seed.encode(), digest_size=16).digest()
+    hasher = _keyed(seed).copy()
+    hasher.update(message.encode())
+    return hasher.digest()
+
+
+@lru_cache(maxsize=64)
+def _keyed(seed: str) -> blake2b:
+    return blake2b(key=seed.encode(), digest_size=16)

@@ -1,11 +1,9 @@
 """Joining the world, and where a newcomer starts."""
 
-from math import isqrt
-
 from midgard_contracts.commands.map import JoinWorld
 from midgard_contracts.events.players import PlayerJoined
 from midgard_contracts.geometry import quadrant_of
-from midgard_contracts.state.world import EMPTY_CELL, PLAYER_CELL, World
+from midgard_contracts.state.world import EMPTY_CELL, World
 from midgard_contracts.values import DAY_MS, HOUR_MS
 from midgard_services.kernel.dice import roll
 from midgard_services.kernel.rule import Events, RefusedError, Sender
@@ -41,26 +39,7 @@ def _reserved_tile(world: World, village_id: int) -> int | None:
         for quadrant in quadrants:
             if free := [tile for tile in world.spawn_tiles[zone][quadrant] if not cells[tile]]:
                 start = roll(world.seed, "spawn", village_id, len(free))
-                return _first_roomy(world, free[start:] + free[:start]) or free[start]
-    return None
-
-
-def _first_roomy(world: World, tiles: list[int]) -> int | None:
-    """The first tile with no player's village within the spacing, searched row by row."""
-    spacing, side = world.rules.map.spawn_spacing, world.grid.side
-    offsets = sorted(range(-spacing, spacing + 1), key=abs)
-    rows = [(dy * side, isqrt(spacing**2 - dy**2)) for dy in offsets]
-    find = world.cells.find
-    for tile in tiles:
-        west = (tile - 1) % side
-        east = side - 1 - west
-        for shift, reach in rows:
-            middle = tile + shift
-            start, end = middle - min(reach, west), middle + min(reach, east) + 1
-            if middle > 0 and find(PLAYER_CELL, start, end) >= 0:
-                break
-        else:
-            return tile
+                return world.spacing.first_roomy(free[start:] + free[:start]) or free[start]
     return None
 
 

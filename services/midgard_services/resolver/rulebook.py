@@ -79,7 +79,9 @@ def decide(world: World, cause: Order | Due) -> Events:
         sender = Sender(cause.player, cause.name, world.new_id())
         rule = _order_rule(world, sender, cause.command)
     yield from _with_sequels(world, rule)
-    yield from _aftermath(world)
+    for village in _changed_villages(world):
+        # What follows any change to a village is in one place, so that no rule can forget it.
+        yield from economy.review_upkeep(world, village)
 
 
 def _order_rule(world: World, sender: Sender, command: AnyCommand) -> Events:
@@ -114,8 +116,8 @@ def _admit(world: World, order: Order) -> None:
     require_vocabulary(world.rules, order.command)
 
 
-def _aftermath(world: World) -> Events:
-    """What follows any change to a village, in one place so that no rule can forget it."""
+def _changed_villages(world: World) -> list[Village]:
+    """Those of players, by id."""
     changed: dict[int, None] = {}
     for entity in world.touched:
         if type(entity) is Village:
@@ -124,7 +126,8 @@ def _aftermath(world: World) -> Events:
             changed[entity.village] = None
         elif type(entity) is Garrison:
             changed[entity.fed_by] = None
+    found = []
     for village_id in sorted(changed):
-        village = world.villages.get(village_id)
-        if village and village.player:
-            yield from economy.review_upkeep(world, village)
+        if (village := world.villages.get(village_id)) and village.player:
+            found.append(village)
+    return found

@@ -1,7 +1,5 @@
 """What a village produces, holds and eats."""
 
-from collections.abc import Iterator
-
 from midgard_contracts.events.villages import BuildingChanged, EconomyChanged, UpkeepChanged
 from midgard_contracts.events.world import TimerSet
 from midgard_contracts.state.accrual import granary_empty_ms
@@ -29,8 +27,8 @@ def review_economy(world: World, village: Village) -> Events:
 
 def review_upkeep(world: World, village: Village) -> Events:
     """Follow any change to a village: what it eats, and when famine will next strike it."""
-    spare = max(0, village.production.wheat - world.rules.villages.spare_wheat)
-    upkeep = min(village.population, spare)
+    spare = village.production.wheat - world.rules.villages.spare_wheat
+    upkeep = village.population if village.population <= spare else max(0, spare)
     kinds = world.rules.units
     for stack in stacks_fed_by(world, village):
         for kind, count in stack.units.items():
@@ -42,10 +40,13 @@ def review_upkeep(world: World, village: Village) -> Events:
         yield TimerSet("famine", village.id, famine_ms)
 
 
-def stacks_fed_by(world: World, village: Village) -> Iterator[Village | Garrison | March]:
-    yield village
-    yield from map(world.garrisons.__getitem__, village.guests)
-    yield from map(world.marches.__getitem__, village.marches)
+def stacks_fed_by(world: World, village: Village) -> list[Village | Garrison | March]:
+    stacks: list[Village | Garrison | March] = [village]
+    if village.guests:
+        stacks += [world.garrisons[guest] for guest in village.guests]
+    if village.marches:
+        stacks += [world.marches[march] for march in village.marches]
+    return stacks
 
 
 def _famine_ms(world: World, village: Village) -> int | None:
