@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Final
@@ -20,6 +21,7 @@ from midgard_services.audit.difference import MismatchError, require_equal
 from midgard_services.audit.holds import Holds
 from midgard_services.audit.replay import Replay
 from midgard_services.audit.report import AdminAction, Fault, Report
+from midgard_services.audit.sharing import shared_out
 from midgard_services.audit.unreadable import require_plausible
 from midgard_services.resolver.rulebook import RULES_REVISION
 
@@ -51,8 +53,9 @@ def audit_logs(entries: Iterable[tuple[str, bytes]], terms: Terms | None = None)
     audit = _Audit(terms or Terms())
     report = audit.report
     try:
-        for log, line in entries:
-            audit.take(log, line)
+        with closing(shared_out(entries, audit.replay)) as shared:
+            for log, line, is_vouched in shared:
+                audit.take(log, line, is_vouched)
         audit.finish()
     except DamagedArchiveError as error:
         report.note_fault(Fault(error.log, error.position, error.cause))
@@ -83,7 +86,7 @@ class _Audit:
         self._terms = terms
         self._first_hash = ""
         self._resumed = self.report.resumed_from or 0
-        self._replay = Replay(self.report, world)
+        self.replay = Replay(self.report, world)
         self._books = Books(world) if world else None
         self._records = ChainReader(Record)
         self._counts: dict[str, int] = defaultdict(int)
@@ -91,10 +94,10 @@ class _Audit:
         self._chains: dict[str, ChainReader[Link]] = defaultdict(lambda: ChainReader(Link))
         self._unreadable: UnreadableError | None = None
 
-    def take(self, log: str, line: bytes) -> None:
+    def take(self, log: str, line: bytes, is_vouched: bool) -> None:
         self.log = log
         self.position = self._counts[log] = self._counts[log] + 1
-        if (log, self.position) == (WORLD_LOG, 1):
+        if self.position == 1 and log == WORLD_LOG:
             self._first_hash = hash_of(line)
         if log != WORLD_LOG or self._unreadable:
             if not self.holds.take(log, line):
@@ -102,7 +105,7 @@ class _Audit:
         elif self.position <= self._resumed:
             self._pass_over(line)
         else:
-            self._check(line)
+            self._check(line, is_vouched)
         if self._terms.expected and (digits := self._terms.expected.get((log, self.position))):
             require_equal("hash", digits, hash_of(line))
             self.report.expectations_met += 1
@@ -111,7 +114,7 @@ class _Audit:
         if self._unreadable:
             raise self._unreadable
         self.log, self.position = WORLD_LOG, max(1, self._counts[WORLD_LOG])
-        world, report = self._replay.world, self.report
+        world, report = self.replay.world, self.report
         if world is None or self._books is None:
             raise ChainError(1, "expected the first record, found none")
         self._balance(world, self._books)
@@ -126,19 +129,22 @@ class _Audit:
             reason = "this release has no rules for this log"
             report.note_undecided(log, 1, chain.head.position, reason)
 
-    def _check(self, line: bytes) -> None:
+    def _check(self, line: bytes, is_vouched: bool) -> None:
         report = self.report
         try:
             record = self._records.read(line)
         except UnreadableError as error:
-            require_plausible(line, error.position, self._replay.world)
+            require_plausible(line, error.position, self.replay.world)
             # A break further on would still show that this is no newer release's log.
             self._unreadable = error
             self._chains[WORLD_LOG] = ChainReader(Link, report.head)
             self._chains[WORLD_LOG].read(line)
             return
-        self._replay.check(record, line)
-        world = self._replay.world
+        if is_vouched:
+            self.replay.follow(record)
+        else:
+            self.replay.check(record, line)
+        world = self.replay.world
         assert world is not None
         if self._books is None:
             self._books = Books(world)
@@ -165,7 +171,7 @@ class _Audit:
     def _balance(self, world: World, books: Books) -> None:
         books.balance(world)
         is_new = world.position > self._resumed
-        if self._terms.folder and is_new and not self._replay.ahead_of_clock:
+        if self._terms.folder and is_new and not self.replay.ahead_of_clock:
             progress = _Progress(RULES_REVISION, self.report)
             verified = Checkpoints(self._terms.folder, self._first_hash, "verified")
             verified.save(world, msgspec.msgpack.encode(progress))

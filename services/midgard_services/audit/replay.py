@@ -44,6 +44,15 @@ class Replay:
         if record.failure:
             self._report.note_failure(Failure(record.position, _cause(record), record.failure))
 
+    def follow(self, record: Record) -> None:
+        """Only fold a record, which another process decides again."""
+        assert self.world is not None
+        if self.world.rules_revision == RULES_REVISION:
+            self._check_turn(self.world, record)
+        else:
+            self.ahead_of_clock = False
+        fold(self.world, record)
+
     def _decide(self, record: Record) -> Sealed:
         if self.world is None:
             self.world, sealed = _create(record)

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from midgard_contracts.chain import ChainError, ChainReader, Head
 from midgard_contracts.commands.holds import MAX_STEP_TICKS, StepHold
 from midgard_contracts.events.holds import HoldEnded, HoldFounded, TributePaid
-from midgard_contracts.events.world import ClockSet, WorldCreated
+from midgard_contracts.events.world import ClockSet, RulesetActivated, WorldCreated
 from midgard_contracts.holds.events import HoldLost, HoldWon, StrongholdRazed
 from midgard_contracts.holds.records import HoldRecord, hold_log
 from midgard_contracts.holds.rules import HoldRules
@@ -44,6 +44,9 @@ class _Tie:
     heard: dict[str, int] = field(default_factory=dict)
 
 
+_TYING = frozenset({WorldCreated, RulesetActivated, ClockSet, HoldFounded, TributePaid, HoldEnded})
+
+
 class WorldTies:
     """All that a world's log says of holds."""
 
@@ -58,6 +61,8 @@ class WorldTies:
     def note(self, record: Record) -> None:
         self.position = at = record.position
         for event in record.events:
+            if type(event) not in _TYING:
+                continue
             if ruleset := getattr(event, "ruleset", None):
                 self._rules.append((at, ruleset.holds))
             match event:
