@@ -92,7 +92,11 @@ class Rebuild(Request, frozen=True, tag="rebuild"):
     id: str
 
 
-AnyRequest = RunSql | TakeSnapshot | Rebuild
+class TakeRows(Request, frozen=True, tag="take_rows"):
+    """Gives a `Download` of the projector's own tables, for an audit."""
+
+
+AnyRequest = RunSql | TakeSnapshot | Rebuild | TakeRows
 
 
 class Download(View, frozen=True):

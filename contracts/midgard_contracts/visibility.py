@@ -5,7 +5,7 @@ a resumed stream shows just what the first showed.
 """
 
 from collections.abc import Iterable, Iterator
-from typing import Final
+from typing import Final, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -28,6 +28,19 @@ from midgard_contracts.values import MINUTE_MS
 EVERYONE: Final = -1
 
 _OPEN_ATTACKS: Final = frozenset({"attack", "raid", "siege", "intercept", "claim_oasis"})
+
+_REPORTS: Final = (
+    VillageLost,
+    ReportEvent,
+    BattleFought,
+    MarchThwarted,
+    FamineStruck,
+    AllianceNews,
+)
+# The types of event that someone may keep as a report.
+REPORTED: Final = frozenset(
+    kind for kind in get_args(AnyEvent) if issubclass(kind, _REPORTS) and kind is not EnemySighted
+)
 
 
 class Viewer(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -71,13 +84,11 @@ def visible_events(events: Iterable[AnyEvent], viewer: Viewer) -> list[AnyEvent]
 
 def reports_of(event: AnyEvent) -> dict[int, AnyEvent]:
     """The players who keep this event as a report, each with what they may see of it."""
+    if type(event) not in REPORTED:
+        return {}
     if isinstance(event, VillageLost | ReportEvent):
         return {event.player: event} if event.player else {}
-    if isinstance(event, EnemySighted):
-        return {}
-    if isinstance(event, BattleFought | MarchThwarted | FamineStruck | AllianceNews):
-        return {player: _redacted(event, player) for player in audience(event) if player}
-    return {}
+    return {player: _redacted(event, player) for player in audience(event) if player}
 
 
 def sees_inside(viewer: Viewer, village: Village) -> bool:

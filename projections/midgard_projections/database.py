@@ -17,7 +17,12 @@ from midgard_contracts.chain import EMPTY, Head
 # Raise this when rows come to mean something else. A change to these scripts is noticed unaided.
 _ROWS_REVISION: Final = 1
 _SCRIPTS: Final = ("tables", "time_travel", "terrain", "segment")
+_TABLES: Final = """
+    SELECT table_name FROM duckdb_tables()
+    WHERE database_name = current_database() AND schema_name = 'internal'
+"""
 
+STAMP: Final = "SELECT epoch, position, at_ms FROM internal.head"
 NO_EXTENSIONS: Final = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
@@ -76,6 +81,19 @@ def open_read_only(path: Path) -> DuckDBPyConnection:
 def head_of(connection: DuckDBPyConnection) -> Head:
     [(position, digits)] = connection.execute("SELECT position, hash FROM internal.head").fetchall()
     return Head(position, digits)
+
+
+def copy_tables(connection: DuckDBPyConnection, path: Path) -> tuple[int, int, int]:
+    """Write every table to a new file, as of one epoch, position and time, which this gives."""
+    connection.execute("DETACH DATABASE IF EXISTS duplicate")
+    connection.execute(f"ATTACH {literal(path)} AS duplicate")
+    with transaction(connection):
+        connection.execute("CREATE SCHEMA duplicate.internal")
+        for (table,) in connection.execute(_TABLES).fetchall():
+            connection.execute(f"CREATE TABLE duplicate.internal.{table} AS FROM internal.{table}")
+        [(epoch, position, at_ms)] = connection.execute(STAMP).fetchall()
+    connection.execute("DETACH duplicate")
+    return epoch, position, at_ms
 
 
 def remove_database(path: Path) -> None:

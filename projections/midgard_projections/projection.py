@@ -11,7 +11,7 @@ from midgard_contracts.evolve import fold
 from midgard_contracts.records import Record
 from midgard_contracts.state.entities import March
 from midgard_contracts.state.world import World
-from midgard_contracts.visibility import PUBLIC, reports_of, sees_march
+from midgard_contracts.visibility import PUBLIC, REPORTED, reports_of, sees_march
 from midgard_projections import rows
 from midgard_projections.versions import Versions
 
@@ -100,7 +100,7 @@ class Projection:
     def _note_history(self, record: Record) -> None:
         self._records.append(rows.record_row(record))
         for index, event in enumerate(record.events):
-            if reports := reports_of(event):
+            if type(event) in REPORTED and (reports := reports_of(event)):
                 tag = str(event.__struct_config__.tag)
                 self._reports += [
                     rows.ReportRow(player, record.position, index, record.at_ms, tag, seen)

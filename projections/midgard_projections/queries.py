@@ -14,12 +14,11 @@ from midgard_contracts.events import AnyEvent
 from midgard_contracts.state.world import World
 from midgard_contracts.values import MAX_ID, Relation, Units
 from midgard_contracts.visibility import Viewer
-from midgard_projections.database import transaction
+from midgard_projections.database import STAMP, transaction
 from midgard_projections.paging import page
 from midgard_projections.rankings import LEADERBOARDS, is_weekly, ranking
 from midgard_projections.rows import Terrain
 
-_HEAD: Final = "SELECT epoch, position, at_ms FROM internal.head"
 _POSITION_AT: Final = "SELECT max(position) FROM internal.records WHERE at_ms <= ?"
 
 # It has the columns of `map_at`.
@@ -233,7 +232,7 @@ def _read(
 ) -> tuple[tuple[int, int, int], list[tuple[Any, ...]]]:
     """A view's epoch, position and time, which are the past's for a past `at_ms`, and its rows."""
     with transaction(connection):
-        [(epoch, position, as_of_ms)] = connection.execute(_HEAD).fetchall()
+        [(epoch, position, as_of_ms)] = connection.execute(STAMP).fetchall()
         if at_ms is not None and at_ms < as_of_ms:
             [(position,)], as_of_ms = connection.execute(_POSITION_AT, [at_ms]).fetchall(), at_ms
         return (epoch, position, as_of_ms), connection.execute(statement, parameters).fetchall()

@@ -30,6 +30,8 @@ class Writer:
 
     def __init__(self, connection: DuckDBPyConnection, keys: Mapping[str, str] = KEY_OF) -> None:
         self._connection = connection
+        self._keys = keys
+        self._prepared: set[str] = set()
         self._statements = {
             table: _statement(table, msgspec.json.decode(columns), keys.get(table))
             for table, columns in connection.execute(_COLUMNS).fetchall()
@@ -37,7 +39,17 @@ class Writer:
 
     def append(self, table: str, batch: bytes) -> None:
         """Write a JSON array of rows. Fields for which the table has no column are left out."""
-        self._connection.execute(self._statements[table], [batch.decode()])
+        execute = self._connection.execute
+        if table in self._keys:
+            execute(self._statements[table], [batch.decode()])
+            return
+        # Planning costs more than a commit's rows do. A MERGE cannot be prepared, and EXECUTE
+        # takes no parameter, but it does take a variable.
+        if table not in self._prepared:
+            execute(f"PREPARE append_{table} AS {self._statements[table]}")
+            self._prepared.add(table)
+        execute("SET VARIABLE batch = ?", [batch.decode()])
+        execute(f"EXECUTE append_{table}(getvariable('batch'))")
 
     def write(self, changes: Changes) -> None:
         execute = self._connection.execute
@@ -66,7 +78,7 @@ def project(lines: Iterable[bytes], path: Path) -> Head:
 def _statement(table: str, types: dict[str, str], key: str | None) -> str:
     """The one statement that writes a JSON array of rows to a table."""
     shape = msgspec.json.encode([types | {"gone": "BOOLEAN"} if key else types]).decode()
-    batch = f"SELECT item.* FROM (SELECT unnest(from_json($1, '{shape}')) AS item)"
+    batch = f"SELECT item.* FROM (SELECT unnest(from_json($1::VARCHAR, '{shape}')) AS item)"
     if key is None:
         return f"INSERT INTO internal.{table} BY NAME {batch}"
     updates = ", ".join(f"{column} = batch.{column}" for column in types if column != key)

@@ -40,7 +40,14 @@ class RemoteAnalyst:
         return await self._ask(request, request.limits.timeout_s)
 
     async def write_snapshot(self, query: analysis.SnapshotQuery, path: Path) -> View:
-        download = await self.take_snapshot(query)
+        return await self._save(await self.take_snapshot(query), path)
+
+    async def write_rows(self, path: Path) -> View:
+        """The projector's own tables, as a DuckDB file at a path that is free."""
+        body = await self._ask(analysis.TakeRows(), analysis.MAX_TIMEOUT_S)
+        return await self._save(msgspec.json.decode(body, type=analysis.Download), path)
+
+    async def _save(self, download: analysis.Download, path: Path) -> View:
         with await asyncio.to_thread(path.open, "xb") as file:
             async for piece in self.pieces(download):
                 file.write(piece)

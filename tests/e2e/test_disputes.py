@@ -46,6 +46,9 @@ def test_a_served_world_is_held_to_its_orders_its_rows_and_its_holds(tmp_path):
     with duckdb.connect(data / "projections" / "main" / DATABASE_FILE) as connection:
         connection.execute("UPDATE internal.players SET plunder = 99")
     assert answer("audit", "--data", data, code=1)["fault"]["field"] == "projection.players"
+    with Served(data, "--ruleset", rules):
+        remote = answer("audit", "--nats", running_url(data / "broker"), code=1)
+    assert remote["fault"]["field"] == "projection.players"
 
     lines = archive.read_bytes().splitlines()[1:-1]
     hold = [json.loads(line) for line in lines if log_of(line) != "world"]

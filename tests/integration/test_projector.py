@@ -262,6 +262,13 @@ async def test_damage_that_only_a_view_finds_is_repaired(stage, log):
         assert len((await stage.view(every_report, Viewer(1)))["reports"]) == 300
 
 
+async def test_a_damaged_record_stops_it_at_once_and_the_cure_is_named(stage, log):
+    await stage.store([*log.lines[:-1], log.lines[-1].replace(b'"epoch":1', b'"epoch":7')])
+    with capture_logs() as logged, pytest.raises(ProjectorError, match=r"3: .*midgard restore"):
+        await run_projector(stage.bus, WORLD, stage.folder)
+    assert len(entries(logged, "projector_resumed")) == 1
+
+
 async def test_a_locked_file_is_waited_for_and_never_deleted(stage, log, monkeypatch):
     await stage.store(log.lines)
     stage.folder.mkdir()

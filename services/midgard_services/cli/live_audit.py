@@ -9,15 +9,16 @@ from tempfile import TemporaryDirectory
 from typing import Final, NamedTuple
 
 from midgard_contracts.analysis import SnapshotQuery
-from midgard_contracts.chain import ChainReader
+from midgard_contracts.chain import ChainReader, Head
 from midgard_contracts.errors import ProblemError
 from midgard_contracts.records import Record
 from midgard_contracts.views import View
-from midgard_projections.database import DatabaseUnfitError
+from midgard_projections.database import DatabaseUnfitError, head_of, open_database
 from midgard_projections.writer import project
 from midgard_services.analysts import RemoteAnalyst
 from midgard_services.audit import Fault, Report
 from midgard_services.audit.order_stream import check_orders
+from midgard_services.audit.report import RowsChecked
 from midgard_services.audit.rows import check_rows, copy_database
 from midgard_services.broker import DataFolder
 from midgard_services.bus import NoResponderError
@@ -35,8 +36,9 @@ _FRESH: Final = SnapshotQuery(max_age_s=0)
 
 
 class _Rows(NamedTuple):
-    """A copy of the live rows. `replay` makes their like from the log's lines up to `position`."""
+    """A copy of live rows. `replay` makes their like from the log's lines up to `position`."""
 
+    path: Path
     position: int
     replay: Callable[[Iterable[bytes], Path], object]
     hash: str | None = None
@@ -47,14 +49,15 @@ def compare_live(source: Source, report: Report) -> None:
     with TemporaryDirectory(prefix="midgard-audit-") as temporary:
         live = Path(temporary, "live.duckdb")
         if source.data:
-            rows = _copy_rows(DataFolder(source.data), source.world or DEFAULT_WORLD, live)
+            copies = [_copy_rows(DataFolder(source.data), source.world or DEFAULT_WORLD, live)]
         else:
-            rows = asyncio.run(_take_snapshot(source, live))
+            copies = asyncio.run(_ask_projector(source, live))
         with open_logs(source) as logs:
             assert isinstance(logs, BrokerLogs)
             _compare_orders(logs, report)
-            if not report.fault:
-                _compare_rows(logs, rows, live, report)
+            for rows in copies:
+                if not report.fault:
+                    _compare_rows(logs, rows, report)
 
 
 def _compare_orders(logs: BrokerLogs, report: Report) -> None:
@@ -72,18 +75,23 @@ def _compare_orders(logs: BrokerLogs, report: Report) -> None:
         report.order_stream = found
 
 
-def _compare_rows(logs: BrokerLogs, rows: _Rows | str, live: Path, report: Report) -> None:
+def _compare_rows(logs: BrokerLogs, rows: _Rows | str, report: Report) -> None:
     if isinstance(rows, _Rows) and rows.hash and logs.hash_at(rows.position) != rows.hash:
         rows = f"it ends at {rows.position}:{rows.hash}, which this log does not have"
     if isinstance(rows, str):
         report.not_compared.append(f"the projection: {rows}")
         return
-    replayed = live.with_name("replayed.duckdb")
+    replayed = rows.path.with_stem(f"replayed-{rows.path.stem}")
     with closing(world_lines(logs, "Projecting")) as lines:
         rows.replay(islice(lines, rows.position), replayed)
-    found = check_rows(live, replayed, rows.position)
+    found = check_rows(rows.path, replayed, rows.position)
     if isinstance(found, Fault):
         report.note_fault(found)
+    elif known := report.projection:
+        position = min(known.position, found.position)
+        report.projection = RowsChecked(
+            position, known.tables + found.tables, known.rows + found.rows
+        )
     else:
         report.projection = found
 
@@ -98,26 +106,44 @@ def _copy_rows(folder: DataFolder, world: str, path: Path) -> _Rows | str:
         return f"it is unfit, and its projector will make it anew: {error}"
     if head is None:
         return "it kept changing while it was copied"
-    return _Rows(head.position, project, head.hash) if head.position else "it has no rows yet"
+    return _tables_at(path, head)
 
 
-async def _take_snapshot(source: Source, path: Path) -> _Rows | str:
-    """What a projector on any machine gives analysts, or why it cannot be had."""
+def _tables_at(path: Path, head: Head) -> _Rows | str:
+    return _Rows(path, head.position, project, head.hash) if head.position else "it has no rows yet"
+
+
+async def _ask_projector(source: Source, path: Path) -> list[_Rows | str]:
+    """A remote projector's tables and what it gives analysts, or why they cannot be had."""
+    snapshot = path.with_stem("snapshot")
 
     async def write(analyst: RemoteAnalyst) -> View:
-        await asyncio.to_thread(path.unlink, missing_ok=True)
-        return await analyst.write_snapshot(_FRESH, path)
+        for each in (snapshot, path):
+            await asyncio.to_thread(each.unlink, missing_ok=True)
+        # The snapshot waits for the rows to be committed, so the tables reach at least as far.
+        view = await analyst.write_snapshot(_FRESH, snapshot)
+        await analyst.write_rows(path)
+        return view
 
     try:
         async with reach(source) as reached, asyncio.timeout(MAX_WAIT_S):
             view = await insist(reached, write)
     except TimeoutError:
-        return f"the projector gave no snapshot in {MAX_WAIT_S} s"
+        return [f"the projector gave no copy in {MAX_WAIT_S} s"]
     except ProblemError as error:
-        return error.problem.detail
+        return [error.problem.detail]
     except NoResponderError:
-        return "no projector serves the world"
-    return _Rows(view.position, lambda lines, to: asyncio.run(_snapshot(lines, view.as_of_ms, to)))
+        return ["no projector serves the world"]
+
+    def replay(lines: Iterable[bytes], to: Path) -> None:
+        asyncio.run(_snapshot(lines, view.as_of_ms, to))
+
+    try:
+        with closing(open_database(path)) as connection:
+            tables = _tables_at(path, head_of(connection))
+    except DatabaseUnfitError as error:
+        tables = f"this release cannot read its tables: {error}"
+    return [tables, _Rows(snapshot, view.position, replay)]
 
 
 async def _snapshot(lines: Iterable[bytes], as_of_ms: int, path: Path) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 import shutil
 import time
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import aclosing, asynccontextmanager
 from functools import partial
 from http import HTTPStatus
@@ -19,7 +19,7 @@ from midgard_contracts.errors import Problem, ProblemError, problem
 from midgard_contracts.state.world import World
 from midgard_contracts.views import View
 from midgard_contracts.wire import Reply
-from midgard_projections.database import DatabaseUnfitError
+from midgard_projections.database import DatabaseUnfitError, copy_tables
 from midgard_projections.live_views import view_time
 from midgard_services.analysts import PATIENCE_S
 from midgard_services.bus import Bus, RecordLog
@@ -43,12 +43,12 @@ class Desk:
         self,
         analyst: LocalAnalyst,
         downloads: Downloads,
-        folder: Path,
+        cache: Cache,
         rebuild: Callable[[], Coroutine[None, None, View]],
     ) -> None:
         self._analyst = analyst
         self._downloads = downloads
-        self._folder = folder
+        self._cache = cache
         self._rebuild = rebuild
         self._rebuilding: asyncio.Task[View] | None = None
         self._rebuild_id = ""
@@ -84,21 +84,27 @@ class Desk:
             case analysis.RunSql():
                 return await self._analyst.run_sql(request)
             case analysis.TakeSnapshot():
-                return msgspec.json.encode(await self._offer(request.snapshot))
+                write = partial(self._analyst.write_snapshot, request.snapshot)
+                return msgspec.json.encode(await self._offer(write))
+            case analysis.TakeRows():
+                return msgspec.json.encode(await self._offer(self._write_rows))
             case analysis.Rebuild():
                 return msgspec.json.encode(await self._rebuilt(request.id))
             case _:
                 assert_never(request)
 
-    async def _offer(self, query: analysis.SnapshotQuery) -> analysis.Download:
+    async def _offer(self, write: Callable[[Path], Awaitable[View]]) -> analysis.Download:
         if self._downloads.is_full:
             detail = f"{MAX_DOWNLOADS} snapshots are being downloaded. Ask again shortly."
             raise ProblemError("unavailable", detail, 1)
-        with TemporaryDirectory(prefix=_DRAFT_PREFIX, dir=self._folder) as drafts:
+        with TemporaryDirectory(prefix=_DRAFT_PREFIX, dir=self._cache.folder) as drafts:
             path = Path(drafts) / "snapshot"
-            view = await self._analyst.write_snapshot(query, path)
+            view = await write(path)
             subject, size = await self._downloads.offer(path), path.stat().st_size
         return analysis.Download(view.epoch, view.position, view.as_of_ms, subject, size)
+
+    async def _write_rows(self, path: Path) -> View:
+        return View(*await self._cache.copy_out(partial(copy_tables, path=path)))
 
     async def _rebuilt(self, rebuild_id: str) -> View:
         task = self._rebuilding
@@ -119,7 +125,7 @@ async def open_desk(bus: Bus, world: str, follower: Follower, cache: Cache) -> A
         desk = Desk(
             LocalAnalyst(editions, PATIENCE_S),
             Downloads(bus, analysis.analysis_subject(world)),
-            cache.folder,
+            cache,
             partial(rebuild, RecordLog(bus, world), follower, cache, editions),
         )
         async with aclosing(desk):

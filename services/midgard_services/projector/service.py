@@ -7,9 +7,10 @@ from typing import Final
 import structlog
 
 from midgard_contracts.analysis import analysis_subject
-from midgard_contracts.chain import ChainError
+from midgard_contracts.chain import ChainError, UnreadableError
 from midgard_contracts.wire import views_subject
 from midgard_projections.database import DatabaseUnfitError
+from midgard_projections.projection import Projection
 from midgard_services.bus import Bus, RecordLog
 from midgard_services.projector.answers import Answerer
 from midgard_services.projector.cache import Cache, ProjectorError, open_cache
@@ -34,7 +35,7 @@ async def run_projector(bus: Bus, world: str, folder: Path) -> None:
                 except ChainError as error:
                     # After a restore, the log no longer continues what was folded.
                     logger.warning("log_diverged", position=error.position, cause=error.cause)
-                    cause = f"its log breaks at {error}. Run `midgard audit`."
+                    cause = _breaks(error)
     raise ProjectorError(f"The world {world} cannot be projected: {cause}")
 
 
@@ -59,4 +60,22 @@ async def _project(bus: Bus, world: str, cache: Cache) -> None:
                 logger.info("projector_ready", position=follower.committed.position)
                 await answerer.raise_on_damage()
     except ExceptionGroup as errors:
-        raise errors.exceptions[0] from errors.exceptions[0].__cause__
+        error = errors.exceptions[0]
+        if isinstance(error, ChainError) and await _is_as_folded(log, follower.projection):
+            raise ProjectorError(
+                f"The world {world} cannot be projected: {_breaks(error)}"
+            ) from None
+        raise error from error.__cause__
+
+
+async def _is_as_folded(log: RecordLog, projection: Projection) -> bool:
+    """If so, the next record is itself at fault, and starting over would only lead back to it."""
+    position = projection.position
+    return not position or await log.hash_at(position) == projection.world.hash
+
+
+def _breaks(error: ChainError) -> str:
+    if isinstance(error, UnreadableError):
+        return f"its log stops at {error}. Run the release that the resolver runs."
+    cure = "Restore it from a backup or an archive with `midgard restore`."
+    return f"its log is damaged at {error}. {cure}"
