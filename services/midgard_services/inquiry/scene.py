@@ -28,7 +28,7 @@ def scene_of(cursor: Cursor, names: Names, player: int | None, village: int | No
     stamp = {"position": world.position, "hash": world.hash, "at_ms": cursor.at_ms}
     stamp["wall_us"] = world.wall_us
     if village is not None:
-        return stamp | {"village": _village(cursor, village)}
+        return stamp | {"village": _village(cursor, names, village)}
     if player is not None:
         return stamp | {"player": _player(cursor, names, player)}
     return stamp | {"world": _world(cursor, names)}
@@ -62,11 +62,11 @@ def _player(cursor: Cursor, names: Names, player_id: int) -> Scene:
     return fields | {
         "name": names[player_id],
         "ranks": {board: standing.rank for board, standing in standings.items() if standing},
-        "villages": [_village(cursor, village) for village in player.villages],
+        "villages": [_village(cursor, names, village) for village in player.villages],
     }
 
 
-def _village(cursor: Cursor, village_id: int) -> Scene:
+def _village(cursor: Cursor, names: Names, village_id: int) -> Scene:
     if village_id not in cursor.world.villages:
         raise InquiryError(
             f"There was no village {village_id} on {game_time(cursor.at_ms)}."
@@ -75,6 +75,7 @@ def _village(cursor: Cursor, village_id: int) -> Scene:
     view: Scene = msgspec.to_builtins(
         village_view(cursor.world, _OPERATOR, village_id, cursor.at_ms)
     )
+    view["name"] = names.of_village(cursor.world.villages[village_id].player, view["name"])
     return {
         key: value for key, value in view.items() if key not in ("epoch", "position", "as_of_ms")
     }

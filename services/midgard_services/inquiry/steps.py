@@ -1,18 +1,31 @@
 """Records as an answer shows them: with no seed, salt or key, and with players' latest names."""
 
-from collections.abc import Mapping
 from typing import Any, Final
 
 from msgspec import Struct
 
+from midgard_contracts.commands.villages import RenameVillage
+from midgard_contracts.events import AnyEvent
 from midgard_contracts.events.players import PlayerJoined
+from midgard_contracts.events.villages import VillageFounded, VillageRenamed
 from midgard_contracts.records import Due, Record, Refusal
 from midgard_contracts.state.world import World, order_of
+from midgard_services.admin.sanctions import ERASED_VILLAGE
 from midgard_services.audit.actions import as_shown
 
-Names = Mapping[int, str]
-
 _FIRST_SWEEP: Final = 1_024
+
+
+class Names(dict[int, str]):
+    """Players' names as `world` has them."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__({player.id: player.name for player in world.players.values()})
+        self._erased = {player.id for player in world.players.values() if player.erased}
+
+    def of_village(self, player: int, name: str) -> str:
+        """What to show for a name that this player gave to a village."""
+        return ERASED_VILLAGE if player in self._erased else name
 
 
 class Given(Struct, frozen=True, omit_defaults=True):
@@ -41,12 +54,8 @@ class Step(Struct, frozen=True, omit_defaults=True):
 
 
 def step_of(record: Record, names: Names, origin: Record | None = None) -> Step:
-    events = [
-        as_shown(event) | {"name": names.get(event.player, "")}
-        if isinstance(event, PlayerJoined)
-        else as_shown(event)
-        for event in record.events
-    ]
+    sender = record.order.player if record.order else 0
+    events = [_shown_event(event, sender, names) for event in record.events]
     return Step(
         position=record.position,
         at_ms=record.at_ms,
@@ -60,11 +69,25 @@ def step_of(record: Record, names: Names, origin: Record | None = None) -> Step:
     )
 
 
+def _shown_event(event: AnyEvent, sender: int, names: Names) -> dict[str, Any]:
+    shown = as_shown(event)
+    if isinstance(event, PlayerJoined):
+        shown["name"] = names.get(event.player, "")
+    elif isinstance(event, VillageFounded):
+        shown["name"] = names.of_village(event.player, event.name)
+    elif isinstance(event, VillageRenamed):
+        shown["name"] = names.of_village(sender, event.name)
+    return shown
+
+
 def _given(record: Record, names: Names) -> Given | None:
     if (order := record.order) is None:
         return None
     giver = order.player or None, names.get(order.player), order.operator or None
-    return Given(record.position, record.at_ms, as_shown(order.command), *giver)
+    command = as_shown(order.command)
+    if isinstance(order.command, RenameVillage):
+        command["name"] = names.of_village(order.player, order.command.name)
+    return Given(record.position, record.at_ms, command, *giver)
 
 
 class Origins:

@@ -15,6 +15,7 @@ from midgard_contracts.state.world import World
 from midgard_services.audit.checkpoints import Checkpoints
 from midgard_services.inquiry.errors import InquiryError
 from midgard_services.inquiry.moments import END, START, Moment, game_time
+from midgard_services.inquiry.steps import Names
 from midgard_services.text import fold_name
 
 CHECKPOINT_EVERY: Final = 20_000
@@ -104,7 +105,7 @@ class Timeline:
             self._checkpoints = Checkpoints(folder, hash_of(next(lines, b"")), "folded")
         with self._enter(END) as cursor:
             self.end = cursor.stamp
-            self.names = {player.id: player.name for player in cursor.world.players.values()}
+            self.names = Names(cursor.world)
             self._last = cursor
 
     def player(self, name_or_id: str) -> int:

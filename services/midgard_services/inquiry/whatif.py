@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from midgard_contracts.commands.admin import CreateWorld
+from midgard_contracts.commands.admin import ActivateRuleset, CreateWorld
 from midgard_contracts.commands.map import JoinWorld
 from midgard_contracts.events.villages import VillageFounded
 from midgard_contracts.records import Order, Record
@@ -49,12 +49,13 @@ class Shift(Struct, frozen=True):
 
 
 class Outcome(Struct, frozen=True):
-    """`real_winner` and `winner` are players."""
+    """`real_winner` and `winner` are players. `activations_left_out` are positions."""
 
     start: Stamp
     end: Stamp
     orders: int
     left_out: int
+    activations_left_out: list[int]
     newly_refused: int
     newly_accepted: int
     first_divergence: Divergence | None
@@ -67,7 +68,7 @@ def play_again(timeline: Timeline, period: Period, rules: Ruleset | None, withou
     names = timeline.names
     with timeline.before(period) as cursor:
         start, real = cursor.stamp, cursor.world
-        twin = _Twin(_fork(real, rules), without, names)
+        twin = _Twin(_fork(real, rules), without, names, keeps_rules=rules is not None)
         try:
             for record in cursor.play(period.end):
                 twin.follow(record)
@@ -83,6 +84,7 @@ def play_again(timeline: Timeline, period: Period, rules: Ruleset | None, withou
         end=cursor.stamp,
         orders=twin.orders,
         left_out=twin.left_out,
+        activations_left_out=twin.activations_left_out,
         newly_refused=twin.newly_refused,
         newly_accepted=twin.newly_accepted,
         first_divergence=twin.divergence,
@@ -113,10 +115,12 @@ def _fork(real: World, rules: Ruleset | None) -> Engine:
 class _Twin:
     """The changed world, kept abreast of the real one."""
 
-    def __init__(self, engine: Engine, without: int, names: Names) -> None:
+    def __init__(self, engine: Engine, without: int, names: Names, keeps_rules: bool) -> None:
         self.engine = engine
         self.divergence: Divergence | None = None
         self.orders = self.left_out = self.newly_refused = self.newly_accepted = 0
+        self.activations_left_out: list[int] = []
+        self._keeps_rules = keeps_rules
         self._without = without
         self._names = names
         self._real: deque[Record] = deque()
@@ -125,7 +129,8 @@ class _Twin:
     def follow(self, record: Record) -> None:
         if not (record.order or record.due):
             return
-        self._queue(self._real, record)
+        if not (record.refusal and self._is_activation(record.order)):
+            self._queue(self._real, record)
         if record.order:
             self.run_due(self.engine.time_of(record.order, record.wall_us), record.wall_us)
             self._give(record, record.order)
@@ -155,7 +160,9 @@ class _Twin:
 
     def _give(self, record: Record, order: Order) -> None:
         self.orders += 1
-        if is_left_out := bool(self._without and order.player == self._without):
+        if (is_activation := self._is_activation(order)) and record.events:
+            self.activations_left_out.append(record.position)
+        if is_left_out := is_activation or bool(self._without and order.player == self._without):
             # An order with no sender is refused, but counts, so that later ids and dice stay.
             self.left_out += 1
             order = Order(order.command)
@@ -166,6 +173,10 @@ class _Twin:
             self._queue(self._changed, twin)
             self.newly_refused += bool(twin.refusal and not record.refusal)
             self.newly_accepted += bool(record.refusal and not twin.refusal)
+
+    def _is_activation(self, order: Order | None) -> bool:
+        """Whether the order would take the place of the ruleset that is being tried."""
+        return self._keeps_rules and order is not None and type(order.command) is ActivateRuleset
 
     def _fail_like(self, real: Record | None) -> None:
         failure = real.failure if real else None
@@ -229,6 +240,8 @@ def outcome_lines(outcome: Outcome, names: Names, limit: int) -> Iterator[str]:
         f" to {game_time(outcome.end.at_ms)}. Left out: {outcome.left_out:,}."
         f" Now refused: {outcome.newly_refused:,}. Now accepted: {outcome.newly_accepted:,}."
     )
+    if positions := ", ".join(f"#{each}" for each in outcome.activations_left_out):
+        yield f"This ruleset holds to the end: the activate_ruleset at {positions} is left out."
     if found := outcome.first_divergence:
         where = f", in {found.field}" if found.field else ""
         yield ""

@@ -7,7 +7,7 @@ from typing import Any, Final
 from midgard_contracts.values import RESOURCES
 from midgard_services.inquiry.mentions import PLAYER_FIELDS
 from midgard_services.inquiry.moments import game_time
-from midgard_services.inquiry.steps import Given, Names, Step
+from midgard_services.inquiry.steps import Given, Step
 
 # These follow from the events beside them. `--json` has them all.
 _BOOKKEEPING: Final = frozenset(
@@ -17,7 +17,7 @@ _DURATIONS: Final = frozenset({"each_ms", "starved_ms", "duration_ms"})
 _COUNTED: Final = frozenset({"units", "survivors", "animals"})
 
 
-def who(player: int, names: Names) -> str:
+def who(player: int, names: Mapping[int, str]) -> str:
     if not player:
         return "nobody"
     return f"{quote(names[player])} ({player})" if player in names else f"player {player}"
@@ -32,7 +32,7 @@ def counts(amounts: Mapping[str, int]) -> str:
     return " + ".join(f"{n:,} {kind}" for kind, n in amounts.items() if n) or "none"
 
 
-def phrase(item: Mapping[str, Any], names: Names) -> str:
+def phrase(item: Mapping[str, Any], names: Mapping[int, str]) -> str:
     """A command or an event."""
     fields = dict(item)
     tag = fields.pop("type")
@@ -44,11 +44,11 @@ def phrase(item: Mapping[str, Any], names: Names) -> str:
     return f"{tag}: {listed(fields, names)}" if fields else str(tag)
 
 
-def listed(fields: Mapping[str, Any], names: Names) -> str:
+def listed(fields: Mapping[str, Any], names: Mapping[int, str]) -> str:
     return ", ".join(f"{label} {text}" for label, text in labelled(fields, names))
 
 
-def labelled(fields: Mapping[str, Any], names: Names) -> Iterator[tuple[str, str]]:
+def labelled(fields: Mapping[str, Any], names: Mapping[int, str]) -> Iterator[tuple[str, str]]:
     for key, value in fields.items():
         if key in ("x", "from_x") and (y := fields.get(f"{key[:-1]}y")) is not None:
             yield "cell" if key == "x" else "from", f"{value},{y}"
@@ -57,7 +57,7 @@ def labelled(fields: Mapping[str, Any], names: Names) -> Iterator[tuple[str, str
             yield key.removesuffix("_ms") if is_time else key, _value(key, value, names)
 
 
-def _value(key: str, value: Any, names: Names) -> str:
+def _value(key: str, value: Any, names: Mapping[int, str]) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int):
@@ -75,7 +75,7 @@ def _value(key: str, value: Any, names: Names) -> str:
     return str(value)
 
 
-def step_lines(step: Step, names: Names, whole: bool = False) -> Iterator[str]:
+def step_lines(step: Step, names: Mapping[int, str], whole: bool = False) -> Iterator[str]:
     if step.order:
         cause = order_words(step.order, names)
     else:
@@ -94,7 +94,7 @@ def step_lines(step: Step, names: Names, whole: bool = False) -> Iterator[str]:
             yield f"      (explain --battle {step.position})"
 
 
-def order_words(order: Given, names: Names) -> str:
+def order_words(order: Given, names: Mapping[int, str]) -> str:
     giver = f"operator {quote(order.operator)}" if order.operator else who(order.player or 0, names)
     return f"{giver} ordered {phrase(order.command, names)}"
 
