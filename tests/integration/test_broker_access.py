@@ -13,7 +13,7 @@ import pytest
 from structlog.testing import capture_logs
 
 from midgard_contracts.ruleset.files import ruleset_from
-from midgard_contracts.wire import orders_subject, records_subject
+from midgard_contracts.wire import commands_subject, orders_subject, records_subject
 from midgard_services.broker import find_server
 from midgard_services.bus import BusError, RecordLog, connect
 from midgard_services.bus.connection import _check_version
@@ -27,6 +27,7 @@ from tests.kit import bare
 
 LOGS = [f"MIDGARD_{name}_main" for name in ("RECORDS", "ORDERS", "HOLDS")]
 RECORDS = records_subject("main")
+ADMIN = commands_subject("main", "admin")
 SERVICE_USERS = [user for user in USERS if user not in ("owner", "route")]
 
 
@@ -69,6 +70,10 @@ async def test_over_tls_no_service_can_harm_a_log(tmp_path, certificate, monkeyp
         assert await state_of(owner) == before
         assert await reads(buses["gateway"], "KV_midgard-accounts")
         assert not await reads(buses["projector"], "KV_midgard-accounts")
+        assert await reads(buses["backup"], "KV_midgard-accounts")
+        assert not await reads(buses["backup"], "KV_midgard-tokens")
+        async with buses["commands"].serve(ADMIN, echo):
+            assert await until(lambda: answer_to(owner, ADMIN), "the admin service") == b"pause"
 
         async with open_faststream(cluster.url("commands"), "commands") as broker:
             assert await broker.ping(30)
@@ -114,6 +119,15 @@ async def overstep(user, bus):
 async def reads(bus, stream):
     with suppress(nats.errors.TimeoutError):
         return await bus.client.request(f"$JS.API.STREAM.MSG.GET.{stream}", b'{"seq":1}', 1)
+
+
+async def echo(request):
+    return request
+
+
+async def answer_to(bus, subject):
+    with suppress(BusError):
+        return await bus.request(subject, b"pause", 1)
 
 
 def test_there_is_no_default_password():
