@@ -174,7 +174,8 @@ def _small_sizes(dice):
     sizes = [
         (record_log, "MAX_MESSAGE_BYTES", dice.choice((8_000, 500_000))),
         (clerk, "FULL_BYTES", dice.choice((1, 500_000))),
-        (scribe, "STEPS_A_TURN", dice.choice((1, 12))),
+        (scribe, "STEPS_A_TURN", 1),
+        (scribe, "STEPS_A_WRITE", dice.choice((1, 3, 144))),
         *((module, "SNAPSHOT_EVERY_RECORDS", 12) for module in (replica, follower)),
         *((module, "SNAPSHOT_RECORDS_PER_ENTITY", 0) for module in (replica, follower)),
     ]

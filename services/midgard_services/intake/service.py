@@ -85,7 +85,7 @@ def _route(
     @subscriber
     async def handle(first: Any) -> None:
         """FastStream's way to a handler costs more than a command's, so all that wait share one."""
-        subscription = subscriber.subscription  # type: ignore[attr-defined]
+        subscription = subscriber.subscription
         await take(admission, first)
         for message in backlog_of(subscription) if subscription else ():
             await take(admission, message)

@@ -133,6 +133,7 @@ class Leader:
             logger.error("orders_lost", messages=lost, after=taken)
         for message in messages:
             await self._scribe.attend(self._clerk.take(message))
+        self._scribe.hurry()
 
     async def _share(self, world: World) -> None:
         """Cards and snapshots tell only of what is stored."""

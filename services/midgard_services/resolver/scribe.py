@@ -13,6 +13,9 @@ from midgard_services.bus.connection import MAX_MESSAGE_BYTES
 from midgard_services.resolver.clerk import Clerk, Outbox
 from midgard_services.resolver.retries import Retries
 
+# A write costs the server as much as several commands do, so while more is to be decided it waits
+# for some 50 of them. No more than that, or the other processes would stand idle meanwhile.
+STEPS_A_WRITE: Final = 144
 # A write needs a few turns of the event loop, so the clerk gives way about twice a millisecond.
 STEPS_A_TURN: Final = 12
 
@@ -56,17 +59,26 @@ class Scribe:
     async def attend(self, work: Iterator[None]) -> None:
         """Run the clerk's work, but never more than one full outbox ahead of the log."""
         for _ in work:
-            self._has_work.set()
-            self._done.clear()
             self._steps += 1
             if self._clerk.is_full:
+                self.hurry()
                 self._emptied.clear()
                 await self._emptied.wait()
             elif self._steps % STEPS_A_TURN == 0:
-                await asyncio.sleep(0)
+                if self._steps >= STEPS_A_WRITE:
+                    self.hurry()
+                if not self._done.is_set():
+                    await asyncio.sleep(0)
+
+    def hurry(self) -> None:
+        """Have what is decided stored next, however little it is."""
+        if self._steps:
+            self._has_work.set()
+            self._done.clear()
 
     async def finish(self) -> None:
         """Return once all that has been decided is stored."""
+        self.hurry()
         await self._done.wait()
 
     async def _store(self, outbox: Outbox) -> None:
