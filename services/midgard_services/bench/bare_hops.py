@@ -26,8 +26,8 @@ _MAX_BATCH: Final = 256
 async def _front(url: str) -> None:
     gathered: asyncio.Queue[Msg] = asyncio.Queue()
     askers: deque[str] = deque()
-    client = await nats.connect(url)
     broker = NatsBroker(url, apply_types=False, logger=None)
+    client = await broker.connect()
 
     async def whole(message: Any) -> Any:
         return message.raw_message
@@ -42,7 +42,6 @@ async def _front(url: str) -> None:
 
     await client.subscribe("bare.answers", cb=tell)
     await broker.start()
-    await broker.ping(_STORE_S)
     await _announce(client)
     while True:
         batch = await _batch_of(gathered)
@@ -83,6 +82,8 @@ async def _store(client: Client, subject: str, data: bytes) -> None:
 
 
 async def _announce(client: Client) -> None:
+    # A first ping can overtake subscriptions that the client has yet to write.
+    await client.flush()
     await client.flush()
     print("ready", flush=True)
 

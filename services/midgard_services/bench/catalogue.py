@@ -5,19 +5,29 @@ from typing import Final
 
 from midgard_services.bench.commands import measure_commands
 from midgard_services.bench.cookbook import measure_cookbook
+from midgard_services.bench.crowd import measure_crowd
 from midgard_services.bench.hold import measure_hold
+from midgard_services.bench.idle import measure_idle
+from midgard_services.bench.landing import measure_landing
 from midgard_services.bench.replay import measure_audit, measure_fold, measure_rebuild
+from midgard_services.bench.restart import measure_restart
 from midgard_services.bench.result import Figure
 from midgard_services.bench.rig import Rig
 from midgard_services.bench.steady import measure_steady
+from midgard_services.bench.streams import measure_streams
 
 BENCHMARKS: Final[Mapping[str, Callable[[Rig], Awaitable[list[Figure]]]]] = {
     "fold": measure_fold,
     "audit": measure_audit,
     "rebuild": measure_rebuild,
+    "crowd": measure_crowd,
     "hold": measure_hold,
     "commands": measure_commands,
     "steady": measure_steady,
+    "streams": measure_streams,
+    "idle": measure_idle,
+    "restart": measure_restart,
+    "landing": measure_landing,
     "cookbook": measure_cookbook,
 }
 

@@ -22,24 +22,23 @@ _LEAST_ACCEPTED_PERCENT: Final = 80
 _OVERLOADED: Final = (HTTPStatus.ACCEPTED, HTTPStatus.SERVICE_UNAVAILABLE)
 
 
-class Placed(msgspec.Struct, gc=False):
-    """Where an answer, a frame or a view stands in the log. At 0, it is not on record."""
+class _Outcome(msgspec.Struct, gc=False):
+    """A receipt or a problem. With no position, it is not on record."""
 
-    position: int = 0
-    at_ms: int = 0
+    position: int | None = None
 
 
-read_placed: Final = msgspec.json.Decoder(Placed).decode
+_decode_outcome: Final = msgspec.json.Decoder(_Outcome).decode
 
 
 class Load:
-    """Its counts add up over its runs. `sent_at` has the accepted commands, by position."""
+    """Its counts add up over its runs. `sent_at` has what was accepted, by player and position."""
 
     def __init__(self, wire: Wire, tokens: Mapping[int, str]) -> None:
         self._wire = wire
         self._tokens = tokens
         self.waits_s: list[float] = []
-        self.sent_at: dict[int, float] = {}
+        self.sent_at: dict[tuple[int, int], float] = {}
         self.accepted = self.acknowledged = self.position = 0
         self.elapsed_s = 0.0
         self._fault: BaseException | None = None
@@ -67,7 +66,7 @@ class Load:
         async def send() -> None:
             for move in unsent:
                 sent = time.perf_counter()
-                self._note(sent, await self._wire(move, self._tokens[move.player]))
+                self._note(move, sent, await self._wire(move, self._tokens[move.player]))
                 if time.perf_counter() >= until:
                     return
 
@@ -79,10 +78,10 @@ class Load:
         """No move waits for another's answer, and each is timed from when it was due."""
         unanswered: set[asyncio.Future[Answer]] = set()
 
-        def take(due: float, answer: asyncio.Future[Answer]) -> None:
+        def take(move: Move, due: float, answer: asyncio.Future[Answer]) -> None:
             unanswered.discard(answer)
             try:
-                self._note(due, answer.result())
+                self._note(move, due, answer.result())
             except BenchError as error:
                 self._fault = error
 
@@ -92,21 +91,21 @@ class Load:
                 if (move := next(unsent, None)) is None:
                     break
                 answer = self._wire(move, self._tokens[move.player])
-                answer.add_done_callback(partial(take, due))
+                answer.add_done_callback(partial(take, move, due))
                 unanswered.add(answer)
             if unanswered:
                 await asyncio.wait(unanswered)
         if self._fault:
             raise self._fault
 
-    def _note(self, sent: float, answer: Answer) -> None:
+    def _note(self, move: Move, sent: float, answer: Answer) -> None:
         self.waits_s.append(time.perf_counter() - sent)
-        if position := read_placed(answer.body).position:
+        if position := _decode_outcome(answer.body).position:
             self.acknowledged += 1
             self.position = position
             if answer.status == HTTPStatus.OK:
                 self.accepted += 1
-                self.sent_at[position] = sent
+                self.sent_at[move.player, position] = sent
         elif answer.status not in _OVERLOADED:
             raise BenchError(f"A command was turned away: {answer.body.decode()}")
 

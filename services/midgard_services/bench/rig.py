@@ -85,6 +85,15 @@ class Rig:
             await self._stage.operator.send(ResumeWorld())
         return self._stage
 
+    def beside(
+        self, name: str, is_history: Callable[[Outline], bool], archive: Path | None = None
+    ) -> "Rig":
+        """A second rig, on another cut of the archive or on another archive."""
+        (scratch := self.scratch / name).mkdir()
+        return Rig(
+            lambda: archive or self.find_archive(), is_history, self.seconds, scratch, self.say
+        )
+
     def sizes(self) -> list[Figure]:
         """What the run was given, as far as it had need of it."""
         seconds = Figure("seconds", self.seconds, "s for a load")

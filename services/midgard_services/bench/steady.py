@@ -17,6 +17,7 @@ from midgard_services.bench.wires import Http, http_wire, nats_wire
 
 _SHARE: Final = 0.15
 _READS_PER_S: Final = 20
+_TOP_100: Final = "/leaderboards/population?limit=100"
 _VIEW_AIM_MS: Final = 20
 _LAG_AIM_MS: Final = 250
 
@@ -28,11 +29,13 @@ async def measure_steady(rig: Rig) -> list[Figure]:
     token = next(iter(stage.tokens.values()))
     async with nats_wire(stage.url) as wire, http_wire(stage.address) as http:
         load = Load(wire, stage.tokens)
+        for path in (next(windows), _TOP_100):  # the first of each loads code
+            await http.ask("GET", path, token)
         async with stage.playing(_SHARE) as moves, asyncio.TaskGroup() as tasks:
             sending = tasks.create_task(load.steady(moves, seconds))
             read = partial(_read_beside, sending, seconds, http, token)
             maps = tasks.create_task(read(lambda: next(windows)))
-            boards = tasks.create_task(read(lambda: "/leaderboards/population?limit=100"))
+            boards = tasks.create_task(read(lambda: _TOP_100))
             lags = tasks.create_task(read(lambda: f"?min_position={load.position}"))
     async with bare_bus(rig) as bare:
         await bare.steady(cycle(rig.workload.script), seconds)

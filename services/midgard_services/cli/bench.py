@@ -63,11 +63,12 @@ def bench(
     if not 0 < seconds <= MAX_SECONDS:
         raise CliError(f"--seconds must be more than 0, and at most {MAX_SECONDS}.")
     # These import the extra's packages.
-    from midgard_services.bench.machine import doubts
+    from midgard_services.bench.machine import allow_open_files, doubts
     from midgard_services.bench.rig import Rig
 
     names = _chosen(name)
     configure_logging(quiet=True)
+    allow_open_files()
     with TemporaryDirectory(prefix="midgard-bench-") as scratch:
         for doubt in doubts(Path(scratch)):
             _say(f"Warning: {doubt}")
