@@ -9,10 +9,13 @@ from typing import Final, Generic, TypeVar
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 _PREFIX: Final = b'{"hash":"'
 _HASH_END: Final = len(_PREFIX) + 64
 _SPAN_START: Final = _HASH_END + len(b'",')
+
+_encode: Final = msgspec.json.Encoder().encode
 
 
 class Link(Struct, frozen=True, omit_defaults=True, gc=False, kw_only=True):
@@ -55,10 +58,9 @@ def hash_of(line: bytes) -> str:
 
 def seal(record: L, previous_hash: str) -> tuple[L, bytes]:
     """Give a record that has no hash yet its hash and its stored line."""
-    span = msgspec.json.encode(record)[1:]
+    span = _encode(record)[1:]
     digits = sha256(previous_hash.encode() + span).hexdigest()
-    line = b'%b%b",%b' % (_PREFIX, digits.encode(), span)
-    return msgspec.structs.replace(record, hash=digits), line
+    return replace(record, hash=digits), b"".join((_PREFIX, digits.encode(), b'",', span))
 
 
 class ChainReader(Generic[L]):
@@ -76,7 +78,7 @@ class ChainReader(Generic[L]):
     def read(self, line: bytes) -> L:
         position = self._position + 1
         digits = sha256(self._hash + line[_SPAN_START:]).hexdigest().encode()
-        if not line.startswith(b'%b%b",' % (_PREFIX, digits)):
+        if line[:_SPAN_START] != _PREFIX + digits + b'",':
             raise ChainError(position, self._break_in(line, digits.decode()))
         try:
             record = self._decode(line)

@@ -51,11 +51,12 @@ _ATLAS: Final = """
         (SELECT to_json(list(json_array(x, y, oasis_type, player_id, village_id) ORDER BY -y, x))
             FROM map WHERE kind = 'oasis')
 """
-_PAGE_OF_RANKING: Final = """
+_PAGE_OF_RANKING: Final = "SELECT {offset}, * FROM ({ranking}) ORDER BY rank, id OFFSET {offset}"
+_PAGE_WITH_ID: Final = """
     WITH ranked AS MATERIALIZED (
         SELECT row_number() OVER (ORDER BY rank, id) - 1 AS place, * FROM ({ranking})
     ),
-    start AS (SELECT {start} AS first)
+    start AS (SELECT place - place % {limit} AS first FROM ranked WHERE id = {id})
     SELECT first, rank, id, name, score FROM ranked, start
     WHERE place BETWEEN first AND first + {limit}
     ORDER BY place
@@ -155,12 +156,13 @@ def leaderboard_view(
     if query.name not in LEADERBOARDS:
         hint = suggest(query.name, LEADERBOARDS)
         raise ProblemError("not_found", f"There is no leaderboard {quoted(query.name)}. {hint}")
-    start = str(query.offset)
-    if query.find:
-        start = f"(SELECT place - place % {query.limit} FROM ranked WHERE id = {query.find})"
     ms = now_ms if query.at_ms is None else query.at_ms
-    statement = _PAGE_OF_RANKING.format(
-        ranking=ranking(query.name, ms, query.at_ms is None), start=start, limit=query.limit
+    top = None if query.find else query.offset + query.limit + 1
+    statement = (_PAGE_WITH_ID if query.find else _PAGE_OF_RANKING).format(
+        ranking=ranking(query.name, ms, query.at_ms is None, top),
+        offset=query.offset,
+        limit=query.limit,
+        id=query.find,
     )
     stamp, rows = _read(connection, statement, at_ms=query.at_ms)
     if query.find and not rows:

@@ -71,10 +71,13 @@ def is_weekly(name: str) -> bool:
     return name in _WEEKLY.scores
 
 
-def ranking(name: str, ms: int, is_present: bool) -> str:
-    """A query for rank, id, name and score."""
+def ranking(name: str, ms: int, is_present: bool, top: int | None = None) -> str:
+    """A query for rank, id, name and score. A rank needs no row below it, so `top` saves a sort."""
     family = _FAMILY_OF[name]
-    return _RANKED.format(family.sql(family.scores[name], str(ms), is_present))
+    scores = family.sql(family.scores[name], str(ms), is_present)
+    if top is not None:
+        scores = f"FROM ({scores}) ORDER BY score DESC, id LIMIT {top}"
+    return _RANKED.format(scores)
 
 
 def leaderboard_function() -> str:

@@ -37,7 +37,8 @@ class Second:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            start_new_session=True,
+            # Ctrl-C is for the audit, which then ends this one.
+            process_group=0,
         )
         assert self._process.stdin
         assert self._process.stdout

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from midgard_contracts.events.combat import Odds, Winner
 from midgard_contracts.ruleset.schema import WALL, Creature, Ruleset, Unit
 from midgard_contracts.values import Mission, Units
-from midgard_services.kernel.roles import count_role, of_role, scouts_of
+from midgard_services.kernel.roles import of_role, scouts_of
 
 
 class Strengths(Struct, frozen=True, gc=False):
@@ -60,7 +60,10 @@ def fight(
 
 
 def attack_power(rules: Ruleset, units: Units) -> int:
-    return sum([rules.units[kind].attack * count for kind, count in units.items()])
+    power = 0
+    for kind, count in units.items():
+        power += rules.units[kind].attack * count
+    return power
 
 
 def _fight_escorts(
@@ -90,15 +93,15 @@ def _morale(rules: Ruleset, odds: Odds) -> tuple[int, int]:
 def _strengths(
     rules: Ruleset, attackers: Units, defenders: Sequence[Units], odds: Odds
 ) -> Strengths:
-    infantry = cavalry = 0
+    infantry = cavalry = rams = 0
     for kind, count in attackers.items():
-        unit_class = rules.units[kind].unit_class
-        infantry += count if unit_class == "infantry" else 0
-        cavalry += count if unit_class == "cavalry" else 0
+        unit = rules.units[kind]
+        infantry += count if unit.unit_class == "infantry" else 0
+        cavalry += count if unit.unit_class == "cavalry" else 0
+        rams += count if unit.role == "ram" else 0
     heads = infantry + cavalry or 1
     weights = tuple([_blended_defence(rules, stack, cavalry, heads) for stack in defenders])
 
-    rams = count_role(rules, attackers, "ram")
     wall = max(0, odds.wall - rams // rules.combat.rams_per_wall_level)
     defence_sum = sum(weights) + rules.buildings[WALL].effect_at(wall) * heads
     wall_percent = 100 + rules.combat.wall_bonus_percent * wall
@@ -139,11 +142,17 @@ def _winners(rules: Ruleset, units: Units, own: int, other: int) -> Units:
         return {}
     halves = rules.combat.survivor_exponent_halves
     gap, whole = (own - other) ** halves, own**halves
-    kept = {kind: (isqrt(4 * n * n * gap // whole) + 1) // 2 for kind, n in units.items()}
-    return {kind: count for kind, count in kept.items() if count}
+    kept = {}
+    for kind, count in units.items():
+        if left := (isqrt(4 * count * count * gap // whole) + 1) // 2:
+            kept[kind] = left
+    return kept
 
 
 def _raiders(rules: Ruleset, sent: Units, survivors: Units, won: bool) -> Units:
     percent = rules.combat.raid_win_keeps_percent if won else rules.combat.raid_loss_keeps_percent
-    kept = {kind: max(survivors.get(kind, 0), n * percent // 100) for kind, n in sent.items()}
-    return {kind: count for kind, count in kept.items() if count}
+    kept = {}
+    for kind, count in sent.items():
+        if left := max(survivors.get(kind, 0), count * percent // 100):
+            kept[kind] = left
+    return kept

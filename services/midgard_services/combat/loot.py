@@ -24,12 +24,17 @@ def exposure(world: World, site: Site) -> tuple[Site, Resources]:
 
 
 def carry_of(rules: Ruleset, units: Units) -> int:
-    return sum([rules.units[kind].carry * count for kind, count in units.items()])
+    carry = 0
+    for kind, count in units.items():
+        carry += rules.units[kind].carry * count
+    return carry
 
 
 def load_of(
     rules: Ruleset, mission: Mission, survivors: Units, exposed: Resources, morale: tuple[int, int]
 ) -> Resources:
+    if not exposed:
+        return NOTHING
     percent = rules.combat.raid_carry_percent if mission == "raid" else 100
     hundredths = min(carry_of(rules, survivors) * percent, exposed.total() * 100)
     load = hundredths * morale[0] // (100 * morale[1])

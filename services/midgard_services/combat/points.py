@@ -11,8 +11,8 @@ from midgard_services.kernel.rule import Events
 
 
 def dead_of(force: Force) -> Units:
-    dead = {kind: count - force.survivors.get(kind, 0) for kind, count in force.units.items()}
-    return {kind: count for kind, count in dead.items() if count}
+    left = force.survivors
+    return {kind: dead for kind, n in force.units.items() if (dead := n - left.get(kind, 0))}
 
 
 def score(rules: Ruleset, battle: BattleFought, weights: Sequence[int]) -> Events:
@@ -23,12 +23,14 @@ def score(rules: Ruleset, battle: BattleFought, weights: Sequence[int]) -> Event
     if attack or plunder:
         yield PointsScored(battle.attacker.player, attack=attack, plunder=plunder)
 
+    if not (defence := _points_for(rules, (battle.attacker,))):
+        return
     parts: dict[int, int] = {}
     for force, weight in zip(defenders, weights, strict=True):
         parts[force.player] = parts.get(force.player, 0) + weight
     if not any(parts.values()):
         parts = {battle.defender: 1}
-    shares = apportion(_points_for(rules, (battle.attacker,)), list(parts.values()))
+    shares = apportion(defence, list(parts.values()))
     for player, share in zip(parts, shares, strict=True):
         if player and share:
             yield PointsScored(player, defence=share)
@@ -37,7 +39,7 @@ def score(rules: Ruleset, battle: BattleFought, weights: Sequence[int]) -> Event
 def _points_for(rules: Ruleset, beaten: Iterable[Force]) -> int:
     cost = 0
     for force in beaten:
-        for kind, count in dead_of(force).items():
-            if unit := rules.units.get(kind):
-                cost += unit.cost.total() * count
+        for kind, count in force.units.items():
+            if (dead := count - force.survivors.get(kind, 0)) and (unit := rules.units.get(kind)):
+                cost += unit.cost.total() * dead
     return cost * rules.combat.points_percent // 100

@@ -19,11 +19,12 @@ def root_up(square: int) -> int:
 def apportion(amount: int, weights: Sequence[int]) -> list[int]:
     """Split in proportion to the weights, by largest remainder. Ties go to the earlier."""
     total = sum(weights)
-    if not total:
+    if not (total and amount):
         return [0] * len(weights)
     shares = [amount * weight // total for weight in weights]
     if left := amount - sum(shares):
-        by_remainder = sorted(range(len(weights)), key=lambda i: -(amount * weights[i] % total))
+        remainders = [amount * weight % total for weight in weights]
+        by_remainder = sorted(range(len(weights)), key=remainders.__getitem__, reverse=True)
         for index in by_remainder[:left]:
             shares[index] += 1
     return shares

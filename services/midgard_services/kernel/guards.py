@@ -47,6 +47,8 @@ def require_units(stack: Village | Garrison, units: Units) -> None:
 
 
 def require_buildings(village: Village, needs: Mapping[str, int], purpose: str) -> None:
+    if not needs:
+        return
     missing = [
         f"{building} at level {level} (it is at {village.level(building)})"
         for building, level in needs.items()

@@ -45,8 +45,8 @@ def guards_return(world: World, village_id: int) -> Events:
 
 def _await_guards(world: World, village: Village) -> Events:
     awaited = world.agenda.due_ms("npc_regrowth", village.id) is not None
-    regrows = world.rules.npc.regrowth_percent and _missing(_full_guard(village), village.units)
-    if regrows and not awaited:
+    regrows = world.rules.npc.regrowth_percent
+    if regrows and not awaited and _missing(_full_guard(village), village.units):
         yield TimerSet("npc_regrowth", village.id, (world.now_ms // DAY_MS + 1) * DAY_MS)
 
 

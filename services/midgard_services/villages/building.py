@@ -24,8 +24,9 @@ def upgrade_building(world: World, sender: Sender, command: UpgradeBuilding) -> 
     if len(village.jobs) >= (most := world.rules.villages.build_queue):
         detail = f"The queue holds {most} jobs. Wait for one to finish, or cancel one."
         raise RefusedError("queue_full", detail)
-    queued = sum(job.building == name and job.index == index for job in village.jobs)
-    level = _standing(village, name, index) + queued + 1
+    level = _standing(village, name, index) + 1
+    for job in village.jobs:
+        level += job.building == name and job.index == index
     if level not in building.levels:
         detail = f"The {name} has, or has queued, its top level. Upgrade another building."
         raise RefusedError("max_level", detail)

@@ -1,5 +1,7 @@
 """What a village produces, holds and eats."""
 
+from typing import Final
+
 from midgard_contracts.events.villages import BuildingChanged, EconomyChanged, UpkeepChanged
 from midgard_contracts.events.world import TimerSet
 from midgard_contracts.state.accrual import granary_empty_ms
@@ -9,6 +11,8 @@ from midgard_contracts.values import MINUTE_MS, RESOURCES, Resources
 from midgard_services.kernel.arithmetic import round_half_up
 from midgard_services.kernel.books import settle, spill
 from midgard_services.kernel.rule import Events
+
+_NONE_OF_EACH: Final = dict.fromkeys(RESOURCES, 0)
 
 
 def set_level(world: World, village: Village, building: str, index: int, level: int) -> Events:
@@ -42,10 +46,10 @@ def review_upkeep(world: World, village: Village) -> Events:
 
 def stacks_fed_by(world: World, village: Village) -> list[Village | Garrison | March]:
     stacks: list[Village | Garrison | March] = [village]
-    if village.guests:
-        stacks += [world.garrisons[guest] for guest in village.guests]
-    if village.marches:
-        stacks += [world.marches[march] for march in village.marches]
+    for guest in village.guests:
+        stacks.append(world.garrisons[guest])
+    for march in village.marches:
+        stacks.append(world.marches[march])
     return stacks
 
 
@@ -60,19 +64,21 @@ def _famine_ms(world: World, village: Village) -> int | None:
 
 def _economy(world: World, village: Village) -> tuple[Resources, Resources, int]:
     rules = world.rules
-    output, capacity = dict.fromkeys(RESOURCES, 0), dict.fromkeys(RESOURCES, 0)
+    output, capacity = dict(_NONE_OF_EACH), dict(_NONE_OF_EACH)
     percent = dict.fromkeys(RESOURCES, 100 + _beginner_percent(world, village))
     population = 0
     for name, levels in village.buildings.items():
         building = rules.buildings[name]
-        effect = 0
+        effect = bare = 0
         for level in levels:
             if level:
                 figures = building.levels[level]
                 effect += figures.effect
                 population += figures.population
+            else:
+                bare += 1
         if building.produces:
-            output[building.produces] += effect + levels.count(0) * rules.villages.bare_field_output
+            output[building.produces] += effect + bare * rules.villages.bare_field_output
         if building.refines:
             percent[building.refines] += effect
         for resource in building.stores:
