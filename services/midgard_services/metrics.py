@@ -27,7 +27,7 @@ COMMAND_SECONDS: Final = Histogram(
 )
 TIMER_LATENESS_SECONDS: Final = Histogram(
     "midgard_timer_lateness_seconds",
-    "From the time that something falls due until it is on record.",
+    "From the time that something falls due until it is decided.",
     ["world"],
     registry=REGISTRY,
     buckets=_SECONDS,

@@ -17,6 +17,7 @@ from midgard_services.chaos.stage import until
 from midgard_services.cli.failure import CliError
 from midgard_services.cli.options import checked_origins, checked_proxies
 from midgard_services.worlds import WorldCard, post_card, watch_worlds
+from tests.easy_hold import barracks
 from tests.served import Served
 
 ORIGIN = "https://play.example"
@@ -67,6 +68,12 @@ async def test_one_scrape_shows_every_process(server, astrid):
     assert metric(server, "midgard_up") == metric(server, "midgard_broker_connected") == 5
     await eventually(lambda: metric(server, "midgard_timer_lateness_seconds_count"), "the farm")
     assert server.http.get("/metrics").status_code == 404
+
+
+def test_a_command_for_the_inside_of_a_hold_is_counted(server, astrid):
+    outcome = astrid.post(barracks(999)).json()["code"]
+    assert metric(server, "midgard_commands_total", service="holds", outcome=outcome) == 1
+    assert metric(server, "midgard_command_seconds_count", service="holds") == 1
 
 
 def test_only_a_named_origin_may_call_from_a_page(server):

@@ -42,7 +42,7 @@ async def test_a_desk_holds_only_so_much_and_has_room_again_later(
     told = asyncio.Queue()
     async with connect(nats_url, "test") as bus, task_group() as tasks:
         await Stage(bus).create()
-        busy = desk.Desk(bus, "main", lambda _, reply: told.put(reply.status))
+        busy = desk.Desk(bus, "main", lambda _, reply: told.put(reply.status), tasks)
         submit = partial(busy.submit, "_INBOX.test", "key", [rename("A")], size)
         for _ in range(most):
             submit()

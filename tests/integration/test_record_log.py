@@ -17,8 +17,10 @@ from midgard_services.bus import (
     bus_errors,
     connect,
     open_bucket,
+    patience,
     patiently,
 )
+from midgard_services.bus.backlog import backlog_of
 from midgard_services.bus.errors import DamagedLogError
 
 
@@ -158,6 +160,34 @@ async def test_setting_up_outlasts_a_broker_that_stalls(tmp_path, monkeypatch):
         await setting_up
         made = await patiently(bus.streams.jetstream.streams_info, (TimeoutError,))
         assert {each.config.name for each in made} == {log.stream, "KV_things"}
+
+
+async def test_a_question_that_was_lost_is_asked_again_before_it_times_out(monkeypatch):
+    monkeypatch.setattr(patience, "_RETRY_S", 0)
+    lost, heard = asyncio.Future(), asyncio.Future()
+    heard.set_result("answer")
+    assert await patience.first_answer(iter([lost, heard]).__next__) == "answer"
+    assert lost.cancelled()
+
+
+async def test_a_callback_can_take_the_messages_that_wait_behind_its_own(bus):
+    calls, may_go_on = asyncio.Queue(), asyncio.Event()
+
+    async def take(first):
+        await may_go_on.wait()
+        calls.put_nowait([each.data for each in (first, *backlog_of(subscription))])
+
+    subscription = await bus.client.subscribe("news", cb=take)
+    for data in (b"a", b"b", b"c"):
+        await bus.publish("news", data)
+    with pytest.raises(NoResponderError):  # its answer comes after them
+        await bus.request("nobody", b"")
+    may_go_on.set()
+    assert await calls.get() == [b"a", b"b", b"c"]
+    await bus.publish("news", b"d")
+    assert await calls.get() == [b"d"]
+    assert (subscription.pending_msgs, subscription.pending_bytes) == (0, 0)
+    await subscription.drain()
 
 
 async def test_an_answer_may_be_larger_than_a_message(bus):

@@ -1,4 +1,4 @@
-"""Asking again, for the calls that may be repeated and that no client waits for."""
+"""Asking again, for the calls to the broker that may be repeated."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -34,3 +34,20 @@ async def patiently(
                 raise
             logger.warning("broker_slow", cause=str(cause))
         await asyncio.sleep(_RETRY_S)
+
+
+async def first_answer(ask: Callable[[], Awaitable[T]]) -> T:
+    """Repeat a question until one try ends: what a frozen leader got, its successor never hears."""
+    tries: list[asyncio.Future[T]] = []
+    try:
+        while True:
+            tries.append(asyncio.ensure_future(ask()))
+            done, _ = await asyncio.wait(
+                tries, timeout=_RETRY_S, return_when=asyncio.FIRST_COMPLETED
+            )
+            if done:
+                return done.pop().result()
+    finally:
+        for each in tries:
+            each.cancel()
+        await asyncio.gather(*tries, return_exceptions=True)

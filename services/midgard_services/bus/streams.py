@@ -1,6 +1,5 @@
 """The few things that Midgard asks of JetStream. The logs are built on these alone."""
 
-import asyncio
 import os
 import re
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
@@ -14,11 +13,10 @@ from nats.js import api
 from nats.js.errors import APIError, NotFoundError
 
 from midgard_services.bus.errors import AwayError, BusError, SlotTakenError, bus_errors
-from midgard_services.bus.patience import patiently
+from midgard_services.bus.patience import first_answer, patiently
 from midgard_services.bus.reader import Reader, Stored
 
 API_TIMEOUT_S: Final = 2.0
-ASK_AGAIN_S: Final = 0.25
 REPLICAS_VARIABLE: Final = "MIDGARD_REPLICAS"
 
 _WRONG_LAST_SEQUENCE: Final = (10071, 10164)
@@ -92,7 +90,7 @@ class Streams:
         """A stream's description, or None if there is no such stream."""
         with bus_errors(f"look up the stream {stream}"):
             try:
-                config = (await self.jetstream.stream_info(stream)).config
+                config = (await self._ask(partial(self.jetstream.stream_info, stream))).config
             except NotFoundError:
                 return None
         # A server silently drops the settings that it lacks, and an operator may have set others.
@@ -128,13 +126,15 @@ class Streams:
         return await self._get(stream, None, subject)
 
     async def _get(self, stream: str, sequence: int | None, subject: str | None) -> Stored | None:
-        ask = partial(self.jetstream.get_msg, stream, sequence, subject)
         with bus_errors(f"read the stream {stream}"):
             try:
-                raw = await (_first_answer(ask) if self.clustered else ask())
+                raw = await self._ask(partial(self.jetstream.get_msg, stream, sequence, subject))
             except NotFoundError:
                 return None
         return Stored(raw.seq or 0, raw.subject or "", raw.data or b"", raw.headers or {}, 0, 0)
+
+    def _ask(self, question: Callable[[], Awaitable[T]]) -> Awaitable[T]:
+        return first_answer(question) if self.clustered else question()
 
     async def read(
         self, stream: str, after: int = 0, subject: str | None = None
@@ -156,20 +156,3 @@ class Streams:
         """A reconnect may have lost their requests or consumers."""
         for reader in self._readers:
             reader.interrupt()
-
-
-async def _first_answer(ask: Callable[[], Awaitable[T]]) -> T:
-    """Repeat a question until one try ends: what a frozen leader got, its successor never hears."""
-    tries: list[asyncio.Future[T]] = []
-    try:
-        while True:
-            tries.append(asyncio.ensure_future(ask()))
-            done, _ = await asyncio.wait(
-                tries, timeout=ASK_AGAIN_S, return_when=asyncio.FIRST_COMPLETED
-            )
-            if done:
-                return done.pop().result()
-    finally:
-        for each in tries:
-            each.cancel()
-        await asyncio.gather(*tries, return_exceptions=True)

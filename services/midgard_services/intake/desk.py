@@ -16,6 +16,7 @@ from midgard_contracts.records import Order
 from midgard_contracts.wire import Answers, OrderBatch, Reply
 from midgard_services import metrics
 from midgard_services.bus import Bus, BusError, OrderLog
+from midgard_services.concurrency import task_group
 from midgard_services.logs import traces_commands
 
 ANSWER_WAIT_S: Final = 5.0
@@ -112,8 +113,9 @@ class Desk:
         self._has_gathered.set()
 
     async def run(self) -> None:
-        self._tasks.create_task(self._sweep())
-        async with self._bus.subscribe(f"{self._inbox}.*", self._take_answers):
+        answers = self._bus.subscribe(f"{self._inbox}.*", self._take_answers)
+        async with answers, task_group() as tasks:
+            tasks.create_task(self._sweep())
             await self._commit()
 
     async def _commit(self) -> None:
