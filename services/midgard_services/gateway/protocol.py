@@ -1,52 +1,52 @@
-"""uvicorn's HTTP/1.1, with a response's head and body sent as one.
+"""uvicorn's HTTP/1.1 and WebSocket, with what is written in one turn of the loop sent as one.
 
-uvicorn writes them apart, which costs two system calls and two packets, and wakes a client twice.
+uvicorn writes a response's head and body apart, and every frame too. Each costs a system call and
+a packet, and wakes the client.
 """
 
 import asyncio
-from typing import Any, cast
+from typing import Any, Final, cast
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
+# The transport must see a large write at once, as it is what holds a writer back.
+MAX_HELD_BYTES: Final = 16 * 1024
+
 
 class HttpProtocol(HttpToolsProtocol):
+    """A WebSocket inherits its transport."""
+
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._pairing = _Pairing(transport)
-        self.transport = cast(asyncio.Transport, self._pairing)
-
-    def handle_websocket_upgrade(self) -> None:
-        self._pairing.flush()
-        self.transport = self._pairing.transport
-        super().handle_websocket_upgrade()
+        self.transport = cast(asyncio.Transport, _Corked(transport))
 
 
-class _Pairing:
-    """A transport that holds a write back until the next, or until the event loop turns."""
-
+class _Corked:
     def __init__(self, transport: asyncio.Transport) -> None:
-        self.transport = transport
         self.is_closing = transport.is_closing
+        self._transport = transport
         self._soon = asyncio.get_running_loop().call_soon
-        self._held: bytes | None = None
+        self._held = b""
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(self.transport, name)
+        return getattr(self._transport, name)
 
     def write(self, data: bytes) -> None:
-        held = self._held
-        if held is None:
-            self._held = data
-            self._soon(self.flush)
-        else:
-            self._held = None
-            self.transport.write(held + data)
+        if not self._held:
+            self._soon(self._flush)
+        self._held += data
+        if len(self._held) > MAX_HELD_BYTES:
+            self._flush()
 
-    def flush(self) -> None:
-        held, self._held = self._held, None
-        if held and not self.is_closing():
-            self.transport.write(held)
+    def write_eof(self) -> None:
+        self._flush()
+        self._transport.write_eof()
 
     def close(self) -> None:
-        self.flush()
-        self.transport.close()
+        self._flush()
+        self._transport.close()
+
+    def _flush(self) -> None:
+        held, self._held = self._held, b""
+        if held and not self.is_closing():
+            self._transport.write(held)
