@@ -20,7 +20,7 @@ from midgard_services.audit.replay import Replay
 from midgard_services.audit.report import Report
 
 # It is given blocks to decide while it has fewer than this to get through, and else only to fold.
-_BUSY: Final = 4
+_BUSY: Final = 8
 _MAX_BACKLOG: Final = 32
 _LENGTH_BYTES: Final = 8
 _VOUCHED, _NOT_VOUCHED = b"+", b"-"

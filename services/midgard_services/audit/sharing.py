@@ -13,7 +13,7 @@ from midgard_services.audit.second import Second
 # A shorter log is through before a second process has started.
 RECORDS_ALONE: Final = 2_000
 BLOCK_BYTES: Final = 512 * 1024
-BLOCKS_AHEAD: Final = 12
+BLOCKS_AHEAD: Final = 16
 
 Entry = tuple[str, bytes]
 
