@@ -34,4 +34,6 @@ async def bare_bus(rig: Rig) -> AsyncIterator[Load]:
         ]
         for hop in hops:
             await first_line(hop, log)
-        yield Load(await enter(nats_wire(url)), dict.fromkeys(rig.workload.names, new_token()))
+        wire, tokens = await enter(nats_wire(url)), dict.fromkeys(rig.workload.names, new_token())
+        await Load(wire, tokens).flat_out(rig.workload.script, rig.seconds / 10)  # a warm-up
+        yield Load(wire, tokens)

@@ -51,7 +51,7 @@ async def _front(url: str) -> None:
 
 async def _back(url: str, record_bytes: int, receipt_bytes: int) -> None:
     record = b"r" * record_bytes + b"\n"
-    reply = b'{"status":200,"body":{"position":1,"events":"%b"}}' % (b"e" * receipt_bytes)
+    reply = b'{"status":200,"body":{"position":1,"events":["%b"]}}' % (b"e" * receipt_bytes)
     logged: asyncio.Queue[Msg] = asyncio.Queue()
     client = await nats.connect(url)
     jetstream = client.jetstream()

@@ -14,7 +14,7 @@ from midgard_services.bench.wires import http_wire, nats_wire
 from midgard_services.bench.workload import WORLD
 from midgard_services.bus import OrderLog, RecordLog
 
-# Of the script. The first commands wait for their senders' tokens to be read from the broker.
+# Of the script.
 _WARM_UP_SHARE: Final = 0.04
 _TURN_SHARE: Final = 0.11
 

@@ -26,13 +26,14 @@ class _Outcome(msgspec.Struct, gc=False):
     """A receipt or a problem. With no position, it is not on record."""
 
     position: int | None = None
+    events: list[msgspec.Raw] = []
 
 
 _decode_outcome: Final = msgspec.json.Decoder(_Outcome).decode
 
 
 class Load:
-    """Its counts add up over its runs. `sent_at` has what was accepted, by player and position."""
+    """Its counts add up over its runs. `sent_at` has what gave events, by player and position."""
 
     def __init__(self, wire: Wire, tokens: Mapping[int, str]) -> None:
         self._wire = wire
@@ -100,11 +101,12 @@ class Load:
 
     def _note(self, move: Move, sent: float, answer: Answer) -> None:
         self.waits_s.append(time.perf_counter() - sent)
-        if position := _decode_outcome(answer.body).position:
+        outcome = _decode_outcome(answer.body)
+        if position := outcome.position:
             self.acknowledged += 1
             self.position = position
-            if answer.status == HTTPStatus.OK:
-                self.accepted += 1
+            self.accepted += answer.status == HTTPStatus.OK
+            if outcome.events:
                 self.sent_at[move.player, position] = sent
         elif answer.status not in _OVERLOADED:
             raise BenchError(f"A command was turned away: {answer.body.decode()}")

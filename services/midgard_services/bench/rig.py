@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import msgspec
 
-from midgard_contracts.commands.admin import ResumeWorld
 from midgard_contracts.records import WORLD_LOG
 from midgard_contracts.state.snapshot import encode_snapshot
 from midgard_contracts.values import DAY_MS
@@ -82,7 +81,7 @@ class Rig:
             tokens = await furnish(self._folder, self.workload, state)
             self._stage = Stage(self._folder, self.workload.script, tokens)
             await self._stage.start()
-            await self._stage.operator.send(ResumeWorld())
+            await self._stage.open()
         return self._stage
 
     def beside(

@@ -4,18 +4,24 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from http import HTTPStatus
 from typing import Final
 
+import msgspec
 import psutil
 
 from midgard_contracts.client import Client
-from midgard_contracts.commands.admin import MAX_SPEED, SetSpeed
+from midgard_contracts.commands import SERVICE_OF
+from midgard_contracts.commands.admin import MAX_SPEED, ResumeWorld, SetSpeed
 from midgard_contracts.state.snapshot import pack
 from midgard_contracts.values import MINUTE_MS
+from midgard_contracts.views import Receipt
+from midgard_contracts.wire import Reply, Request, commands_subject
 from midgard_services.accounts import open_tokens
-from midgard_services.bench.load import STEADY_PER_S
+from midgard_services.bench.load import PATIENCE_S, STEADY_PER_S
 from midgard_services.bench.processes import MIDGARD, READY_S, first_line, running
 from midgard_services.bench.result import BenchError
+from midgard_services.bench.wires import http_wire
 from midgard_services.bench.workload import WORLD, Move, Workload
 from midgard_services.broker import DataFolder, PrivateBroker, broker_url
 from midgard_services.bus import SnapshotStore, connect
@@ -23,6 +29,8 @@ from midgard_services.loopback import open_http
 from midgard_services.worlds import import_world
 
 REAL_TIME: Final = 1_000
+_ANY_QUOTE: Final = b'{"type":"building_cost","building":"wall","level":1}'
+_OPERATORS_SUBJECT: Final = commands_subject(WORLD, SERVICE_OF["set_speed"])
 _STEER_S: Final = 0.1
 _HORIZON_S: Final = 0.5
 # A command that comes late is seldom refused, and one that comes early often is.
@@ -44,6 +52,7 @@ class Stage:
     def __init__(self, folder: DataFolder, script: list[Move], tokens: dict[int, str]) -> None:
         self.tokens = tokens
         self._folder = folder
+        self._token = folder.operator_token()
         self._script = script
         self._played = 0
         self._cleanup = AsyncExitStack()
@@ -58,13 +67,20 @@ class Stage:
         )
         self._server = psutil.Process(server.pid)
         self.address = (await first_line(server, log)).split()[-1]
-        token, http = self._folder.operator_token(), await enter(open_http())
+        token, http = self._token, await enter(open_http())
         self.operator = Client(self.address, token, world=WORLD, patience_s=READY_S, http=http)
         await self.rest()
         ready_s = time.perf_counter() - started
         self.url = await enter(broker_url(self._folder))
         self.bus = await enter(connect(self.url, "bench"))
         return ready_s
+
+    async def open(self) -> None:
+        """Show each token once, as players who are active have done, and resume the world."""
+        async with http_wire(self.address) as http:
+            for token in self.tokens.values():
+                await http.ask("POST", "/quotes", token, body=_ANY_QUOTE)
+        await self.operator.send(ResumeWorld())
 
     async def aclose(self) -> None:
         await self._cleanup.aclose()
@@ -109,14 +125,24 @@ class Stage:
 
     async def _steer(self, end: int, is_over: asyncio.Event) -> None:
         """So goods grow, units are trained and armies land between the commands, as they did."""
-        speed, per_s = float(REAL_TIME), float(STEADY_PER_S)
+        speed, per_s = REAL_TIME, float(STEADY_PER_S)
         while not is_over.is_set():
             counted, then = self._played, time.perf_counter()
-            thousandths = round(min(max(speed, REAL_TIME), REAL_TIME * MAX_SPEED))
-            set_ms = (await self.operator.send(SetSpeed(thousandths))).at_ms
+            set_ms = await self._set_speed(speed)
             with suppress(TimeoutError):
                 await asyncio.wait_for(is_over.wait(), _STEER_S)
-            passed_s = time.perf_counter() - then
-            per_s = (per_s + (self._played - counted) / passed_s) / 2
-            aim = self._script[min(self._played + round(per_s * _HORIZON_S), end - 1)]
-            speed = (aim.at_ms + _LEAD_MS - set_ms - passed_s * thousandths) / _HORIZON_S
+            if set_ms is not None:
+                passed_s = time.perf_counter() - then
+                per_s = (per_s + (self._played - counted) / passed_s) / 2
+                aim = self._script[min(self._played + round(per_s * _HORIZON_S), end - 1)]
+                behind_ms = aim.at_ms + _LEAD_MS - set_ms - passed_s * speed
+                speed = min(max(round(behind_ms / _HORIZON_S), REAL_TIME), REAL_TIME * MAX_SPEED)
+
+    async def _set_speed(self, thousandths: int) -> int | None:
+        """Gives the game time, unless the server is overloaded. It spares the gateway."""
+        body = msgspec.Raw(msgspec.json.encode(SetSpeed(thousandths)))
+        request = msgspec.json.encode(Request(self._token, body))
+        answer = await self.bus.request(_OPERATORS_SUBJECT, request, PATIENCE_S)
+        reply = msgspec.json.decode(answer, type=Reply)
+        is_done = reply.status == HTTPStatus.OK
+        return msgspec.json.decode(reply.body, type=Receipt).at_ms if is_done else None
