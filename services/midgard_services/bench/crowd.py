@@ -14,7 +14,7 @@ from midgard_services.bench.rig import Rig
 from midgard_services.bench.twins import Twins
 
 # Long enough for a world of either size to take several snapshots.
-_PLAYED_MS: Final = 18 * HOUR_MS
+_PLAYED_MS: Final = 10 * HOUR_MS
 _MEMORY_AIM_MB: Final = 500
 
 

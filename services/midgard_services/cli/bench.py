@@ -41,7 +41,7 @@ def bench(
     ] = 2_000,
     days: Annotated[
         int, typer.Option(envvar="MIDGARD_DAYS", min=1, max=MAX_DAYS, help="The history's length.")
-    ] = 10,
+    ] = 7,
     seconds: Annotated[
         float, typer.Option(envvar="MIDGARD_SECONDS", help="How long a load lasts.")
     ] = 5,
