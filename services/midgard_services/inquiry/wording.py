@@ -45,7 +45,9 @@ def phrase(item: Mapping[str, Any], names: Mapping[int, str]) -> str:
 
 
 def listed(fields: Mapping[str, Any], names: Mapping[int, str]) -> str:
-    return ", ".join(f"{label} {text}" for label, text in labelled(fields, names))
+    # A player whose name is not at hand is `player ID` already.
+    pairs = labelled(fields, names)
+    return ", ".join(f"{label} {text.removeprefix(f'{label} ')}" for label, text in pairs)
 
 
 def labelled(fields: Mapping[str, Any], names: Mapping[int, str]) -> Iterator[tuple[str, str]]:

@@ -1,6 +1,5 @@
 """Wires the projector together, and starts it over when its caches turn out to be wrong."""
 
-import asyncio
 from pathlib import Path
 from typing import Final
 
@@ -12,6 +11,7 @@ from midgard_contracts.wire import views_subject
 from midgard_projections.database import DatabaseUnfitError
 from midgard_projections.projection import Projection
 from midgard_services.bus import Bus, RecordLog
+from midgard_services.concurrency import task_group
 from midgard_services.projector.answers import Answerer
 from midgard_services.projector.cache import Cache, ProjectorError, open_cache
 from midgard_services.projector.desk import open_desk
@@ -46,7 +46,7 @@ async def _project(bus: Bus, world: str, cache: Cache) -> None:
         "projector_resumed", state=follower.folded.position, rows=follower.committed.position
     )
     try:
-        async with asyncio.TaskGroup() as tasks:
+        async with task_group() as tasks:
             tasks.create_task(follower.fold(log))
             tasks.create_task(follower.commit())
             await follower.reach_rows(max(1, (await log.head()).position))
@@ -59,13 +59,12 @@ async def _project(bus: Bus, world: str, cache: Cache) -> None:
                 tasks.create_task(desk.raise_on_damage())
                 logger.info("projector_ready", position=follower.committed.position)
                 await answerer.raise_on_damage()
-    except ExceptionGroup as errors:
-        error = errors.exceptions[0]
-        if isinstance(error, ChainError) and await _is_as_folded(log, follower.projection):
+    except ChainError as error:
+        if await _is_as_folded(log, follower.projection):
             raise ProjectorError(
                 f"The world {world} cannot be projected: {_breaks(error)}"
             ) from None
-        raise error from error.__cause__
+        raise
 
 
 async def _is_as_folded(log: RecordLog, projection: Projection) -> bool:
