@@ -33,8 +33,8 @@ def assert_problem(response, status, code, cause=""):
     assert cause in body["detail"]
 
 
-def path_of(route, player):
-    return route.path.format(world="main", id=player.village, name="population")
+def path_of(route, id_):
+    return route.path.format(world="main", id=id_, name="population", notice=1)
 
 
 def rename(player, name):
@@ -111,10 +111,19 @@ def test_a_bad_sign_up_names_its_fault(server, form, cause):
 
 
 def test_every_get_answers_as_the_table_says(server, astrid):
-    for route in (route for route in ROUTES if route.method == "GET"):
-        headers = astrid.headers if route.access == "token" else {}
-        query = {"min_position": server.position} if route.query else {}
-        response = server.http.get(path_of(route, astrid), headers=headers, params=query)
+    jarl = server.player("Jarl")
+    jarl.send("found_alliance", name="The Table", tag="TAB")
+    server.operator.send("set_building", village=jarl.village, building="great_hall", level=3)
+    hold = jarl.send("found_hold", village=jarl.village)["events"][-1]["hold"]
+    ids = {"villages": jarl.village, "alliances": jarl.view("/me")["alliance_id"], "holds": hold}
+    # A snapshot is no JSON, and is for analysts.
+    for route in (route for route in ROUTES if route.method == "GET" and route.response is not bytes):
+        headers = jarl.headers if route.access == "token" else {}
+        fields = route.query.__struct_fields__ if route.query else ()
+        query = {"min_position": server.position} if "min_position" in fields else {}
+        query |= {"kind": "inn", "x": 1, "y": 1} if "kind" in fields else {}
+        path = path_of(route, ids.get(route.path.partition("/{id}")[0].rpartition("/")[2]))
+        response = server.http.get(path, headers=headers, params=query)
 
         assert response.status_code == 200, (route.path, response.text)
         if route.response is str:
@@ -128,7 +137,7 @@ def test_without_a_valid_token_nothing_but_the_public_routes_answer(server, astr
     statuses = {
         f"{route.method} {route.path.removeprefix('/v1/worlds/{world}')}": [
             server.http.request(
-                route.method, path_of(route, astrid), headers=headers, content=b"{broken"
+                route.method, path_of(route, astrid.village), headers=headers, content=b"{broken"
             ).status_code
             for headers in ({}, {"Authorization": "Bearer made-up"})
         ]
@@ -138,6 +147,12 @@ def test_without_a_valid_token_nothing_but_the_public_routes_answer(server, astr
     assert {route for route, found in statuses.items() if found == [401, 401]} == {
         *("POST /commands", "POST /quotes", "POST /stream-tickets", "DELETE /v1/tokens"),
         *("GET /me", "GET /villages/{id}", "GET /reports", "GET /marches"),
+        *("POST /sql", "GET /snapshot", "GET /timed-marches", "GET /membership", "GET /holds"),
+        *(f"GET /holds/{{id}}{part}" for part in ("", "/choices", "/placement")),
+        *(f"GET /alliances/{{id}}/{part}" for part in ("members", "pending", "plans")),
+        *(f"{verb} /alliances/{{id}}/chat" for verb in ("GET", "POST")),
+        *(f"{verb} /alliances/{{id}}/notices" for verb in ("GET", "POST")),
+        "DELETE /alliances/{id}/notices/{notice}",
     }
     assert statuses["GET /map"] == [200, 401]
 

@@ -216,3 +216,19 @@ async def test_a_cancellation_that_comes_with_an_answer_is_not_lost():
     task.cancel()
     await asyncio.wait([task])
     assert task.cancelled()
+
+
+async def test_a_reader_hears_that_nothing_waits_when_what_waited_is_gone(bus, monkeypatch):
+    jetstream = bus.streams.jetstream
+    await jetstream.add_stream(name="brief", subjects=["brief"])
+    await bus.streams.append("brief", b"soon gone")
+    add_consumer = jetstream.add_consumer
+
+    async def add_and_lose_the_message(*arguments):
+        consumer = await add_consumer(*arguments)
+        await jetstream.purge_stream("brief")
+        return consumer
+
+    monkeypatch.setattr(jetstream, "add_consumer", add_and_lose_the_message)
+    async with aclosing(bus.streams.read("brief")) as batches:
+        assert await anext(batches) == []

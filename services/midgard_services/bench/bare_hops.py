@@ -2,7 +2,7 @@
 
 A command takes Midgard's way, with nothing done on it. The front logs what has gathered as one
 message. The back stores a record's worth of bytes for each command, and only then answers.
-None of the server's code is used, so tuning that does not move this reference.
+It shares only the server's way of taking requests in bulk, so that it is batched as well.
 """
 
 import asyncio
@@ -18,6 +18,8 @@ from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.js import api
 
+from midgard_services.bus.backlog import backlog_of
+
 URL_VARIABLE: Final = "MIDGARD_NATS"
 _STORE_S: Final = 60
 _MAX_BATCH: Final = 256
@@ -32,9 +34,13 @@ async def _front(url: str) -> None:
     async def whole(message: Any) -> Any:
         return message.raw_message
 
-    @broker.subscriber("midgard.*.commands.*", queue="front", no_reply=True, decoder=whole)
-    async def gather(message: Any) -> None:
-        gathered.put_nowait(message)
+    requests = broker.subscriber("midgard.*.commands.*", "front", no_reply=True, decoder=whole)
+
+    @requests
+    async def gather(first: Any) -> None:
+        gathered.put_nowait(first)
+        for message in backlog_of(requests.subscription) if requests.subscription else ():
+            gathered.put_nowait(message)
 
     async def tell(answers: Msg) -> None:
         for reply in answers.data.split(b"\n"):

@@ -31,7 +31,8 @@ ABANDONED_AFTER_S: Final = 30
 _PULL: Final = msgspec.json.encode(
     {"batch": PULL_MESSAGES, "max_bytes": PULL_BYTES, "expires": PULL_S * 10**9}
 )
-_PULL_ENDINGS: Final = ("Request Timeout", "Message Size Exceeds MaxBytes", "Batch Completed")
+_TIMED_OUT: Final = "Request Timeout"
+_PULL_ENDINGS: Final = (_TIMED_OUT, "Message Size Exceeds MaxBytes", "Batch Completed")
 _NO_HEADERS: Final[Mapping[str, str]] = MappingProxyType({})
 
 logger = structlog.get_logger()
@@ -66,6 +67,7 @@ class Reader:
         self._news = asyncio.Event()
         self._delivered = 0
         self._awaited = 0
+        self._promised = 0
         self._in_doubt = False
         self._waits_s = cycle(CREATION_WAITS_S)
 
@@ -93,6 +95,7 @@ class Reader:
             wait_s = next(self._waits_s)
             consumer = await self._jetstream.add_consumer(self._stream, self._config(), wait_s)
         self._waits_s = cycle(CREATION_WAITS_S)
+        self._promised = consumer.num_pending or 0
         address = f"{self._stream}.{consumer.name}"
         inbox = self._client.new_inbox()
         subscription = await self._client.subscribe(inbox, cb=self._take)
@@ -132,7 +135,10 @@ class Reader:
         headers = message.headers or _NO_HEADERS
         if not message.reply:
             self._awaited = 0
-            self._in_doubt |= headers.get("Description") not in _PULL_ENDINGS
+            ending = headers.get("Description")
+            # Promised messages can expire. Only a new consumer then says that nothing more waits.
+            is_short = ending == _TIMED_OUT and self._promised > 0
+            self._in_doubt |= is_short or ending not in _PULL_ENDINGS
             return
         # $JS.ACK.[domain.account.]stream.consumer.deliveries.sequence.delivery.time.pending
         tokens = message.reply.split(".")
@@ -140,7 +146,7 @@ class Reader:
         sequence, delivery, time_ns, behind = map(int, tokens[first : first + 4])
         self._in_doubt |= delivery != self._delivered + 1
         if not self._in_doubt:
-            self._delivered = delivery
+            self._delivered, self._promised = delivery, behind
             self._awaited = max(0, self._awaited - 1)
             # A consumer on a replica that is behind starts earlier than it was asked to.
             if sequence > self._after:
