@@ -117,7 +117,9 @@ def test_every_get_answers_as_the_table_says(server, astrid):
     hold = jarl.send("found_hold", village=jarl.village)["events"][-1]["hold"]
     ids = {"villages": jarl.village, "alliances": jarl.view("/me")["alliance_id"], "holds": hold}
     # A snapshot is no JSON, and is for analysts.
-    for route in (route for route in ROUTES if route.method == "GET" and route.response is not bytes):
+    for route in (
+        route for route in ROUTES if route.method == "GET" and route.response is not bytes
+    ):
         headers = jarl.headers if route.access == "token" else {}
         fields = route.query.__struct_fields__ if route.query else ()
         query = {"min_position": server.position} if "min_position" in fields else {}

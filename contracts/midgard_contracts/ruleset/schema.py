@@ -5,7 +5,7 @@ from typing import Annotated, Final, Literal
 from msgspec import Meta, Struct
 
 from midgard_contracts.holds.rules import HoldRules
-from midgard_contracts.values import MAX_RADIUS, Amount, Count, Goods, Kind, Resource, Resources
+from midgard_contracts.values import MAX_RADIUS, Amount, Count, Kind, Resource, Resources
 
 Percent = Annotated[int, Meta(ge=0, le=100)]
 Level = Annotated[int, Meta(ge=0, le=100)]
