@@ -44,9 +44,9 @@ SPEED: Final = 120
 CREATOR: Final = "demo"
 
 _WELCOME: Final = """\
-Midgard is running. Open {address} in a browser to watch and play.
+Midgard is running at {address}
 {world.players} players, {days:.0f} days of history, {world.speed:g} times real speed.
-Ctrl-C stops it.
+Open it in a browser to watch and play. Ctrl-C stops it.
 
 Look around:
   W={address}/v1/worlds/{world.name}
