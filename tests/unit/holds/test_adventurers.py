@@ -21,7 +21,7 @@ FIGHTERS = ("warrior", "mage", "ranger", "guard")
         ("warrior", [(70, 150), ANY, (50, 100), (0, 50), (0, 20)]),
         ("mage", [(25, 65), ANY, ANY, (30, 90), (10, 30)]),
         ("ranger", [(45, 100), ANY, (0, 50), (0, 40), (70, 100)]),
-        ("guard", [(50, 120), ANY, (20, 60), (50, 100), (0, 0)]),
+        ("guard", [(50, 120), ANY, (50, 80), (50, 100), (0, 0)]),
         ("builder", [(30, 70), ANY, (0, 0), (80, 100), (0, 0)]),
     ],
 )
@@ -107,8 +107,7 @@ def test_each_class_leans_to_its_bounty():
 
     for kind, favourite in (("ranger", "explore"), ("warrior", "kill"), ("guard", "defend")):
         assert max(BOUNTIES, key=lambda bounty: taken[bounty][kind]) == favourite
-    assert max(FIGHTERS, key=taken["explore"].get) == "ranger"
-    assert max(FIGHTERS, key=taken["kill"].get) == "warrior"
+        assert max(FIGHTERS, key=taken[favourite].get) == kind
 
 
 @pytest.mark.parametrize("bounty", BOUNTIES)
