@@ -199,6 +199,7 @@ async def test_a_message_that_is_no_order_is_put_on_record_and_stops_nothing(sta
 async def test_a_restart_uses_the_snapshot_unless_it_is_damaged(stage, monkeypatch, damage):
     await stage.create()
     monkeypatch.setattr(replica, "SNAPSHOT_EVERY_RECORDS", 10)
+    monkeypatch.setattr(replica, "SNAPSHOT_RECORDS_PER_ENTITY", 0)
     saved, save = asyncio.Event(), SnapshotStore.save
 
     async def save_and_tell(store, data):

@@ -1,11 +1,11 @@
 """The state as bytes. A snapshot is only a cache: one that does not fit is thrown away."""
 
-import zlib
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import version
 
 import msgspec
+import zstandard
 from msgspec.structs import replace
 
 from midgard_contracts.state.world import World
@@ -43,15 +43,20 @@ def decode_snapshot(data: bytes) -> tuple[World, bytes]:
 
 
 def pack(snapshot: bytes) -> bytes:
-    """Compress and checksum a snapshot for storage. This is slow, and may run in a thread."""
-    return zlib.compress(snapshot, 1)
+    """Compress and checksum a snapshot for storage. It may run in a thread."""
+    return zstandard.ZstdCompressor(level=1, write_checksum=True).compress(snapshot)
 
 
 def unpack(stored: bytes) -> bytes:
+    # As a stream, since a damaged header may claim any size.
+    unpacker = zstandard.ZstdDecompressor().decompressobj()
     try:
-        return zlib.decompress(stored)
-    except zlib.error as error:
+        snapshot = unpacker.decompress(stored)
+    except zstandard.ZstdError as error:
         raise SnapshotError(f"it is damaged: {error}") from None
+    if not unpacker.eof:
+        raise SnapshotError("it is damaged: its end is missing")
+    return snapshot
 
 
 @cache

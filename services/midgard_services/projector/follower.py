@@ -16,7 +16,7 @@ COMMIT_EVERY_S: Final = 0.1
 # A snapshot costs in step with the state's size, so its interval grows too: each record then pays
 # the same share in a world of any size.
 SNAPSHOT_EVERY_RECORDS: Final = 5_000
-SNAPSHOT_RECORDS_PER_ENTITY: Final = 2
+SNAPSHOT_RECORDS_PER_ENTITY: Final = 6
 _LINES_PER_TURN: Final = 256
 
 

@@ -19,7 +19,7 @@ from midgard_services.resolver.keys import KeyMemory
 # A snapshot costs in step with the state's size, so its interval grows too: each record then pays
 # the same share in a world of any size, and a restart folds a tail of bounded length.
 SNAPSHOT_EVERY_RECORDS: Final = 10_000
-SNAPSHOT_RECORDS_PER_ENTITY: Final = 2
+SNAPSHOT_RECORDS_PER_ENTITY: Final = 6
 
 logger = structlog.get_logger()
 
