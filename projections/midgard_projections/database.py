@@ -21,6 +21,9 @@ _TABLES: Final = """
     SELECT table_name FROM duckdb_tables()
     WHERE database_name = current_database() AND schema_name = 'internal'
 """
+# A checkpoint holds up commits while it compresses each table's last group of rows anew.
+_ROW_GROUP: Final = 8_192
+_USE: Final = "USE projection"
 
 STAMP: Final = "SELECT epoch, position, at_ms FROM internal.head"
 NO_EXTENSIONS: Final = {
@@ -53,10 +56,13 @@ def is_damage(error: BaseException) -> bool:
 def open_database(path: Path) -> DuckDBPyConnection:
     """Open the file to write it, or make it with empty tables."""
     is_new = not path.exists()
+    # Commits and views are small: worker threads would cost more than they save.
+    connection = duckdb.connect(config={**NO_EXTENSIONS, "threads": 1})
     try:
-        # Commits and views are small: worker threads would cost more than they save.
-        connection = duckdb.connect(path, config={**NO_EXTENSIONS, "threads": 1})
+        connection.execute(f"ATTACH {literal(path)} AS projection (ROW_GROUP_SIZE {_ROW_GROUP})")
+        connection.execute(_USE)
     except (duckdb.Error, UnicodeError) as error:
+        connection.close()
         if "Could not set lock" in str(error):
             raise DatabaseLockedError(str(error)) from None
         if is_new:
@@ -72,6 +78,11 @@ def open_database(path: Path) -> DuckDBPyConnection:
         connection.close()
         raise
     return connection
+
+
+def cursor_of(connection: DuckDBPyConnection) -> DuckDBPyConnection:
+    """Another connection to an open database, for another thread."""
+    return connection.cursor().execute(_USE)
 
 
 def open_read_only(path: Path) -> DuckDBPyConnection:

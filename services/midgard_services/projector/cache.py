@@ -170,7 +170,7 @@ class Cache:
         self._close_connections()
         connection = database.open_database(self._database)
         for lane in self._lanes:
-            lane.cursor = connection.cursor()
+            lane.cursor = database.cursor_of(connection)
         self._connections = [connection, *(lane.cursor for lane in self._lanes)]
         self._writer = Writer(connection)
         return database.head_of(connection)
