@@ -14,6 +14,7 @@ from midgard_contracts.events.marches import MarchThwarted
 from midgard_contracts.events.players import PlayerJoined
 from midgard_contracts.visibility import PUBLIC, Viewer
 from midgard_contracts.wire import Reply, ViewRequest, views_subject
+from midgard_projections import queries
 from midgard_projections.database import DatabaseLockedError, remove_database
 from midgard_projections.writer import project
 from midgard_services.analysts import RemoteAnalyst
@@ -162,6 +163,24 @@ async def test_only_a_view_that_waits_for_rows_hurries_a_commit(stage, log, monk
         assert (await stage.view(views.WorldQuery(min_position=position)))["players"] == 3
         assert (await stage.view(views.MapQuery()))["position"] == position - 1
         assert await stage.ranked(min_position=position) == [3, 2, 1]
+
+
+async def test_a_leaderboards_page_is_read_once_for_each_commit(stage, log, monkeypatch):
+    reads, read = [], queries.leaderboard_view
+
+    def noting(connection, query, now_ms):
+        reads.append(query.limit)
+        return read(connection, query, now_ms)
+
+    monkeypatch.setattr(queries, "leaderboard_view", noting)
+    await stage.store(log.lines)
+    async with stage.projector():
+        assert await stage.ranked(limit=9) == await stage.ranked(limit=9, min_position=1) == [2, 1]
+        assert await stage.ranked(limit=1) == [2]
+        position = log.join(3, 3, 5, population=30)
+        await stage.store(log.lines)
+        assert await stage.ranked(limit=9, min_position=position) == [3, 2, 1]
+    assert reads == [9, 1, 9]
 
 
 async def test_waits_and_waiters_are_bounded_and_bad_requests_are_named(stage, log, monkeypatch):

@@ -11,6 +11,7 @@ from typing import Final, assert_never
 import msgspec
 import structlog
 from duckdb import DuckDBPyConnection
+from msgspec.structs import replace
 
 from midgard_contracts import views
 from midgard_contracts.alliance_views import AnyAllianceQuery
@@ -27,6 +28,7 @@ from midgard_services.projector.follower import Follower
 MIN_POSITION_WAIT_S: Final = 5.0
 MAX_WAITING: Final = 2_000
 MAX_READING: Final = 1_000
+MAX_PAGES_KEPT: Final = 256
 _RETRY_AFTER_S: Final = 1
 
 _StoredQuery = (
@@ -58,6 +60,8 @@ class Answerer:
         self._cache = cache
         self._waiting = 0
         self._reading = 0
+        self._pages: dict[views.LeaderboardQuery, bytes] = {}
+        self._pages_position = 0
         self._damage: asyncio.Future[DatabaseUnfitError] = (
             asyncio.get_running_loop().create_future()
         )
@@ -85,6 +89,22 @@ class Answerer:
             await self._wait_for(query.min_position, in_rows=False)
             return msgspec.json.encode(self._live_view(viewer, query))
         await self._wait_for(query.min_position, in_rows=True)
+        if isinstance(query, views.LeaderboardQuery) and not queries.is_slow(query):
+            return await self._page_of_leaderboard(viewer, query)
+        return await self._read(viewer, query)
+
+    async def _page_of_leaderboard(self, viewer: Viewer, query: views.LeaderboardQuery) -> bytes:
+        """It is the same for every viewer until the next commit, and many ask for the first."""
+        if self._pages_position != self._follower.committed.position:
+            self._pages, self._pages_position = {}, self._follower.committed.position
+        pages, key = self._pages, replace(query, min_position=0)
+        if (page := pages.get(key)) is None:
+            page = await self._read(viewer, query)
+            if len(pages) < MAX_PAGES_KEPT:
+                pages[key] = page
+        return page
+
+    async def _read(self, viewer: Viewer, query: _StoredQuery) -> bytes:
         if self._reading >= MAX_READING:
             raise _unavailable(f"{MAX_READING} views are already queued.")
         view = self._stored_view(viewer, query)
