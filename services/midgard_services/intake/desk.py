@@ -24,6 +24,8 @@ MAX_UNANSWERED: Final = 10_000
 MAX_GATHERED_BYTES: Final = 8 * 1024 * 1024
 MAX_BATCH_BYTES: Final = 256 * 1024
 RETRY_AFTER_S: Final = 1
+# Every process pays for each message, so while commands come together, the messages are spaced.
+BUSY_GAP_S: Final = 0.005
 # What an order takes beyond its command, and a list's items with it, is less than this.
 _ORDER_OVERHEAD_BYTES: Final = 300
 _SWEEP_S: Final = 0.25
@@ -119,9 +121,14 @@ class Desk:
             await self._commit()
 
     async def _commit(self) -> None:
+        next_write = self._clock()
         while True:
             await self._has_gathered.wait()
+            if (early_s := next_write - self._clock()) > 0:
+                await asyncio.sleep(early_s)
             gathered = self._take_gathered()
+            if len(gathered) > 1:
+                next_write = self._clock() + BUSY_GAP_S
             reply = f"{self._inbox}.{next(self._numbers)}"
             askers = [each.asker for each in gathered]
             batch = self._batches[reply] = _Batch(dict(enumerate(askers)))

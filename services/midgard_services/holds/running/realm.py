@@ -27,8 +27,9 @@ from midgard_services.bus import Bus, BusError, NoAnswerError, RecordLog, Snapsh
 
 CATCH_UP_S: Final = 3.0
 
+# The search skips to the pattern's first letter, so it begins within "type", at a rare one.
 _OF_CONCERN: Final = re.compile(
-    rb'"(?:type":"(?:hold_|tribute_paid|clock_set|epoch_begun|round_won)|ruleset":)'
+    rb'ype":"(?:hold_|tribute_paid|clock_set|epoch_begun|round_won|ruleset_activated)'
 )
 _decode: Final = msgspec.json.Decoder(Record).decode
 
