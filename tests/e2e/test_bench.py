@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from midgard_services.bench import rounds
+from midgard_services.bench import rounds, steady
 from midgard_services.bench.workload import cut_workload
 from midgard_services.broker import find_server
 from tests.command_line import environment, midgard
@@ -53,8 +53,9 @@ def test_a_full_run_measures_servers_of_its_own_and_leaves_nothing_behind(cache,
     figures = json.loads(ran.stdout)
     for key, (ours, reference) in RATIOS.items():
         assert figures[key] == pytest.approx(figures[ours] / figures[reference], 0.05, 0.001), key
-    for name in ("map", "top_100", "projection_lag", "push"):
+    for name in ("map", "top_100", "push"):
         assert 0 < figures[f"{name}_p50_ms"] <= figures[f"{name}_p99_ms"]
+    assert figures["projection_lag_p50_ms"] <= figures["projection_lag_p99_ms"]
     assert figures["players"] == figures["streams_open"] == figures["crowd_1x_players"] == 12
     assert figures["crowd_10x_players"] == 120
     assert (figures["landing_armies"], figures["landing_in_order"]) == (60, 1)
@@ -92,6 +93,13 @@ def test_the_script_is_every_command_after_the_history(archive, tmp_path):
 
     assert list(cut.lines()) == list(whole.lines())[:20]
     assert len(cut.script) == whole.orders - cut.orders > 0
+
+
+def test_a_views_lag_is_the_age_of_the_oldest_receipt_that_it_lacks():
+    told_at = {7: 1.0, 9: 1.5, 12: 4.0}
+    reads = [steady.Read(0.1, 2.0, position) for position in (6, 7, 8, 9, 12)]
+
+    assert steady.lags_s(reads, told_at) == [1.0, 0.5, 0.5, 0.0, 0.0]
 
 
 def test_a_missing_extra_is_named():

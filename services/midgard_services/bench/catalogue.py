@@ -13,7 +13,7 @@ from midgard_services.bench.replay import measure_audit, measure_fold, measure_r
 from midgard_services.bench.restart import measure_restart
 from midgard_services.bench.result import Figure
 from midgard_services.bench.rig import Rig
-from midgard_services.bench.steady import measure_steady
+from midgard_services.bench.steady import measure_steady, measure_views
 from midgard_services.bench.streams import measure_streams
 
 BENCHMARKS: Final[Mapping[str, Callable[[Rig], Awaitable[list[Figure]]]]] = {
@@ -24,6 +24,7 @@ BENCHMARKS: Final[Mapping[str, Callable[[Rig], Awaitable[list[Figure]]]]] = {
     "hold": measure_hold,
     "commands": measure_commands,
     "steady": measure_steady,
+    "views": measure_views,
     "streams": measure_streams,
     "idle": measure_idle,
     "restart": measure_restart,

@@ -33,13 +33,17 @@ _decode_outcome: Final = msgspec.json.Decoder(_Outcome).decode
 
 
 class Load:
-    """Its counts add up over its runs. `sent_at` has what gave events, by player and position."""
+    """Its counts add up over its runs.
+
+    `sent_at` has what gave events, by player and position. `told_at` has all answers, by position.
+    """
 
     def __init__(self, wire: Wire, tokens: Mapping[int, str]) -> None:
         self._wire = wire
         self._tokens = tokens
         self.waits_s: list[float] = []
         self.sent_at: dict[tuple[int, int], float] = {}
+        self.told_at: dict[int, float] = {}
         self.accepted = self.acknowledged = self.position = 0
         self.elapsed_s = 0.0
         self._fault: BaseException | None = None
@@ -100,11 +104,12 @@ class Load:
             raise self._fault
 
     def _note(self, move: Move, sent: float, answer: Answer) -> None:
-        self.waits_s.append(time.perf_counter() - sent)
+        now = time.perf_counter()
+        self.waits_s.append(now - sent)
         outcome = _decode_outcome(answer.body)
         if position := outcome.position:
             self.acknowledged += 1
-            self.position = position
+            self.position, self.told_at[position] = position, now
             self.accepted += answer.status == HTTPStatus.OK
             if outcome.events:
                 self.sent_at[move.player, position] = sent

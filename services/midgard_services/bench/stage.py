@@ -106,14 +106,19 @@ class Stage:
         return len(self._script) - self._played
 
     @asynccontextmanager
-    async def playing(self, share: float) -> AsyncIterator[Iterator[Move]]:
-        """The next moves, up to a share of the script, while game time keeps abreast of them."""
+    async def playing(
+        self, share: float, steer_s: float = _STEER_S
+    ) -> AsyncIterator[Iterator[Move]]:
+        """The next moves, up to a share of the script, while game time keeps abreast of them.
+
+        For that, the world's speed is set every `steer_s`.
+        """
         count = min(self.moves_left, round(share * len(self._script)))
         if not count:
             raise BenchError("Too few commands follow the history. Give fewer --days.")
         async with asyncio.TaskGroup() as tasks:
             end, is_over = self._played + count, asyncio.Event()
-            tasks.create_task(self._steer(end, is_over))
+            tasks.create_task(self._steer(end, is_over, steer_s))
             yield self._moves(end)
             is_over.set()
         await self.rest()
@@ -123,20 +128,22 @@ class Stage:
             self._played += 1
             yield self._script[self._played - 1]
 
-    async def _steer(self, end: int, is_over: asyncio.Event) -> None:
+    async def _steer(self, end: int, is_over: asyncio.Event, steer_s: float) -> None:
         """So goods grow, units are trained and armies land between the commands, as they did."""
         speed, per_s = REAL_TIME, float(STEADY_PER_S)
+        wait_s, horizon_s = _STEER_S, max(_HORIZON_S, steer_s)
         while not is_over.is_set():
             counted, then = self._played, time.perf_counter()
             set_ms = await self._set_speed(speed)
             with suppress(TimeoutError):
-                await asyncio.wait_for(is_over.wait(), _STEER_S)
+                await asyncio.wait_for(is_over.wait(), wait_s)
+            wait_s = steer_s
             if set_ms is not None:
                 passed_s = time.perf_counter() - then
                 per_s = (per_s + (self._played - counted) / passed_s) / 2
-                aim = self._script[min(self._played + round(per_s * _HORIZON_S), end - 1)]
+                aim = self._script[min(self._played + round(per_s * horizon_s), end - 1)]
                 behind_ms = aim.at_ms + _LEAD_MS - set_ms - passed_s * speed
-                speed = min(max(round(behind_ms / _HORIZON_S), REAL_TIME), REAL_TIME * MAX_SPEED)
+                speed = min(max(round(behind_ms / horizon_s), REAL_TIME), REAL_TIME * MAX_SPEED)
 
     async def _set_speed(self, thousandths: int) -> int | None:
         """Gives the game time, unless the server is overloaded. It spares the gateway."""

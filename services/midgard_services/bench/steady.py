@@ -2,27 +2,55 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from bisect import bisect_right
+from collections.abc import Callable, Mapping
 from functools import partial
 from http import HTTPStatus
 from itertools import cycle
-from typing import Final
+from typing import Final, NamedTuple
+
+import msgspec
 
 from midgard_contracts.state.snapshot import decode_snapshot
+from midgard_contracts.views import View
 from midgard_services.bench.bare_bus import bare_bus
 from midgard_services.bench.load import Load, beats
 from midgard_services.bench.result import BenchError, Figure, at_most, latency, percentile, ratio
 from midgard_services.bench.rig import Rig
 from midgard_services.bench.wires import Http, http_wire, nats_wire
 
-_SHARE: Final = 0.15
+_SHARE: Final = 0.1
 _READS_PER_S: Final = 20
 _TOP_100: Final = "/leaderboards/population?limit=100"
 _VIEW_AIM_MS: Final = 20
 _LAG_AIM_MS: Final = 250
 
 
+class Read(NamedTuple):
+    """A view that reflected `position`."""
+
+    wait_s: float
+    answered: float
+    position: int
+
+
 async def measure_steady(rig: Rig) -> list[Figure]:
+    stage, seconds = await rig.stage(), 2 * rig.seconds
+    async with nats_wire(stage.url) as wire, stage.playing(_SHARE) as moves:
+        load = Load(wire, stage.tokens)
+        await load.steady(moves, seconds)
+    async with bare_bus(rig) as bare:
+        await bare.steady(cycle(rig.workload.script), seconds)
+    p99, bus_p99 = percentile(load.waits_s, 99), percentile(bare.waits_s, 99)
+    return [
+        *latency("steady", load.waits_s, "for a command"),
+        *latency("bus", bare.waits_s, "on the bare bus"),
+        ratio("p99_vs_bus", p99, bus_p99, "the bare bus", at_most(3)),
+        *load.soundness("steady"),
+    ]
+
+
+async def measure_views(rig: Rig) -> list[Figure]:
     stage, seconds = await rig.stage(), 2 * rig.seconds
     villages = decode_snapshot(rig.folded.state)[0].villages.values()
     windows = cycle([f"/map?x={each.x}&y={each.y}&radius=7" for each in villages if each.player])
@@ -34,36 +62,39 @@ async def measure_steady(rig: Rig) -> list[Figure]:
         async with stage.playing(_SHARE) as moves, asyncio.TaskGroup() as tasks:
             sending = tasks.create_task(load.steady(moves, seconds))
             read = partial(_read_beside, sending, seconds, http, token)
-            maps = tasks.create_task(read(lambda: next(windows)))
-            boards = tasks.create_task(read(lambda: _TOP_100))
-            lags = tasks.create_task(read(lambda: f"?min_position={load.position}"))
-    async with bare_bus(rig) as bare:
-        await bare.steady(cycle(rig.workload.script), seconds)
-    p99, bus_p99 = percentile(load.waits_s, 99), percentile(bare.waits_s, 99)
+            maps, boards = await asyncio.gather(read(lambda: next(windows)), read(lambda: _TOP_100))
+    behind_s = lags_s(maps + boards, load.told_at)
     return [
-        *latency("steady", load.waits_s, "for a command"),
-        *latency("bus", bare.waits_s, "on the bare bus"),
-        ratio("p99_vs_bus", p99, bus_p99, "the bare bus", at_most(3)),
-        *latency("map", maps.result(), "for a map window", _VIEW_AIM_MS),
-        *latency("top_100", boards.result(), "for the top 100", _VIEW_AIM_MS),
-        *latency("projection_lag", lags.result(), "until a view shows a receipt", _LAG_AIM_MS),
-        *load.soundness("steady"),
+        *latency("map", [each.wait_s for each in maps], "for a map window", _VIEW_AIM_MS),
+        *latency("top_100", [each.wait_s for each in boards], "for the top 100", _VIEW_AIM_MS),
+        *latency("projection_lag", behind_s, "that these views are behind", _LAG_AIM_MS),
+        *latency("views_command", load.waits_s, "for a command meanwhile"),
+        *load.soundness("views"),
     ]
+
+
+def lags_s(reads: list[Read], told_at: Mapping[int, float]) -> list[float]:
+    """For each view, the age of the oldest receipt that it did not show, or else 0."""
+    positions = sorted(told_at)
+    ages_s = []
+    for read in reads:
+        unseen = bisect_right(positions, read.position)
+        told = told_at[positions[unseen]] if unseen < len(positions) else read.answered
+        ages_s.append(max(0.0, read.answered - told))
+    return ages_s
 
 
 async def _read_beside(
     sending: asyncio.Task[None], seconds: float, http: Http, token: str, path: Callable[[], str]
-) -> list[float]:
+) -> list[Read]:
     """Each read is timed from when it was due, and waits for no other."""
 
-    async def read(due: float, path: str) -> float:
-        # A view that is over 5 s behind says so, and is asked again.
-        while (answer := await http.ask("GET", path, token)).status != HTTPStatus.OK:
-            if answer.status != HTTPStatus.SERVICE_UNAVAILABLE or sending.done():
-                break
-        if answer.status not in (HTTPStatus.OK, HTTPStatus.SERVICE_UNAVAILABLE):
+    async def read(due: float, path: str) -> Read:
+        answer = await http.ask("GET", path, token)
+        answered = time.perf_counter()
+        if answer.status != HTTPStatus.OK:
             raise BenchError(f"The view {path} failed: {answer.body.decode()}")
-        return time.perf_counter() - due
+        return Read(answered - due, answered, msgspec.json.decode(answer.body, type=View).position)
 
     async with asyncio.TaskGroup() as tasks:
         reads = [

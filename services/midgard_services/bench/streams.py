@@ -7,8 +7,9 @@ from http import HTTPStatus
 from typing import Final
 
 import msgspec
-from websockets.asyncio.client import ClientConnection, connect
+from websockets.asyncio.client import connect
 from websockets.exceptions import WebSocketException
+from websockets.frames import Frame, Opcode
 
 from midgard_contracts.views import Ticket
 from midgard_services.bench.load import PATIENCE_S, Load
@@ -20,6 +21,10 @@ from midgard_services.bench.workload import WORLD
 MAX_STREAMS: Final = 2_000
 _SHARE: Final = 0.08
 _AIM_MS: Final = 250
+# RFC 6455: a whole frame's first byte, and the second bytes that a longer length follows.
+_TEXT: Final = 0x81
+_PING: Final = 0x89
+_LENGTH_BYTES: Final = {126: 2, 127: 8}
 
 
 class _Frame(msgspec.Struct, gc=False):
@@ -31,61 +36,84 @@ class _Frame(msgspec.Struct, gc=False):
 _decode_frame: Final = msgspec.json.Decoder(_Frame).decode
 
 
+class _Stream(asyncio.Protocol):
+    """Takes over an open WebSocket. A general client would use more CPU than the gateway does."""
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self.pushed_at: dict[int, float] = {}
+        self.fault = ""
+        self._transport = transport
+        self._unread = b""
+
+    def data_received(self, data: bytes) -> None:
+        data, start = self._unread + data, 0
+        while start + 2 <= len(data):
+            size, body = data[start + 1], start + 2
+            if width := _LENGTH_BYTES.get(size):
+                size, body = int.from_bytes(data[body : body + width]), body + width
+            if body + size > len(data):
+                break
+            self._take(data[start], data[body : body + size])
+            start = body + size
+        self._unread = data[start:]
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.fault = self.fault or "its connection was lost."
+
+    def _take(self, kind: int, payload: bytes) -> None:
+        if kind == _TEXT:
+            frame = _decode_frame(payload)
+            if frame.type == "record":
+                self.pushed_at[frame.position] = time.perf_counter()
+            elif frame.type == "error":
+                self.fault = frame.detail
+        elif kind == _PING:
+            self._transport.write(Frame(Opcode.PONG, payload).serialize(mask=True))
+
+
 async def measure_streams(rig: Rig) -> list[Figure]:
     stage = await rig.stage()
     players = list(stage.tokens)[:MAX_STREAMS]
-    pushed_at: dict[tuple[int, int], float] = {}
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
         http = await enter(http_wire(stage.address))
         load = Load(await enter(nats_wire(stage.url)), stage.tokens)
-        sockets = {
+        streams = {
             player: await _open(stack, http, stage.address, stage.tokens[player])
             for player in players
         }
-        async with asyncio.TaskGroup() as tasks:
-            readers = [tasks.create_task(_read(*each, pushed_at)) for each in sockets.items()]
-            async with stage.playing(_SHARE) as moves:
-                await load.steady(moves, rig.seconds)
-            owed = {key: sent for key, sent in load.sent_at.items() if key[0] in sockets}
-            deadline = time.monotonic() + PATIENCE_S
-            while missing := len(owed.keys() - pushed_at.keys()):
-                if time.monotonic() > deadline:
-                    raise BenchError(f"{missing:,} commands never came on their sender's stream.")
-                await asyncio.sleep(0.1)
-            for reader in readers:
-                reader.cancel()
-    waits_s = [pushed_at[key] - sent for key, sent in owed.items()]
+        # A change of speed goes to every stream, and is no part of play.
+        async with stage.playing(_SHARE, steer_s=rig.seconds) as moves:
+            await load.steady(moves, rig.seconds)
+        owed = {key: sent for key, sent in load.sent_at.items() if key[0] in streams}
+        deadline = time.monotonic() + PATIENCE_S
+        while missing := sum(at not in streams[player].pushed_at for player, at in owed):
+            if fault := next((each.fault for each in streams.values() if each.fault), None):
+                raise BenchError(f"A stream was closed: {fault}")
+            if time.monotonic() > deadline:
+                raise BenchError(f"{missing:,} commands never came on their sender's stream.")
+            await asyncio.sleep(0.1)
+    waits_s = [streams[player].pushed_at[at] - sent for (player, at), sent in owed.items()]
+    frames = sum(len(each.pushed_at) for each in streams.values())
     return [
-        Figure("streams_open", len(sockets), "streams open"),
-        Figure("streams_frames", len(pushed_at), "records pushed to them"),
+        Figure("streams_open", len(streams), "streams open"),
+        Figure("streams_frames", frames, "records pushed to them"),
         *latency("push", waits_s, "from a command to its frame", _AIM_MS),
         *load.soundness("streams"),
     ]
 
 
-async def _open(stack: AsyncExitStack, http: Http, address: str, token: str) -> ClientConnection:
+async def _open(stack: AsyncExitStack, http: Http, address: str, token: str) -> _Stream:
     answer = await http.ask("POST", "/stream-tickets", token)
     if answer.status >= HTTPStatus.BAD_REQUEST:
         raise BenchError(f"A stream's ticket was refused: {answer.body.decode()}")
     ticket = msgspec.json.decode(answer.body, type=Ticket).ticket
     url = f"{address.replace('http', 'ws', 1)}/v1/worlds/{WORLD}/stream?ticket={ticket}"
     try:
-        socket = await connect(url, proxy=None, compression=None, ping_interval=None, max_size=None)
+        socket = await connect(url, proxy=None, compression=None, ping_interval=None)
         stack.callback(socket.transport.abort)
         await socket.recv()  # the heartbeat, which says that it has caught up
     except WebSocketException as error:
         raise BenchError(f"A stream could not be opened: {error}") from None
-    return socket
-
-
-async def _read(
-    player: int, socket: ClientConnection, pushed_at: dict[tuple[int, int], float]
-) -> None:
-    try:
-        while (frame := _decode_frame(await socket.recv(decode=False))).type != "error":
-            if frame.type == "record":
-                pushed_at[player, frame.position] = time.perf_counter()
-    except WebSocketException as error:
-        raise BenchError(f"A stream broke: {error}") from None
-    raise BenchError(f"A stream was closed: {frame.detail}")
+    socket.transport.set_protocol(stream := _Stream(socket.transport))
+    return stream

@@ -55,8 +55,8 @@ def bench(
 ) -> None:
     """Measure speed on bots' play, beside a peer and the bare bus.
 
-    The benchmarks are fold, audit, rebuild, crowd, hold, commands, steady, streams, idle, restart
-    and landing; and cookbook, which runs only when it is named.
+    The benchmarks are fold, audit, rebuild, crowd, hold, commands, steady, views, streams, idle,
+    restart and landing; and cookbook, which runs only when it is named.
     """
     if missing := [package for package in _EXTRA if not find_spec(package)]:
         raise CliError(f"This needs {' and '.join(missing)}. Install midgard-backend[bench].")
