@@ -4,6 +4,7 @@ import signal
 from contextlib import aclosing
 
 import pytest
+import zstandard
 
 from midgard_contracts.chain import EMPTY, Link, hash_of, seal
 from midgard_contracts.wire import records_subject
@@ -121,6 +122,28 @@ async def test_a_foreign_message_stops_the_reader_and_says_how_to_restore(bus, l
     await (await log.writer()).append(chain(1))
     await bus.streams.append(records_subject("main"), b"junk")
     with pytest.raises(DamagedLogError, match=r"message 3 .*midgard restore"):
+        await read(log)
+
+
+async def test_a_large_message_is_stored_as_a_zstandard_frame(bus, log):
+    lines = chain(5_000, 1)
+    await (await log.writer()).append(lines)
+    stored = await bus.streams.last(log.stream, records_subject("main"))
+    assert stored.headers["Midgard-Encoding"] == "zstd"
+    assert zstandard.decompress(stored.data) == b"\n".join(lines)
+    assert await read(log) == lines
+
+
+@pytest.mark.parametrize(
+    "payload",
+    [b"junk", zstandard.compress(b"torn" * 99)[:-2], zstandard.compress(bytes(2**20))],
+    ids=["no frame", "torn", "too large"],
+)
+async def test_a_bad_frame_stops_the_reader_and_says_how_to_restore(bus, log, payload):
+    await (await log.writer()).append(chain(1))
+    headers = {"Midgard-Encoding": "zstd", "Midgard-Head": f"2:{'0' * 64}"}
+    await bus.streams.append(records_subject("main"), payload, headers)
+    with pytest.raises(DamagedLogError, match=r"message 3 cannot be decompressed.*midgard restore"):
         await read(log)
 
 

@@ -5,6 +5,8 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import zstandard
+
 from midgard_contracts.records import WORLD_LOG
 from midgard_contracts.state.digest import state_digest
 from midgard_projections.database import open_database
@@ -40,7 +42,8 @@ class Model:
         lines, parts = [], []
         for message in self._streams[RECORDS].messages:
             part, _, of = message.headers.get("Midgard-Part", "1/1").partition("/")
-            parts[int(part) - 1 :] = [message.data]
+            unpack = zstandard.decompress if "Midgard-Encoding" in message.headers else bytes
+            parts[int(part) - 1 :] = [unpack(message.data)]
             if part == of and message.data:
                 lines += b"".join(parts).split(b"\n")
         return lines

@@ -20,7 +20,7 @@ from nats.js import JetStreamContext, api
 from midgard_services.bus.errors import BusError, bus_errors
 
 PULL_MESSAGES: Final = 512
-PULL_BYTES: Final = 4 * 1024 * 1024
+PULL_BYTES: Final = 2 * 1024 * 1024
 PULL_S: Final = 1
 SILENCE_S: Final = 2.0
 RETRY_S: Final = 0.1

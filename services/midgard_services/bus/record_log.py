@@ -1,13 +1,16 @@
 """A world's record log, on a JetStream stream.
 
 A message holds whole lines, or one part of a line too long for a message, or nothing: a new
-writer's claim. Its `Midgard-Head` header gives the log's head once the message is stored.
+writer's claim. Its `Midgard-Head` header gives the log's head once the message is stored. All but
+the smallest are compressed, which costs less than moving and syncing five times the bytes.
 """
 
 import secrets
 from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from typing import Final
+
+import zstandard
 
 from midgard_contracts.chain import EMPTY, Head, hash_of
 from midgard_contracts.wire import records_subject
@@ -18,6 +21,9 @@ from midgard_services.bus.fence import Fence, head_after, in_runs, writer_of
 from midgard_services.bus.reader import Stored
 
 _PART: Final = "Midgard-Part"
+_ENCODING: Final = "Midgard-Encoding"
+_ZSTD: Final = "zstd"
+_LEAST_COMPRESSED_BYTES: Final = 2_048
 _FENCE: Final = "Nats-Expected-Last-Sequence"
 _MAX_PROBES_KEPT: Final = 4_096
 
@@ -29,6 +35,7 @@ class RecordLog:
         self._subject = records_subject(world)
         self._streams = bus.streams
         self._probed: dict[int, int] = {}
+        self._decompressor = zstandard.ZstdDecompressor()
 
     async def create(self) -> None:
         await self._streams.create(self.stream, self._subject, "records")
@@ -98,11 +105,19 @@ class RecordLog:
 
     def _lines_after(self, position: int, message: Stored, parts: list[bytes]) -> list[bytes]:
         head = self._head_after(message)
-        lines = _lines_in(message, parts)
+        lines = _lines_in(self._decompressed(message), parts)
         before = head.position - len(lines)
         if before > position:
             raise self._damage(f"the record at position {position + 1} is missing")
         return lines[position - before :]
+
+    def _decompressed(self, message: Stored) -> Stored:
+        if _ENCODING not in message.headers:
+            return message
+        with suppress(zstandard.ZstdError):
+            if 0 < zstandard.frame_content_size(message.data) <= MAX_MESSAGE_BYTES:
+                return message._replace(data=self._decompressor.decompress(message.data))
+        raise self._damage(f"its message {message.sequence} cannot be decompressed")
 
     async def _seek(self, position: int) -> int:
         """The last sequence that a reader of the lines after `position` can skip."""
@@ -152,6 +167,7 @@ class RecordWriter:
         self.head = head
         self._log = log
         self._fence = Fence(log._streams, log._subject, _FENCE, secrets.token_hex(8), sequence)
+        self._compressor = zstandard.ZstdCompressor(level=1)
 
     @property
     def trouble(self) -> str:
@@ -167,13 +183,17 @@ class RecordWriter:
             data = b"\n".join(run)
             starts = range(0, len(data), MAX_MESSAGE_BYTES)
             for part, start in enumerate(starts, 1):
-                await self._fence.store(
+                await self._store(
                     data[start : start + MAX_MESSAGE_BYTES],
                     head if part == len(starts) else self.head,
                     {_PART: f"{part}/{len(starts)}"} if len(starts) > 1 else {},
-                    self._stored_as,
                 )
             self.head = head
+
+    async def _store(self, data: bytes, head: Head, headers: dict[str, str]) -> None:
+        if len(data) >= _LEAST_COMPRESSED_BYTES:
+            data, headers = self._compressor.compress(data), headers | {_ENCODING: _ZSTD}
+        await self._fence.store(data, head, headers, self._stored_as)
 
     async def _stored_as(self, error: BusError) -> int | None:
         try:

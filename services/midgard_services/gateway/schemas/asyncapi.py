@@ -71,7 +71,8 @@ _SUBJECTS: Final = (
              "The order log. The resolver answers on the subject that a batch names in `reply`.",
              wire.OrderBatch, wire.Answers),
     _Subject("records", wire.records_subject(_W),
-             "The record log. A message holds records as lines, or a part of one, or nothing.",
+             "The record log. A message holds records as lines, or a part of one, or nothing."
+             " With the header `Midgard-Encoding: zstd`, it is one Zstandard frame of that.",
              Record),
     _Subject("resolver", wire.resolver_subject(_W),
              "An empty request, which a resolver at work answers with nothing or with its trouble.",
