@@ -17,7 +17,7 @@ class _Family(NamedTuple):
     def sql(self, score: str, ms: str, is_present: bool) -> str:
         return self.query.format(
             score=score,
-            players="players" if is_present else f"players_at({ms})",
+            players="players" if is_present else "players_then",
             alliances=f"alliances_at({MAX_ID if is_present else ms})",
             week_ms=f"{ms} // {WEEK_MS} * {WEEK_MS}",
         )
@@ -62,6 +62,7 @@ _WEEKLY: Final = _Family(
 )
 _FAMILIES: Final = (_PLAYERS, _ALLIANCES, _WEEKLY)
 _FAMILY_OF: Final = {name: family for family in _FAMILIES for name in family.scores}
+_PLAYERS_THEN: Final = "WITH players_then AS (FROM players_at({}))"
 _RANKED: Final = "SELECT rank() OVER (ORDER BY score DESC) AS rank, * FROM ({})"
 
 LEADERBOARDS: Final = tuple(_FAMILY_OF)
@@ -75,6 +76,8 @@ def ranking(name: str, ms: int, is_present: bool, top: int | None = None) -> str
     """A query for rank, id, name and score. A rank needs no row below it, so `top` saves a sort."""
     family = _FAMILY_OF[name]
     scores = family.sql(family.scores[name], str(ms), is_present)
+    if not is_present:
+        scores = f"{_PLAYERS_THEN.format(ms)} {scores}"
     if top is not None:
         scores = f"FROM ({scores}) ORDER BY score DESC, id LIMIT {top}"
     return _RANKED.format(scores)
@@ -95,5 +98,6 @@ def leaderboard_function() -> str:
     return f"""
 -- A leaderboard at a game time. The boards are {names}.
 CREATE MACRO leaderboard_at(board, ms) AS TABLE
+{_PLAYERS_THEN.format("ms")}
 {_RANKED.format(" UNION ALL ".join(branches))} ORDER BY rank, id;
 """

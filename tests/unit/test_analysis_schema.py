@@ -32,6 +32,7 @@ KEYS = {
     "battles": "position, event_index",
     "battle_units": "position, event_index, side, village_id, unit",
     "resource_flows": "position, event_index, source, sink",
+    "resource_days": "day, source, sink",
     "unit_flows": "position, event_index, unit",
     "site_history": "position, x, y",
     "ownership_changes": "position, x, y",
@@ -184,6 +185,22 @@ def test_the_flows_add_up_to_each_villages_stock(played, db):
         )
         stocks = {village.id: getattr(village.stock, resource) / GRAINS for village in villages}
         assert dict(balances) == pytest.approx(stocks, abs=0.001)
+
+
+def test_the_daily_sums_are_those_of_the_flows(db):
+    summed = rows(
+        db,
+        f"""SELECT at_ms // {DAY_MS}, source, sink, source_id IS NULL, sink_id IS NULL,
+            sum(wood), sum(clay), sum(iron), sum(wheat)
+        FROM resource_flows GROUP BY ALL ORDER BY ALL""",
+    )
+
+    daily = rows(db, "FROM resource_days ORDER BY ALL")
+
+    assert {row[2] for row in daily} >= {"village", "upkeep", "overflow", "construction"}
+    assert [row[:5] for row in daily] == [row[:5] for row in summed]
+    for found, wanted in zip(daily, summed, strict=True):
+        assert found[5:] == pytest.approx(wanted[5:])
 
 
 def test_times_come_as_timestamps_too(played, db):

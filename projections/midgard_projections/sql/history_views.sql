@@ -97,6 +97,21 @@ FROM (
     FROM internal.settlements WHERE overflow IS NOT NULL
 );
 
+-- The sums of `resource_flows` for each day, which are far quicker to query. Its key is day, source
+-- and sink.
+CREATE VIEW resource_days AS SELECT
+    day,
+    source,  -- As in `resource_flows`.
+    sink,  -- As in `resource_flows`.
+    is_gain,  -- Whether the source is an origin, so that the world gained these.
+    is_loss,  -- Whether the sink is an end, so that the world lost these.
+    sum(grains[1]) / 3_600_000 AS wood,  -- The wood that moved.
+    sum(grains[2]) / 3_600_000 AS clay,  -- The clay that moved.
+    sum(grains[3]) / 3_600_000 AS iron,  -- The iron that moved.
+    sum(grains[4]) / 3_600_000 AS wheat  -- The wheat that moved.
+FROM internal.resource_days
+GROUP BY ALL;
+
 -- Every move of units from a source to a sink. Its key is position, event_index and unit.
 CREATE VIEW unit_flows AS SELECT
     position,

@@ -73,6 +73,26 @@ FROM (
     FROM segment.events WHERE type IN ('resources_moved', 'units_moved')
 );
 
+-- In grains, so that the sums are exact however history is cut into segments.
+CREATE TABLE segment.resource_days AS
+WITH settled AS (
+    SELECT
+        at_ms // 86_400_000 AS day, holder, sum(upkeep) AS upkeep,
+        [sum(produced.wood), sum(produced.clay), sum(produced.iron), sum(produced.wheat)] AS made,
+        [sum(overflow.wood), sum(overflow.clay), sum(overflow.iron), sum(overflow.wheat)] AS lost
+    FROM segment.settlements GROUP BY ALL
+)
+SELECT
+    at_ms // 86_400_000 AS day, source, sink, source_id IS NULL AS is_gain, sink_id IS NULL AS is_loss,
+    [
+        3_600_000 * sum(resources.wood), 3_600_000 * sum(resources.clay),
+        3_600_000 * sum(resources.iron), 3_600_000 * sum(resources.wheat)
+    ] AS grains
+FROM segment.transfers WHERE resources IS NOT NULL GROUP BY ALL
+UNION ALL SELECT day, 'production', holder, true, false, made FROM settled WHERE list_sum(made) > 0
+UNION ALL SELECT day, holder, 'upkeep', false, true, [0, 0, 0, upkeep] FROM settled WHERE upkeep > 0
+UNION ALL SELECT day, holder, 'overflow', false, true, lost FROM settled WHERE lost[1] IS NOT NULL;
+
 CREATE TABLE segment.battles AS
 SELECT position, event_index, at_ms, wall_us, e.*
 FROM (
