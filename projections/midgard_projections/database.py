@@ -57,7 +57,9 @@ def open_database(path: Path) -> DuckDBPyConnection:
     """Open the file to write it, or make it with empty tables."""
     is_new = not path.exists()
     # Commits and views are small: worker threads would cost more than they save.
-    connection = duckdb.connect(config={**NO_EXTENSIONS, "threads": 1})
+    connection = duckdb.connect(
+        config={**NO_EXTENSIONS, "threads": 1, "temp_directory": f"{path}.tmp"}
+    )
     try:
         connection.execute(f"ATTACH {literal(path)} AS projection (ROW_GROUP_SIZE {_ROW_GROUP})")
         connection.execute(_USE)
