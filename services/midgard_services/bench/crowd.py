@@ -13,7 +13,7 @@ from midgard_services.bench.result import BenchError, Figure, at_least, at_most,
 from midgard_services.bench.rig import Rig
 from midgard_services.bench.twins import Twins
 
-# Long enough for a world of either size to take several snapshots.
+# Long enough for a world of either size to take a snapshot.
 _PLAYED_MS: Final = 10 * HOUR_MS
 _MEMORY_AIM_MB: Final = 500
 

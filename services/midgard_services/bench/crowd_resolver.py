@@ -15,6 +15,7 @@ from midgard_contracts.state.snapshot import decode_snapshot, pack
 from midgard_services.resolver.engine import Engine
 from midgard_services.resolver.keys import KeyMemory
 from midgard_services.resolver.replica import Replica
+from midgard_services.server.lifetime import collect_garbage_seldom
 
 
 class Cost(msgspec.Struct):
@@ -28,6 +29,7 @@ class Cost(msgspec.Struct):
 
 
 def _resolve(state: Path, orders: Path) -> Cost:
+    collect_garbage_seldom()
     world, keys = decode_snapshot(state.read_bytes())
     replica = Replica(world, msgspec.msgpack.decode(keys, type=KeyMemory))
     del keys

@@ -24,8 +24,12 @@ def run_process(main: Callable[[asyncio.Event], Coroutine[Any, Any, None]]) -> N
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
         await main(stop)
 
-    gc.set_threshold(_YOUNG_OBJECTS)
+    collect_garbage_seldom()
     uvloop.run(with_signals())
+
+
+def collect_garbage_seldom() -> None:
+    gc.set_threshold(_YOUNG_OBJECTS)
 
 
 def end_with_parent() -> None:
