@@ -7,7 +7,7 @@ import socket
 import stat
 import subprocess
 import sys
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from urllib.parse import urlsplit
 
 import nats
@@ -24,6 +24,7 @@ from midgard_services.broker import (
     running_url,
     serverlock,
 )
+from midgard_services.bus import BusError, connection
 
 # An owner that gets kill -9: when its server is ready, or the moment that it has spawned it.
 DOOMED_OWNER = """
@@ -193,13 +194,23 @@ async def test_the_password_is_only_in_private_files(folder):
 
 
 @pytest.mark.parametrize("credentials", ["midgard:wrong@", ""])
-async def test_a_client_without_the_password_is_refused(folder, credentials):
-    async with PrivateBroker(folder.broker) as broker:
-        client = nats.NATS()
+async def test_a_client_without_the_password_is_refused(folder, credentials, monkeypatch):
+    monkeypatch.setattr(connection, "CONNECT_TIMEOUT_S", 1.5)
+    async with PrivateBroker(folder.broker) as broker, AsyncExitStack() as stack:
         url = f"nats://{credentials}127.0.0.1:{urlsplit(broker.url).port}"
-        with pytest.raises(nats.errors.Error, match="Authorization Violation"):
-            await client.connect(url, allow_reconnect=False)
-        await client.close()
+        with pytest.raises(BusError, match="Authorization Violation"):
+            await stack.enter_async_context(connection.connect(url, "test"))
+
+
+async def test_a_reset_does_not_hide_why_the_broker_refused(monkeypatch):
+    async def be_refused_and_then_reset(client, error_cb, **options):
+        await error_cb(nats.errors.Error("Authorization Violation"))
+        await error_cb(ConnectionResetError())
+        raise TimeoutError
+
+    monkeypatch.setattr(nats.NATS, "connect", be_refused_and_then_reset)
+    with pytest.raises(BusError, match="Authorization Violation"):
+        await AsyncExitStack().enter_async_context(connection.connect("nats://127.0.0.1", "test"))
 
 
 async def test_a_server_that_cannot_start_says_why(folder):

@@ -178,7 +178,9 @@ async def connect(url: str, name: str) -> AsyncIterator[Bus]:
     errors: list[Exception] = []
 
     async def note_error(error: Exception) -> None:
-        errors[:] = [error]
+        # A server that refuses us hangs up, and the reset may overtake its reason.
+        if not (errors and isinstance(error, ConnectionResetError | BrokenPipeError)):
+            errors[:] = [error]
         await note_client_error(error)
 
     async def note_away() -> None:
