@@ -209,7 +209,10 @@ async def test_it_stands_still_while_its_world_is_paused(site):
     assert (await site.view())["picture"]["tick"] == stopped["changes"]["tick"]
 
     await site.tell({"type": "resume_world"}, operator="operator")
-    assert (await frames.get())["changes"]["tick"] == stopped["changes"]["tick"] + 1
+    # After a pause shorter than a tick, the first frame only says that it runs again.
+    tick = stopped["changes"]["tick"]
+    moved = await frame_where(frames, lambda frame: frame["changes"]["tick"] != tick)
+    assert moved["changes"]["tick"] == tick + 1
 
 
 async def test_two_copies_agree_on_one_host_and_a_death_undoes_nothing_that_was_shown(site):
