@@ -213,6 +213,18 @@ async def test_a_reset_does_not_hide_why_the_broker_refused(monkeypatch):
         await AsyncExitStack().enter_async_context(connection.connect("nats://127.0.0.1", "test"))
 
 
+async def test_connecting_gives_up_even_if_the_client_swallows_a_cancellation(monkeypatch):
+    async def retry_for_ever(client, **options):
+        with suppress(asyncio.CancelledError):
+            await asyncio.Future()
+        await asyncio.Future()
+
+    monkeypatch.setattr(nats.NATS, "connect", retry_for_ever)
+    monkeypatch.setattr(connection, "CONNECT_TIMEOUT_S", 0.01)
+    with pytest.raises(BusError, match="Cannot connect to NATS: no answer"):
+        await AsyncExitStack().enter_async_context(connection.connect("nats://127.0.0.1", "test"))
+
+
 async def test_a_server_that_cannot_start_says_why(folder):
     folder.broker.mkdir(parents=True)
     (folder.broker / "store").touch()

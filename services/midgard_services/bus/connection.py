@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from itertools import count
 from typing import Final
 
+import anyio
 import nats
 import structlog
 from nats.aio.client import Client
@@ -193,7 +194,8 @@ async def connect(url: str, name: str) -> AsyncIterator[Bus]:
 
     access = Access.to(url)
     try:
-        async with asyncio.timeout(CONNECT_TIMEOUT_S):
+        # The client retries for ever, and can swallow a cancellation. anyio repeats it.
+        with anyio.fail_after(CONNECT_TIMEOUT_S):
             await client.connect(
                 **access.options(name),
                 user=access.user,
