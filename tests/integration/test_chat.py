@@ -73,7 +73,7 @@ class Listener:
         self.identity, self.frames = SimpleNamespace(viewer=Viewer(player)), []
 
     def offer(self, position, frame):
-        self.frames.append(json.loads(frame)["type"])
+        self.frames.append(json.loads(frame[frame.index(b'{"') :])["type"])
 
 
 async def test_a_message_that_an_expulsion_overtakes_does_not_reach_the_expelled():

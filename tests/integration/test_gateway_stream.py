@@ -6,6 +6,7 @@ from contextlib import suppress
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from midgard_services.gateway.stream import hub
 from midgard_services.worlds import WorldCard, post_card
 from tests.lone_gateway import bearer, next_frame, staged
 from tests.scripted_log import RULES, SALT, SEED
@@ -187,6 +188,28 @@ async def test_a_slow_reader_is_dropped_alone_and_can_resume(stage):
 
     assert last["code"] == "slow_reader"
     assert positions(read + rest) == sent
+
+
+async def test_public_frames_in_a_rest_go_out_in_order_with_the_readers_own(stage, monkeypatch):
+    monkeypatch.setattr(hub, "BROADCAST_REST_S_PER_VIEWER", 3_600)
+    async with stage.gateway() as gateway:
+        stream = await gateway.stream(await stage.token(ATTACKER))
+        first = stage.log.join(10, 1, -2)
+        await stage.store()
+        assert positions(await records_until(stream, first)) == [first]
+        sent = [stage.log.join(11, 2, -2), stage.log.join(12, 3, -2), battle(stage)]
+        await stage.store()
+        assert positions(await records_until(stream, sent[-1])) == sent
+
+
+async def test_public_frames_in_a_rest_go_out_at_its_end(stage, monkeypatch):
+    monkeypatch.setattr(hub, "BROADCAST_REST_S_PER_VIEWER", 0.1)
+    async with stage.gateway(heartbeat_s=3_600) as gateway:
+        stream = await gateway.stream(await stage.token(BYSTANDER))
+        for n in range(3):
+            position = stage.log.join(10 + n, n, -2)
+            await stage.store()
+            assert positions(await records_until(stream, position)) == [position]
 
 
 async def test_open_streams_are_bounded(stage):

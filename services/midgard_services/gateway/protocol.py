@@ -7,10 +7,37 @@ a packet, and wakes the client.
 import asyncio
 from typing import Any, Final, cast
 
+from starlette.websockets import WebSocket
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.utils import ClientDisconnected
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.frames import Frame, Opcode
 
 # The transport must see a large write at once, as it is what holds a writer back.
 MAX_HELD_BYTES: Final = 16 * 1024
+_FRAMED: Final = "midgard.framed"
+
+
+def framed(text: bytes) -> bytes:
+    """A text message as it goes on the wire. With no compression, that is the same for all."""
+    return Frame(Opcode.TEXT, text).serialize(mask=False)
+
+
+async def send_framed(socket: WebSocket, frames: bytes) -> None:
+    await socket.send({"type": "websocket.send", _FRAMED: frames})
+
+
+class SocketProtocol(WebSocketsSansIOProtocol):
+    """Also takes messages that are framed already, any number of them at once."""
+
+    async def send(self, message: Any) -> None:
+        if _FRAMED not in message:
+            await super().send(message)
+            return
+        await self.writable.wait()
+        if self.disconnected or self.close_sent:
+            raise ClientDisconnected
+        self.transport.write(message[_FRAMED])
 
 
 class HttpProtocol(HttpToolsProtocol):

@@ -17,7 +17,7 @@ from midgard_services.gateway.activity import Activity
 from midgard_services.gateway.app import build_app
 from midgard_services.gateway.listening import BACKLOG
 from midgard_services.gateway.parts import Gateway
-from midgard_services.gateway.protocol import HttpProtocol
+from midgard_services.gateway.protocol import HttpProtocol, SocketProtocol
 from midgard_services.gateway.settings import GatewaySettings
 from midgard_services.gateway.stream.hubs import Hubs
 from midgard_services.gateway.throttle import Throttle
@@ -83,7 +83,7 @@ def _config(app: ASGIApp, settings: GatewaySettings) -> uvicorn.Config:
         interface="asgi3",
         lifespan="off",
         http=HttpProtocol,
-        ws="websockets-sansio",
+        ws=SocketProtocol,
         ws_max_size=_MAX_CLIENT_FRAME_BYTES,
         ws_per_message_deflate=False,
         log_config=None,

@@ -1,4 +1,4 @@
-"""Cursors, and the frames that carry them."""
+"""Cursors, and the frames that carry them, ready for the wire."""
 
 import re
 from typing import Final
@@ -13,6 +13,7 @@ from midgard_contracts.records import Record
 from midgard_contracts.views import Heartbeat, RecordFrame
 from midgard_contracts.visibility import Viewer, visible_events
 from midgard_services.chat import Said
+from midgard_services.gateway.protocol import framed
 
 _CURSOR: Final = re.compile(r"(?:([0-9]{1,16})-)?([0-9]{1,16})")
 
@@ -33,24 +34,24 @@ def parse_cursor(text: str) -> Cursor:
     raise ProblemError("invalid_request", detail)
 
 
-def record_frame(record: Record, viewer: Viewer, epoch: int) -> str | None:
+def record_frame(record: Record, viewer: Viewer, epoch: int) -> bytes | None:
     """None if the viewer sees nothing of the record. `epoch` is the world's present one."""
     events = visible_events(record.events, viewer)
     if not events:
         return None
     cursor = f"{epoch}-{record.position}"
     frame = RecordFrame(cursor, record.epoch, record.position, record.at_ms, record.hash, events)
-    return msgspec.json.encode(frame).decode()
+    return _framed(frame)
 
 
-def heartbeat_frame(epoch: int, position: int) -> str:
-    return msgspec.json.encode(Heartbeat(f"{epoch}-{position}", epoch, position)).decode()
+def heartbeat_frame(epoch: int, position: int) -> bytes:
+    return _framed(Heartbeat(f"{epoch}-{position}", epoch, position))
 
 
-def chat_frame(said: Said, epoch: int, position: int) -> str:
+def chat_frame(said: Said, epoch: int, position: int) -> bytes:
     head = (f"{epoch}-{position}", epoch, position, said.audience.alliance)
     frame = ChatFrame(*head, said.message) if said.message else NoticesFrame(*head, said.notices)
-    return msgspec.json.encode(frame).decode()
+    return _framed(frame)
 
 
 def history_changed() -> ProblemError:
@@ -59,3 +60,7 @@ def history_changed() -> ProblemError:
         "The cursor is not from this world's present history, as happens after a restore."
         " Read the views again, and connect with their `position` as `after`.",
     )
+
+
+def _framed(frame: Struct) -> bytes:
+    return framed(msgspec.json.encode(frame))

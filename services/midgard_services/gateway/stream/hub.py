@@ -22,6 +22,9 @@ from midgard_services.gateway.stream.frames import (
 )
 from midgard_services.gateway.stream.reader import Reader
 
+# A public frame costs a write to every stream. Those that come in the rest after one go out
+# together, or sooner with a frame of the reader's own.
+BROADCAST_REST_S_PER_VIEWER: Final = 100e-6
 _OPERATOR: Final = Viewer(operator=True)
 _RECORDS_A_TURN: Final = 100
 
@@ -36,6 +39,8 @@ class Hub:
         self._readers: dict[Viewer, set[Reader]] = {}
         # The position at which each player last left an alliance.
         self._left_at: dict[int, int] = {}
+        self._broadcasting: asyncio.TimerHandle | None = None
+        self._rests_until = 0.0
 
     def add(self, reader: Reader) -> None:
         self._readers.setdefault(reader.identity.viewer, set()).add(reader)
@@ -74,7 +79,7 @@ class Hub:
                             position = max(self.position, reader.first - 1)
                             reader.offer(position + 1, chat_frame(said, self.epoch, position))
 
-    async def missed(self, reader: Reader, until: int) -> AsyncGenerator[str]:
+    async def missed(self, reader: Reader, until: int) -> AsyncGenerator[bytes]:
         """The frames up to `until`, the hub's position when the reader was added."""
         if until >= reader.first:
             viewer = reader.identity.viewer
@@ -103,7 +108,20 @@ class Hub:
             for viewer, readers in self._readers.items():
                 if viewer not in insiders:
                     for reader in readers:
-                        reader.offer(record.position, frame)
+                        reader.keep(record.position, frame)
+            self._broadcast_soon()
+
+    def _broadcast_soon(self) -> None:
+        if self._broadcasting is None:
+            self._broadcasting = asyncio.get_running_loop().call_at(
+                self._rests_until, self._broadcast
+            )
+
+    def _broadcast(self) -> None:
+        for reader in self.readers():
+            reader.wake()
+        rest_s = BROADCAST_REST_S_PER_VIEWER * len(self._readers)
+        self._broadcasting, self._rests_until = None, asyncio.get_running_loop().time() + rest_s
 
 
 async def _records(batches: AsyncGenerator[list[bytes]]) -> AsyncGenerator[Record]:

@@ -5,6 +5,7 @@ from collections import deque
 
 from midgard_contracts.errors import Problem, problem
 from midgard_services.accounts import Identity
+from midgard_services.gateway.protocol import MAX_HELD_BYTES
 
 
 class Reader:
@@ -14,31 +15,43 @@ class Reader:
         self.identity = identity
         self.first = first
         self.ended: asyncio.Future[Problem] = asyncio.get_running_loop().create_future()
-        self._room = max_unsent_bytes
-        self._unsent: deque[str] = deque()
-        self._arrived = asyncio.Event()
+        self._max_unsent_bytes = max_unsent_bytes
+        self._unsent: deque[bytes] = deque()
+        self._unsent_bytes = 0
+        self._woken = asyncio.Event()
 
-    def offer(self, position: int, frame: str) -> None:
-        """Never waits, so that no reader can hold up another."""
+    def offer(self, position: int, frame: bytes) -> None:
+        self.keep(position, frame)
+        self.wake()
+
+    def keep(self, position: int, frame: bytes) -> None:
+        """To be sent once it is woken. It never waits, so no reader can hold up another."""
         if position < self.first or self.ended.done():
             return
-        if self._room <= 0:
+        if self._unsent_bytes >= self._max_unsent_bytes:
             detail = "Frames were read too slowly. Connect again with the last cursor as `after`."
             self.end(problem("slow_reader", detail))
             return
-        self._room -= len(frame)
+        self._unsent_bytes += len(frame)
         self._unsent.append(frame)
-        self._arrived.set()
+
+    def wake(self) -> None:
+        if self._unsent:
+            self._woken.set()
 
     def end(self, why: Problem) -> None:
         if not self.ended.done():
             self._unsent.clear()
             self.ended.set_result(why)
 
-    async def next_frame(self) -> str:
+    async def next_frames(self) -> bytes:
         while not self._unsent:
-            self._arrived.clear()
-            await self._arrived.wait()
-        frame = self._unsent.popleft()
-        self._room += len(frame)
-        return frame
+            self._woken.clear()
+            await self._woken.wait()
+        if self._unsent_bytes > MAX_HELD_BYTES:
+            frames = self._unsent.popleft()
+        else:
+            frames = b"".join(self._unsent)
+            self._unsent.clear()
+        self._unsent_bytes -= len(frames)
+        return frames

@@ -13,6 +13,7 @@ from midgard_contracts.errors import Problem, ProblemError
 from midgard_contracts.views import ErrorFrame, StreamQuery
 from midgard_services.gateway.exchange import Call
 from midgard_services.gateway.parts import Gateway
+from midgard_services.gateway.protocol import send_framed
 from midgard_services.gateway.stream.frames import parse_cursor
 from midgard_services.gateway.stream.hub import Hub
 from midgard_services.gateway.stream.hubs import TOKEN_ENDED, log_away
@@ -70,9 +71,9 @@ async def _send_frames(socket: WebSocket, hub: Hub, reader: Reader, joined_at: i
     try:
         async with aclosing(hub.missed(reader, joined_at)) as missed:
             async for frame in missed:
-                await socket.send_text(frame)
+                await send_framed(socket, frame)
         while True:
-            await socket.send_text(await reader.next_frame())
+            await send_framed(socket, await reader.next_frames())
     except _GONE:
         return
     except ProblemError as error:
