@@ -23,6 +23,13 @@ class Grid(Struct, frozen=True, gc=False):
         row, column = divmod(tile - 1, 2 * self.radius + 1)
         return column - self.radius, self.radius - row
 
+    def window(self, x: int, y: int, reach: int) -> list[range]:
+        """The tiles of a square around x, y that are on the map, a row at a time."""
+        edge = self.radius
+        west, east = max(x - reach, -edge), min(x + reach, edge)
+        rows = range(min(y + reach, edge), max(y - reach, -edge) - 1, -1)
+        return [range(self.tile(west, row), self.tile(east, row) + 1) for row in rows]
+
 
 def distance_squared(x: int, y: int, other_x: int, other_y: int) -> int:
     return (x - other_x) ** 2 + (y - other_y) ** 2

@@ -293,7 +293,7 @@ class MarchesView(View, frozen=True):
     next_offset: int | None
 
 
-class CellView(Struct, frozen=True, omit_defaults=True):
+class CellView(Struct, frozen=True, omit_defaults=True, gc=False):
     """On a held oasis, `village_id` and `player_id` name its holder."""
 
     x: int

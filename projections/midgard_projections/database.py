@@ -87,10 +87,6 @@ def cursor_of(connection: DuckDBPyConnection) -> DuckDBPyConnection:
     return connection.cursor().execute(_USE)
 
 
-def open_read_only(path: Path) -> DuckDBPyConnection:
-    return duckdb.connect(path, read_only=True, config={**NO_EXTENSIONS})
-
-
 def head_of(connection: DuckDBPyConnection) -> Head:
     [(position, digits)] = connection.execute("SELECT position, hash FROM internal.head").fetchall()
     return Head(position, digits)

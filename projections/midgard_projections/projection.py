@@ -20,6 +20,8 @@ FULL_BACKLOG: Final = 16_384
 # DuckDB unnests a long JSON array at a higher cost for each row.
 _ROWS_PER_BATCH: Final = 8_192
 
+_encode: Final = msgspec.json.Encoder().encode
+
 
 class Changes(Struct, frozen=True):
     """One transaction: JSON arrays of rows, each with its table's name, up to `head`.
@@ -42,7 +44,7 @@ class Projection:
         self._reader = ChainReader(Record, world.head if world else EMPTY)
         self._taken = written
         self._versions: Versions | None = None
-        self._records: list[rows.RecordRow] = []
+        self._records: list[msgspec.Raw] = []
         self._reports: list[rows.ReportRow] = []
         self.public_marches: set[int] = set()
         if world:
@@ -83,7 +85,7 @@ class Projection:
         world = self.world
         tables = {**self._versions.take(), "records": self._records, "reports": self._reports}
         batches = [
-            (name, msgspec.json.encode(table[start : start + _ROWS_PER_BATCH]))
+            (name, _encode(table[start : start + _ROWS_PER_BATCH]))
             for name, table in tables.items()
             for start in range(0, len(table), _ROWS_PER_BATCH)
         ]
@@ -98,7 +100,8 @@ class Projection:
             self.public_marches.discard(march.id)
 
     def _note_history(self, record: Record) -> None:
-        self._records.append(rows.record_row(record))
+        # Encoded one by one, since a whole backlog at once would hold up the views.
+        self._records.append(msgspec.Raw(_encode(rows.record_row(record))))
         for index, event in enumerate(record.events):
             if type(event) in REPORTED and (reports := reports_of(event)):
                 tag = str(event.__struct_config__.tag)

@@ -1,5 +1,6 @@
 """The views that DuckDB answers. Each names the position of its rows, read in one transaction."""
 
+from itertools import chain
 from typing import Any, Final
 
 import msgspec
@@ -18,6 +19,7 @@ from midgard_projections.database import STAMP, transaction
 from midgard_projections.paging import page
 from midgard_projections.rankings import LEADERBOARDS, is_weekly, ranking
 from midgard_projections.rows import Terrain
+from midgard_projections.standings import unranked
 
 _POSITION_AT: Final = "SELECT max(position) FROM internal.records WHERE at_ms <= ?"
 
@@ -32,7 +34,8 @@ _SITES_IN_WINDOW: Final = """
     SELECT x, y, kind, oasis_type, animals, village_id, name, population, player_id, player_name,
         alliance_id, alliance_tag
     FROM {map}
-    WHERE x BETWEEN {west} AND {east} AND y BETWEEN {south} AND {north}
+    WHERE x BETWEEN {x} - {radius} AND {x} + {radius}
+        AND y BETWEEN {y} - {radius} AND {y} + {radius}
 """
 # DuckDB writes the JSON, so that ten thousand rows do not pass through Python.
 _ATLAS: Final = """
@@ -122,21 +125,19 @@ def map_view(
 ) -> views.MapView:
     """The window's cells that are on the map, in reading order."""
     grid = terrain.grid
-    west, east = _span(query.x, query.radius, grid.radius)
-    south, north = _span(query.y, query.radius, grid.radius)
-    window = {"west": west, "east": east, "south": south, "north": north}
+    window = {"x": query.x, "y": query.y, "radius": query.radius}
     statement = _SITES_IN_WINDOW.format(map=_map_at(query.at_ms), **window)
     stamp, rows = _read(connection, statement, at_ms=query.at_ms)
     sites = {grid.tile(row[0], row[1]): row for row in rows}
     cells = []
     # Most cells are empty, and working them out is several times quicker than joining `terrain`.
-    for y in range(north, south - 1, -1):
-        for tile, x in enumerate(range(west, east + 1), grid.tile(west, y)):
-            zone, reserved = terrain.rules.zone_at(x, y), tile in terrain.reserved
-            if site := sites.get(tile):
-                cells.append(_site_view(site, zone, reserved, standpoint))
-            else:
-                cells.append(views.CellView(x, y, "empty", zone, reserved))
+    for tile in chain.from_iterable(grid.window(query.x, query.y, query.radius)):
+        x, y = grid.cell(tile)
+        zone, reserved = terrain.rules.zone_at(x, y), tile in terrain.reserved
+        if site := sites.get(tile):
+            cells.append(_site_view(site, zone, reserved, standpoint))
+        else:
+            cells.append(views.CellView(x, y, "empty", zone, reserved))
     return views.MapView(*stamp, cells)
 
 
@@ -166,7 +167,7 @@ def leaderboard_view(
     )
     stamp, rows = _read(connection, statement, at_ms=query.at_ms)
     if query.find and not rows:
-        raise ProblemError("not_found", f"{query.find} has no rank on `{query.name}`.")
+        raise unranked(query)
     paging = msgspec.structs.replace(query, offset=rows[0][0]) if rows else query
     ranked, next_offset = page([views.LeaderboardRow(*row[1:]) for row in rows], paging)
     return views.LeaderboardView(*stamp, query.name, ranked, next_offset)
@@ -223,10 +224,6 @@ def _site_view(
         alliance_tag=tag,
         relation=standpoint.relation(player, alliance) if standpoint and player else None,
     )
-
-
-def _span(middle: int, radius: int, edge: int) -> tuple[int, int]:
-    return max(middle - radius, -edge), min(middle + radius, edge)
 
 
 def _read(

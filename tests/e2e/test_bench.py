@@ -45,7 +45,7 @@ def archive(tmp_path_factory):
 
 def test_a_full_run_measures_servers_of_its_own_and_leaves_nothing_behind(cache, tmp_path):
     (scratch := tmp_path / "scratch").mkdir()
-    tiny = ("--players", 12, "--days", 1, "--seconds", 0.1)
+    tiny = ("--players", 12, "--days", 1, "--seconds", 0.1, "--rate", 100)
 
     ran = midgard("bench", "--json", *tiny, TMPDIR=scratch, MIDGARD_NATS="not a URL")
 
@@ -57,6 +57,7 @@ def test_a_full_run_measures_servers_of_its_own_and_leaves_nothing_behind(cache,
         assert 0 < figures[f"{name}_p50_ms"] <= figures[f"{name}_p99_ms"]
     assert figures["projection_lag_p50_ms"] <= figures["projection_lag_p99_ms"]
     assert figures["players"] == figures["streams_open"] == figures["crowd_1x_players"] == 12
+    assert (figures["rate"], figures["streams_sent"]) == (100, 10)
     assert figures["crowd_10x_players"] == 120
     assert (figures["landing_armies"], figures["landing_in_order"]) == (60, 1)
     assert figures.keys() >= {"resolver_memory_mb", "bytes_per_order", "idle_cpu_percent"}

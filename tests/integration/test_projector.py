@@ -12,14 +12,22 @@ from midgard_contracts import views
 from midgard_contracts.analysis import RunSql, SqlQuery
 from midgard_contracts.events.marches import MarchThwarted
 from midgard_contracts.events.players import PlayerJoined
+from midgard_contracts.state import snapshot
+from midgard_contracts.values import MAX_ID
 from midgard_contracts.visibility import PUBLIC, Viewer
 from midgard_contracts.wire import Reply, ViewRequest, views_subject
-from midgard_projections import queries
 from midgard_projections.database import DatabaseLockedError, remove_database
 from midgard_projections.writer import project
 from midgard_services.analysts import RemoteAnalyst
 from midgard_services.bus import RecordLog, connect
-from midgard_services.projector import ProjectorError, answers, cache, follower, run_projector
+from midgard_services.projector import (
+    ProjectorError,
+    answers,
+    cache,
+    follower,
+    run_projector,
+    scoreboard,
+)
 from tests.kit import Game, bare
 from tests.scripted_log import ScriptedLog
 
@@ -71,8 +79,9 @@ class Stage:
         assert status == 200, body
         return body
 
-    async def ranked(self, **options):
-        view = await self.view(views.LeaderboardQuery("population", **options))
+    async def ranked(self, at_ms=MAX_ID, **options):
+        """By DuckDB's rows, unless `at_ms` is None."""
+        view = await self.view(views.LeaderboardQuery("population", at_ms, **options))
         return [row["id"] for row in view["rows"]]
 
     async def sql(self, query, **options):
@@ -156,31 +165,42 @@ async def test_a_played_game_shows_in_every_view(stage):
 
 async def test_only_a_view_that_waits_for_rows_hurries_a_commit(stage, log, monkeypatch):
     monkeypatch.setattr(follower, "COMMIT_EVERY_S", 3_600)
+    monkeypatch.setattr(follower, "FRESH_S", 3_600)
     await stage.store(log.lines)
     async with stage.projector():
         position = log.join(3, 3, 5, population=30)
         await stage.store(log.lines)
         assert (await stage.view(views.WorldQuery(min_position=position)))["players"] == 3
-        assert (await stage.view(views.MapQuery()))["position"] == position - 1
+        assert await stage.ranked(None, min_position=position) == [3, 2, 1]
+        for radius, shown in ((15, position), (16, position - 1)):
+            assert (await stage.view(views.MapQuery(radius=radius)))["position"] == shown
         assert await stage.ranked(min_position=position) == [3, 2, 1]
 
 
-async def test_a_leaderboards_page_is_read_once_for_each_commit(stage, log, monkeypatch):
-    reads, read = [], queries.leaderboard_view
-
-    def noting(connection, query, now_ms):
-        reads.append(query.limit)
-        return read(connection, query, now_ms)
-
-    monkeypatch.setattr(queries, "leaderboard_view", noting)
+async def test_rows_that_are_not_fresh_are_committed_before_they_are_read(stage, log, monkeypatch):
+    monkeypatch.setattr(follower, "COMMIT_EVERY_S", 3_600)
+    monkeypatch.setattr(follower, "FRESH_S", 0)
     await stage.store(log.lines)
     async with stage.projector():
-        assert await stage.ranked(limit=9) == await stage.ranked(limit=9, min_position=1) == [2, 1]
-        assert await stage.ranked(limit=1) == [2]
         position = log.join(3, 3, 5, population=30)
         await stage.store(log.lines)
-        assert await stage.ranked(limit=9, min_position=position) == [3, 2, 1]
-    assert reads == [9, 1, 9]
+        await stage.view(views.WorldQuery(min_position=position))
+        assert await stage.ranked() == [3, 2, 1]
+
+
+@pytest.mark.parametrize(("kept_s", "shown"), [(3_600, [2, 1]), (0, [3, 2, 1])])
+async def test_standings_are_kept_a_while_unless_newer_are_asked_for(
+    stage, log, monkeypatch, kept_s, shown
+):
+    monkeypatch.setattr(scoreboard, "KEPT_S_PER_PLAYER", kept_s)
+    await stage.store(log.lines)
+    async with stage.projector():
+        assert await stage.ranked(None) == [2, 1]
+        position = log.join(3, 3, 5, population=30)
+        await stage.store(log.lines)
+        await stage.view(views.WorldQuery(min_position=position))
+        assert await stage.ranked(None) == shown
+        assert await stage.ranked(None, min_position=position) == [3, 2, 1]
 
 
 async def test_waits_and_waiters_are_bounded_and_bad_requests_are_named(stage, log, monkeypatch):
@@ -232,8 +252,8 @@ MISHAPS = {
 
 @pytest.mark.parametrize(("mishap", "resumes_at"), MISHAPS.values(), ids=MISHAPS)
 async def test_a_restart_keeps_only_what_fits_the_log(stage, log, monkeypatch, mishap, resumes_at):
-    monkeypatch.setattr(follower, "SNAPSHOT_EVERY_RECORDS", 3)
-    monkeypatch.setattr(follower, "SNAPSHOT_RECORDS_PER_ENTITY", 0)
+    monkeypatch.setattr(snapshot, "LEAST_INTERVAL", 3)
+    monkeypatch.setattr(snapshot, "RECORDS_PER_ENTITY", 0)
     await stage.store(log.lines)
     async with stage.projector():
         position = log.battle(1, 2, survivors={})
@@ -344,7 +364,7 @@ async def test_a_rebuild_mends_the_rows_while_records_arrive_and_views_are_answe
     stage.folder.mkdir()
     project(log.lines, stage.database)
     with closing(duckdb.connect(stage.database)) as connection:
-        connection.execute("UPDATE internal.players SET population = -population")
+        connection.execute("UPDATE internal.player_history SET population = -population")
     async with stage.projector() as logged:
         assert await stage.ranked() == [1, 2]
         analyst = RemoteAnalyst(stage.bus, WORLD)

@@ -10,11 +10,12 @@ from structlog.testing import capture_logs
 from midgard_contracts.commands import AnyCommand
 from midgard_contracts.records import WORLD_LOG, Order, Record
 from midgard_contracts.ruleset.files import ruleset_from
+from midgard_contracts.state import snapshot
 from midgard_contracts.values import HOUR_MS
 from midgard_contracts.wire import Answers, OrderBatch, orders_subject
 from midgard_services.audit import audit_logs
 from midgard_services.bus import OrderLog, RecordLog, SnapshotStore, connect
-from midgard_services.resolver import clerk, replica, rulebook
+from midgard_services.resolver import clerk, rulebook
 from midgard_services.resolver.genesis import creation_order
 from midgard_services.resolver.service import run_resolver
 from midgard_services.worlds import WorldError, create_world, import_world
@@ -198,8 +199,8 @@ async def test_a_message_that_is_no_order_is_put_on_record_and_stops_nothing(sta
 @pytest.mark.parametrize("damage", [None, b"not a snapshot"])
 async def test_a_restart_uses_the_snapshot_unless_it_is_damaged(stage, monkeypatch, damage):
     await stage.create()
-    monkeypatch.setattr(replica, "SNAPSHOT_EVERY_RECORDS", 10)
-    monkeypatch.setattr(replica, "SNAPSHOT_RECORDS_PER_ENTITY", 0)
+    monkeypatch.setattr(snapshot, "LEAST_INTERVAL", 10)
+    monkeypatch.setattr(snapshot, "RECORDS_PER_ENTITY", 0)
     saved, save = asyncio.Event(), SnapshotStore.save
 
     async def save_and_tell(store, data):

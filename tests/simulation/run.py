@@ -12,10 +12,10 @@ from unittest.mock import patch
 import structlog
 
 from midgard_contracts.ruleset.files import ruleset_from
+from midgard_contracts.state import snapshot
 from midgard_services.bus import record_log
 from midgard_services.concurrency import task_group
-from midgard_services.projector import follower
-from midgard_services.resolver import clerk, replica, scribe
+from midgard_services.resolver import clerk, scribe
 from midgard_services.resolver.genesis import creation_order
 from midgard_services.server.hosting import keep_running
 from midgard_services.worlds import WorldCard, create_world
@@ -176,8 +176,8 @@ def _small_sizes(dice):
         (clerk, "FULL_BYTES", dice.choice((1, 500_000))),
         (scribe, "STEPS_A_TURN", 1),
         (scribe, "STEPS_A_WRITE", dice.choice((1, 3, 144))),
-        *((module, "SNAPSHOT_EVERY_RECORDS", 12) for module in (replica, follower)),
-        *((module, "SNAPSHOT_RECORDS_PER_ENTITY", 0) for module in (replica, follower)),
+        (snapshot, "LEAST_INTERVAL", 12),
+        (snapshot, "RECORDS_PER_ENTITY", 0),
     ]
     with ExitStack() as stack:
         for size in sizes:

@@ -10,7 +10,7 @@ from midgard_contracts import views
 from midgard_contracts.values import HOUR_MS
 from midgard_contracts.visibility import Viewer
 from midgard_projections import queries
-from midgard_projections.database import open_read_only
+from midgard_projections.database import open_database
 from midgard_projections.rankings import LEADERBOARDS
 from midgard_projections.rows import terrain_of
 from midgard_services.archive import write_archive
@@ -60,7 +60,7 @@ def test_an_erased_player_is_anonymous_in_sql_and_in_every_stored_view(game, tmp
     with closing(edition_of(game.lines, tmp_path)) as db:
         analysed = everything(db)
         assert rows(db, "SELECT name FROM players_at(0) WHERE player_id = 1") == [("Erased 1",)]
-    with closing(open_read_only(tmp_path / DATABASE_FILE)) as db:
+    with closing(open_database(tmp_path / DATABASE_FILE)) as db:
         shown = [queries.map_dump(db)]
         shown += (queries.reports_view(db, Viewer(p), views.ReportsQuery()) for p in (1, 2))
         for at_ms in (None, 0):

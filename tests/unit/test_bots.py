@@ -9,7 +9,7 @@ from midgard_contracts.commands.villages import TrainUnits, UpgradeBuilding
 from midgard_contracts.ruleset.files import load_ruleset, ruleset_from
 from midgard_contracts.values import DAY_MS, HOUR_MS
 from midgard_contracts.views import MapQuery
-from midgard_projections.database import open_read_only
+from midgard_projections.database import open_database
 from midgard_projections.queries import map_view
 from midgard_projections.rows import terrain_of
 from midgard_projections.writer import project
@@ -73,7 +73,7 @@ def test_an_offline_survey_shows_just_what_the_public_map_does(tmp_path):
     game = Round(load_ruleset("midgard"), 5, roster(5, 3))
     project((line for _, line in game.play(DAY_MS)), tmp_path / "map.duckdb")
     home = next(village for village in game.world.villages.values() if village.player)
-    with closing(open_read_only(tmp_path / "map.duckdb")) as connection:
+    with closing(open_database(tmp_path / "map.duckdb")) as connection:
         for middle in (home, SimpleNamespace(x=-195, y=200)):
             query = MapQuery(middle.x, middle.y, SURVEY_RADIUS)
             cells = map_view(connection, terrain_of(game.world), query).cells

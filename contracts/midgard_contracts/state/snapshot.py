@@ -3,12 +3,16 @@
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import version
+from typing import Final
 
 import msgspec
 import zstandard
 from msgspec.structs import replace
 
 from midgard_contracts.state.world import World
+
+LEAST_INTERVAL: Final = 10_000
+RECORDS_PER_ENTITY: Final = 6
 
 
 class SnapshotError(Exception):
@@ -19,6 +23,13 @@ class _Snapshot(msgspec.Struct):
     shape: str
     world: msgspec.Raw
     extra: bytes
+
+
+def snapshot_interval(world: World) -> int:
+    """The records between snapshots. It grows with the state, as a snapshot's cost does, so each
+    record pays the same share in a world of any size."""
+    entities = len(world.sites) + len(world.players) + len(world.marches) + len(world.batches)
+    return max(LEAST_INTERVAL, RECORDS_PER_ENTITY * entities)
 
 
 def encode_snapshot(world: World, extra: bytes = b"") -> bytes:

@@ -18,6 +18,7 @@ from midgard_contracts.records import Record
 from midgard_contracts.state.snapshot import decode_snapshot, encode_snapshot
 from midgard_services.audit.replay import Replay
 from midgard_services.audit.report import Report
+from midgard_services.garbage import collect_garbage_seldom
 
 # It is given blocks to decide while it has fewer than this to get through, and else only to fold.
 _BUSY: Final = 8
@@ -121,4 +122,5 @@ def _serve(requests: IO[bytes], answers: int) -> None:
 
 
 if __name__ == "__main__":
+    collect_garbage_seldom()
     _serve(sys.stdin.buffer, sys.stdout.fileno())

@@ -12,10 +12,10 @@ import psutil
 
 from midgard_contracts.records import Order
 from midgard_contracts.state.snapshot import decode_snapshot, pack
+from midgard_services.garbage import collect_garbage_seldom
 from midgard_services.resolver.engine import Engine
 from midgard_services.resolver.keys import KeyMemory
 from midgard_services.resolver.replica import Replica
-from midgard_services.server.lifetime import collect_garbage_seldom
 
 
 class Cost(msgspec.Struct):

@@ -16,7 +16,6 @@ from midgard_services.bench.wires import Answer, Wire
 from midgard_services.bench.workload import Move
 
 IN_FLIGHT: Final = 128
-STEADY_PER_S: Final = 1_000
 PATIENCE_S: Final = 120
 _LEAST_ACCEPTED_PERCENT: Final = 80
 _OVERLOADED: Final = (HTTPStatus.ACCEPTED, HTTPStatus.SERVICE_UNAVAILABLE)
@@ -79,7 +78,7 @@ class Load:
             for _ in range(IN_FLIGHT):
                 tasks.create_task(send())
 
-    async def steady(self, moves: Iterable[Move], seconds: float) -> None:
+    async def steady(self, moves: Iterable[Move], seconds: float, per_s: int) -> None:
         """No move waits for another's answer, and each is timed from when it was due."""
         unanswered: set[asyncio.Future[Answer]] = set()
 
@@ -92,7 +91,7 @@ class Load:
 
         async with self._timing(seconds):
             unsent = iter(moves)
-            async for due in beats(STEADY_PER_S, seconds):
+            async for due in beats(per_s, seconds):
                 if (move := next(unsent, None)) is None:
                     break
                 answer = self._wire(move, self._tokens[move.player])

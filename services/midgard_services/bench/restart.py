@@ -5,15 +5,14 @@ from itertools import takewhile
 from statistics import median
 from typing import Final, NamedTuple
 
-from midgard_contracts.state.snapshot import decode_snapshot, unpack
+from midgard_contracts.state.snapshot import decode_snapshot, snapshot_interval, unpack
 from midgard_services.bench.load import PATIENCE_S, Load
 from midgard_services.bench.result import BenchError, Figure, at_most, ratio
 from midgard_services.bench.rig import Rig
 from midgard_services.bench.stage import Stage
 from midgard_services.bench.wires import nats_wire
-from midgard_services.bench.workload import WORLD
+from midgard_services.bench.workload import STEADY_PER_S, WORLD
 from midgard_services.bus import RecordLog, SnapshotStore
-from midgard_services.resolver.replica import Replica
 
 # Of the way to the next snapshot. The commands that are in flight then go some of the rest.
 _NEARLY: Final = 0.85
@@ -61,15 +60,12 @@ async def _positions(stage: Stage) -> tuple[int, int, int]:
         raise BenchError("The resolver has no snapshot.")
     world, _ = decode_snapshot(unpack(stored))
     head = await RecordLog(stage.bus, WORLD).head()
-    position, replica = world.position, Replica(world)
-    # The resolver's own rule says when the next is due.
-    while not replica.snapshot_if_due():
-        world.position += 1
-    return position, world.position - position, head.position
+    return world.position, snapshot_interval(world), head.position
 
 
 async def _play_to(stage: Stage, position: int) -> None:
     """At the steady rate, since game time leaps too far ahead of a faster load."""
     async with nats_wire(stage.url) as wire, stage.playing(1) as moves:
         load = Load(wire, stage.tokens)
-        await load.steady(takewhile(lambda _: load.position < position, moves), PATIENCE_S)
+        needed = takewhile(lambda _: load.position < position, moves)
+        await load.steady(needed, PATIENCE_S, STEADY_PER_S)

@@ -15,7 +15,7 @@ from midgard_contracts.values import DAY_MS
 from midgard_services.bench import peer
 from midgard_services.bench.result import Figure
 from midgard_services.bench.stage import Stage, furnish
-from midgard_services.bench.workload import WORLD, Outline, Workload, cut_workload
+from midgard_services.bench.workload import STEADY_PER_S, WORLD, Outline, Workload, cut_workload
 from midgard_services.broker import DataFolder
 from midgard_services.projector.offline import analyst_of_entries
 from midgard_services.resolver.replica import Replica
@@ -30,13 +30,14 @@ class Folded(NamedTuple):
 
 @dataclass
 class Rig:
-    """A load lasts about `seconds`. `say` tells the user what a wait is for."""
+    """A load lasts about `seconds`, and a steady one sends `per_s`. `say` explains a wait."""
 
     find_archive: Callable[[], Path]
     is_history: Callable[[Outline], bool]
     seconds: float
     scratch: Path
     say: Callable[[str], None]
+    per_s: int = STEADY_PER_S
 
     def __post_init__(self) -> None:
         self._folder = DataFolder(self.scratch / "data")
@@ -101,6 +102,7 @@ class Rig:
         workload = self.workload
         return [
             seconds,
+            Figure("rate", self.per_s, "commands a second in a steady load"),
             Figure("players", len(workload.names), "players"),
             Figure("history_days", round(workload.ends_ms / DAY_MS, 1), "days of history"),
             Figure("history_orders", workload.orders, "orders in it"),

@@ -18,11 +18,11 @@ from midgard_contracts.values import MINUTE_MS
 from midgard_contracts.views import Receipt
 from midgard_contracts.wire import Reply, Request, commands_subject
 from midgard_services.accounts import open_tokens
-from midgard_services.bench.load import PATIENCE_S, STEADY_PER_S
+from midgard_services.bench.load import PATIENCE_S
 from midgard_services.bench.processes import MIDGARD, READY_S, first_line, running
 from midgard_services.bench.result import BenchError
 from midgard_services.bench.wires import http_wire
-from midgard_services.bench.workload import WORLD, Move, Workload
+from midgard_services.bench.workload import STEADY_PER_S, WORLD, Move, Workload
 from midgard_services.broker import DataFolder, PrivateBroker, broker_url
 from midgard_services.bus import SnapshotStore, connect
 from midgard_services.loopback import open_http
@@ -107,18 +107,18 @@ class Stage:
 
     @asynccontextmanager
     async def playing(
-        self, share: float, steer_s: float = _STEER_S
+        self, share: float, per_s: float = STEADY_PER_S, steer_s: float = _STEER_S
     ) -> AsyncIterator[Iterator[Move]]:
         """The next moves, up to a share of the script, while game time keeps abreast of them.
 
-        For that, the world's speed is set every `steer_s`.
+        For that, the world's speed is set every `steer_s`. `per_s` is a first guess of their rate.
         """
         count = min(self.moves_left, round(share * len(self._script)))
         if not count:
             raise BenchError("Too few commands follow the history. Give fewer --days.")
         async with asyncio.TaskGroup() as tasks:
             end, is_over = self._played + count, asyncio.Event()
-            tasks.create_task(self._steer(end, is_over, steer_s))
+            tasks.create_task(self._steer(end, is_over, per_s, steer_s))
             yield self._moves(end)
             is_over.set()
         await self.rest()
@@ -128,9 +128,9 @@ class Stage:
             self._played += 1
             yield self._script[self._played - 1]
 
-    async def _steer(self, end: int, is_over: asyncio.Event, steer_s: float) -> None:
+    async def _steer(self, end: int, is_over: asyncio.Event, per_s: float, steer_s: float) -> None:
         """So goods grow, units are trained and armies land between the commands, as they did."""
-        speed, per_s = REAL_TIME, float(STEADY_PER_S)
+        speed = REAL_TIME
         wait_s, horizon_s = _STEER_S, max(_HORIZON_S, steer_s)
         while not is_over.is_set():
             counted, then = self._played, time.perf_counter()

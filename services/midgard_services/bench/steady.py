@@ -3,10 +3,10 @@
 import asyncio
 import time
 from bisect import bisect_right
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 from http import HTTPStatus
-from itertools import cycle
+from itertools import cycle, repeat
 from typing import Final, NamedTuple
 
 import msgspec
@@ -21,7 +21,10 @@ from midgard_services.bench.wires import Http, http_wire, nats_wire
 
 _SHARE: Final = 0.1
 _READS_PER_S: Final = 20
+_PROBES_PER_S: Final = 10
 _TOP_100: Final = "/leaderboards/population?limit=100"
+# Unlike the other two, this is read from DuckDB.
+_LAST_REPORT: Final = "/reports?limit=1"
 _VIEW_AIM_MS: Final = 20
 _LAG_AIM_MS: Final = 250
 
@@ -36,11 +39,11 @@ class Read(NamedTuple):
 
 async def measure_steady(rig: Rig) -> list[Figure]:
     stage, seconds = await rig.stage(), 2 * rig.seconds
-    async with nats_wire(stage.url) as wire, stage.playing(_SHARE) as moves:
+    async with nats_wire(stage.url) as wire, stage.playing(_SHARE, rig.per_s) as moves:
         load = Load(wire, stage.tokens)
-        await load.steady(moves, seconds)
+        await load.steady(moves, seconds, rig.per_s)
     async with bare_bus(rig) as bare:
-        await bare.steady(cycle(rig.workload.script), seconds)
+        await bare.steady(cycle(rig.workload.script), seconds, rig.per_s)
     p99, bus_p99 = percentile(load.waits_s, 99), percentile(bare.waits_s, 99)
     return [
         *latency("steady", load.waits_s, "for a command"),
@@ -57,17 +60,22 @@ async def measure_views(rig: Rig) -> list[Figure]:
     token = next(iter(stage.tokens.values()))
     async with nats_wire(stage.url) as wire, http_wire(stage.address) as http:
         load = Load(wire, stage.tokens)
-        for path in (next(windows), _TOP_100):  # the first of each loads code
+        for path in (next(windows), _TOP_100, _LAST_REPORT):  # the first of each loads code
             await http.ask("GET", path, token)
-        async with stage.playing(_SHARE) as moves, asyncio.TaskGroup() as tasks:
-            sending = tasks.create_task(load.steady(moves, seconds))
+        async with stage.playing(_SHARE, rig.per_s) as moves, asyncio.TaskGroup() as tasks:
+            sending = tasks.create_task(load.steady(moves, seconds, rig.per_s))
             read = partial(_read_beside, sending, seconds, http, token)
-            maps, boards = await asyncio.gather(read(lambda: next(windows)), read(lambda: _TOP_100))
-    behind_s = lags_s(maps + boards, load.told_at)
+            maps, boards, reports = await asyncio.gather(
+                read(windows, _READS_PER_S),
+                read(repeat(_TOP_100), _READS_PER_S),
+                read(repeat(_LAST_REPORT), _PROBES_PER_S),
+            )
+    behind_s, rows_behind_s = lags_s(maps + boards, load.told_at), lags_s(reports, load.told_at)
     return [
         *latency("map", [each.wait_s for each in maps], "for a map window", _VIEW_AIM_MS),
         *latency("top_100", [each.wait_s for each in boards], "for the top 100", _VIEW_AIM_MS),
-        *latency("projection_lag", behind_s, "that these views are behind", _LAG_AIM_MS),
+        *latency("view_lag", behind_s, "that these views are behind", _LAG_AIM_MS),
+        *latency("projection_lag", rows_behind_s, "that DuckDB is behind", _LAG_AIM_MS),
         *latency("views_command", load.waits_s, "for a command meanwhile"),
         *load.soundness("views"),
     ]
@@ -85,7 +93,12 @@ def lags_s(reads: list[Read], told_at: Mapping[int, float]) -> list[float]:
 
 
 async def _read_beside(
-    sending: asyncio.Task[None], seconds: float, http: Http, token: str, path: Callable[[], str]
+    sending: asyncio.Task[None],
+    seconds: float,
+    http: Http,
+    token: str,
+    paths: Iterator[str],
+    per_s: int,
 ) -> list[Read]:
     """Each read is timed from when it was due, and waits for no other."""
 
@@ -98,7 +111,7 @@ async def _read_beside(
 
     async with asyncio.TaskGroup() as tasks:
         reads = [
-            tasks.create_task(read(due, path()))
-            async for due in beats(_READS_PER_S, seconds, lambda: not sending.done())
+            tasks.create_task(read(due, next(paths)))
+            async for due in beats(per_s, seconds, lambda: not sending.done())
         ]
     return [each.result() for each in reads]

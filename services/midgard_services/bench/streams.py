@@ -83,8 +83,8 @@ async def measure_streams(rig: Rig) -> list[Figure]:
             for player in players
         }
         # A change of speed goes to every stream, and is no part of play.
-        async with stage.playing(_SHARE, steer_s=rig.seconds) as moves:
-            await load.steady(moves, rig.seconds)
+        async with stage.playing(_SHARE, rig.per_s, steer_s=rig.seconds) as moves:
+            await load.steady(moves, rig.seconds, rig.per_s)
         owed = {key: sent for key, sent in load.sent_at.items() if key[0] in streams}
         deadline = time.monotonic() + PATIENCE_S
         while missing := sum(at not in streams[player].pushed_at for player, at in owed):

@@ -7,15 +7,14 @@ from typing import Final, TypeVar
 from msgspec.structs import replace
 
 from midgard_contracts import alliance_views as alliances
-from midgard_contracts.diplomacy import alliance_with, relation
 from midgard_contracts.events.marches import MarchStarted
 from midgard_contracts.records import Record
 from midgard_contracts.state.world import EMPTY_CELL, World
 from midgard_contracts.views import CellView, MarchesQuery, MarchView, OffersQuery, Report
-from midgard_contracts.visibility import PUBLIC, Viewer, reports_of
+from midgard_contracts.visibility import PUBLIC, REPORTED, Viewer, reports_of
 from midgard_projections.alliance_views import alliance_view
+from midgard_projections.cells import cell_view
 from midgard_projections.live_views import marches_view, offers_view, player_view, village_view
-from midgard_projections.rows import site_row
 from midgard_services.bots.mind import Bot
 from midgard_services.bots.sight import MOST_REPORTS, SURVEY_RADIUS, Fellowship, Sight
 
@@ -36,9 +35,10 @@ class Lookout:
         for event in record.events:
             if type(event) is MarchStarted and event.mission == "found_village":
                 self._parties.append(event.march)
-            for player, shown in reports_of(event).items():
-                tag = str(shown.__struct_config__.tag)
-                self._unread[player].append(Report(record.position, record.at_ms, tag, shown))
+            elif type(event) in REPORTED:
+                for player, shown in reports_of(event).items():
+                    tag = str(shown.__struct_config__.tag)
+                    self._unread[player].append(Report(record.position, record.at_ms, tag, shown))
 
     def sight(self, bot: Bot, now_ms: int) -> Sight:
         world, viewer = self._world, Viewer(bot.id)
@@ -80,40 +80,11 @@ class Lookout:
 
 def survey(world: World, player: int, x: int, y: int, reserved: bool = False) -> list[CellView]:
     """The cells around x, y that are not empty, or are `reserved`, as the map shows them."""
-    grid, edge = world.grid, world.grid.radius
-    west, east = max(x - SURVEY_RADIUS, -edge), min(x + SURVEY_RADIUS, edge)
     tiles: list[int] = []
-    for row in range(min(y + SURVEY_RADIUS, edge), max(y - SURVEY_RADIUS, -edge) - 1, -1):
-        first, end = grid.tile(west, row), grid.tile(east, row) + 1
+    for row in world.grid.window(x, y, SURVEY_RADIUS):
         if reserved:
-            tiles += [t for t in range(first, end) if world.cells[t] or t in world.reserved_tiles]
+            tiles += [tile for tile in row if world.cells[tile] or tile in world.reserved_tiles]
         else:
-            tiles += [found.start() for found in _TAKEN_CELL.finditer(world.cells, first, end)]
-    return [_cell_view(world, player, *grid.cell(tile)) for tile in tiles]
-
-
-def _cell_view(world: World, player: int, x: int, y: int) -> CellView:
-    site = site_row(world, x, y)
-    cell = CellView(
-        x=x,
-        y=y,
-        kind=site.kind,
-        zone=world.rules.map.zone_at(x, y),
-        reserved=site.tile in world.reserved_tiles,
-        oasis_type=site.oasis_type,
-        animals=None if site.animals is None else dict(site.animals),
-        village_id=site.village_id,
-        name=site.name,
-        population=site.population,
-    )
-    if not site.player_id:
-        return cell
-    alliance = alliance_with(world, site.player_id)
-    return replace(
-        cell,
-        player_id=site.player_id,
-        player_name=world.players[site.player_id].name,
-        alliance_id=alliance.id if alliance else None,
-        alliance_tag=alliance.tag if alliance else None,
-        relation=relation(world, player, site.player_id),
-    )
+            taken = _TAKEN_CELL.finditer(world.cells, row.start, row.stop)
+            tiles += [found.start() for found in taken]
+    return [cell_view(world, player, tile) for tile in tiles]

@@ -6,14 +6,21 @@ from msgspec import Struct, field
 
 from midgard_contracts.events import AnyEvent
 from midgard_contracts.events.alliances import AllianceFounded, AttackPlanned, DiplomacyChanged
+from midgard_contracts.events.books import ResourcesMoved, StockSettled, UnitsMoved
 from midgard_contracts.events.combat import BattleFought, Force, VillageScouted
 from midgard_contracts.events.marches import GarrisonFormed
 from midgard_contracts.events.oases import OasisClaimed, OasisReleased
 from midgard_contracts.events.players import PlayerJoined, PlayerRetired
 from midgard_contracts.events.timetable import TimedMarchLeft
 from midgard_contracts.events.trade import OfferEnded
-from midgard_contracts.events.villages import FamineStruck, VillageFounded, VillageLost
-from midgard_contracts.events.world import RoundWon
+from midgard_contracts.events.villages import (
+    FamineStruck,
+    UnitTrained,
+    UpkeepChanged,
+    VillageFounded,
+    VillageLost,
+)
+from midgard_contracts.events.world import RoundWon, TimerSet
 from midgard_contracts.records import Record
 from midgard_contracts.values import DAY_MS
 
@@ -50,6 +57,10 @@ _BY_TYPE: Final[dict[type, Mechanic]] = {
     AttackPlanned: "attack_plans",
     TimedMarchLeft: "timed_marches",
 }
+# Most events are of these types, and count for nothing.
+_COMMONPLACE: Final = frozenset(
+    {StockSettled, ResourcesMoved, UnitsMoved, UnitTrained, UpkeepChanged, TimerSet}
+)
 _BY_COMMAND: Final[dict[str, Mechanic]] = {
     "withdraw_units": "withdrawals",
     "dismiss_guests": "dismissals",
@@ -97,6 +108,8 @@ class Tally(Struct, dict=True):
             elif tag in _BY_COMMAND:
                 self.mechanics[_BY_COMMAND[tag]] += 1
         for event in record.events:
+            if type(event) in _COMMONPLACE:
+                continue
             if mechanic := _mechanic_of(event):
                 self.mechanics[mechanic] += 1
             if type(event) is BattleFought:

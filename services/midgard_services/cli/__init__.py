@@ -9,6 +9,7 @@ import typer
 from typer.core import TyperGroup
 
 from midgard_services.cli.failure import reporting_failures
+from midgard_services.garbage import collect_garbage_seldom
 
 # Each is a function or a `typer.Typer` in this package, imported only when it is needed.
 COMMANDS: Final = {
@@ -40,6 +41,7 @@ COMMANDS: Final = {
 def main() -> None:
     # Like Ctrl-C, this then unwinds, which removes drafts and stops a borrowed broker.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    collect_garbage_seldom()
     with reporting_failures():
         app = _app_for(sys.argv[1] if sys.argv[1:] else "")
     app(prog_name="midgard")

@@ -16,7 +16,7 @@ from midgard_contracts.client import ClientError
 from midgard_contracts.values import DAY_MS
 from midgard_services.bench.result import Figure
 from midgard_services.bench.rounds import played_round
-from midgard_services.bench.workload import SCRIPT_DAYS
+from midgard_services.bench.workload import SCRIPT_DAYS, STEADY_PER_S
 from midgard_services.bots.roster import MAX_BOTS
 from midgard_services.cli.failure import CliError
 from midgard_services.cli.simulate import MAX_DAYS
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from midgard_services.bench.rig import Rig
 
 MAX_SECONDS: Final = 60
+MAX_RATE: Final = 100_000
 _EXTRA: Final = ("eventsourcing", "psutil")
 
 _say: Final = partial(typer.echo, err=True)
@@ -45,6 +46,9 @@ def bench(
     seconds: Annotated[
         float, typer.Option(envvar="MIDGARD_SECONDS", help="How long a load lasts.")
     ] = 5,
+    rate: Annotated[
+        int, typer.Option(min=1, max=MAX_RATE, help="Commands a second in a steady load.")
+    ] = STEADY_PER_S,
     log: Annotated[
         Path | None, typer.Option(metavar="FILE", help="An archive to use, in place of bots.")
     ] = None,
@@ -73,7 +77,9 @@ def bench(
         for doubt in doubts(Path(scratch)):
             _say(f"Warning: {doubt}")
         archive = cache(lambda: log or played_round(players, days + SCRIPT_DAYS, _say))
-        rig = Rig(archive, lambda each: each.at_ms <= days * DAY_MS, seconds, Path(scratch), _say)
+        rig = Rig(
+            archive, lambda each: each.at_ms <= days * DAY_MS, seconds, Path(scratch), _say, rate
+        )
         try:
             figures = uvloop.run(_measure(rig, names, as_json))
         except* ClientError as errors:

@@ -9,9 +9,9 @@ import msgspec
 from midgard_contracts.state.digest import state_digest
 from midgard_contracts.visibility import Viewer
 from midgard_projections.live_views import village_view
+from midgard_projections.standings import PLAYER_BOARDS, Standings
 from midgard_services.inquiry.errors import InquiryError
 from midgard_services.inquiry.moments import date_of, game_time
-from midgard_services.inquiry.rankings import BOARDS, ranking
 from midgard_services.inquiry.steps import Names
 from midgard_services.inquiry.timeline import Cursor
 from midgard_services.inquiry.wording import labelled, listed, table, who
@@ -36,7 +36,7 @@ def scene_of(cursor: Cursor, names: Names, player: int | None, village: int | No
 
 def _world(cursor: Cursor, names: Names) -> Scene:
     world = cursor.world
-    standings = ranking(world, "population")
+    standings = Standings(world, "population").by_id()
     return {
         "ruleset": world.rules.name,
         "epoch": world.epoch,
@@ -47,8 +47,8 @@ def _world(cursor: Cursor, names: Names) -> Scene:
         "march_count": len(world.marches),
         "state_digest": state_digest(world),
         "leaders": [
-            {"rank": rank, "id": player, "name": names[player], "population": score}
-            for player, (rank, score) in islice(standings.items(), LEADERS)
+            {"rank": row.rank, "id": row.id, "name": names[row.id], "population": row.score}
+            for row in islice(standings.values(), LEADERS)
         ],
     }
 
@@ -57,7 +57,7 @@ def _player(cursor: Cursor, names: Names, player_id: int) -> Scene:
     world = cursor.world
     if (player := world.players.get(player_id)) is None:
         raise InquiryError(f"{who(player_id, names)} had not joined by {game_time(cursor.at_ms)}.")
-    standings = {board: ranking(world, board).get(player_id) for board in BOARDS}
+    standings = {board: Standings(world, board).by_id().get(player_id) for board in PLAYER_BOARDS}
     fields: Scene = msgspec.to_builtins(player)
     return fields | {
         "name": names[player_id],

@@ -14,11 +14,11 @@ from midgard_contracts.records import Order, Record
 from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.state.snapshot import decode_snapshot, encode_snapshot
 from midgard_contracts.state.world import World
+from midgard_projections.standings import PLAYER_BOARDS, Standings
 from midgard_services.audit.difference import MismatchError, require_equal
 from midgard_services.inquiry.errors import InquiryError
 from midgard_services.inquiry.mentions import mentioned
 from midgard_services.inquiry.moments import game_time
-from midgard_services.inquiry.rankings import BOARDS, ranking
 from midgard_services.inquiry.steps import Names, Step, step_of
 from midgard_services.inquiry.timeline import Period, Stamp, Timeline
 from midgard_services.inquiry.wording import step_lines, table, who
@@ -90,7 +90,7 @@ def play_again(timeline: Timeline, period: Period, rules: Ruleset | None, withou
         first_divergence=twin.divergence,
         real_winner=real.winner.player if real.winner else None,
         winner=changed.winner.player if changed.winner else None,
-        rankings={board: list(_shifts(real, changed, board, names)) for board in BOARDS},
+        rankings={board: list(_shifts(real, changed, board, names)) for board in PLAYER_BOARDS},
     )
 
 
@@ -227,7 +227,10 @@ def _divergence(real: Record | None, changed: Record | None, names: Names) -> Di
 
 
 def _shifts(real: World, changed: World, board: str, names: Names) -> Iterator[Shift]:
-    before, after = ranking(real, board), ranking(changed, board)
+    before, after = (
+        {row.id: (row.rank, row.score) for row in Standings(world, board).by_id().values()}
+        for world in (real, changed)
+    )
     for player in before | after:
         old, new = before.get(player, (None, None)), after.get(player, (None, None))
         if old != new:

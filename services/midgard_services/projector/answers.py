@@ -11,7 +11,6 @@ from typing import Final, assert_never
 import msgspec
 import structlog
 from duckdb import DuckDBPyConnection
-from msgspec.structs import replace
 
 from midgard_contracts import views
 from midgard_contracts.alliance_views import AnyAllianceQuery
@@ -20,15 +19,19 @@ from midgard_contracts.visibility import Viewer, marches_in_shared_sight
 from midgard_contracts.wire import Reply, ViewRequest
 from midgard_projections import live_views, queries
 from midgard_projections.alliance_views import alliance_view
+from midgard_projections.cells import window_view
 from midgard_projections.database import DatabaseUnfitError
 from midgard_projections.rows import terrain_of
+from midgard_projections.standings import STANDINGS
 from midgard_services.projector.cache import Cache
 from midgard_services.projector.follower import Follower
+from midgard_services.projector.scoreboard import Scoreboard
 
 MIN_POSITION_WAIT_S: Final = 5.0
 MAX_WAITING: Final = 2_000
 MAX_READING: Final = 1_000
-MAX_PAGES_KEPT: Final = 256
+# A wider window would hold up the fold, so DuckDB's thread reads it.
+MAX_RADIUS_AT_HAND: Final = 15
 _RETRY_AFTER_S: Final = 1
 
 _StoredQuery = (
@@ -60,8 +63,7 @@ class Answerer:
         self._cache = cache
         self._waiting = 0
         self._reading = 0
-        self._pages: dict[views.LeaderboardQuery, bytes] = {}
-        self._pages_position = 0
+        self._scoreboard = Scoreboard()
         self._damage: asyncio.Future[DatabaseUnfitError] = (
             asyncio.get_running_loop().create_future()
         )
@@ -88,21 +90,19 @@ class Answerer:
         if not isinstance(query, _StoredQuery):
             await self._wait_for(query.min_position, in_rows=False)
             return msgspec.json.encode(self._live_view(viewer, query))
-        await self._wait_for(query.min_position, in_rows=True)
-        if isinstance(query, views.LeaderboardQuery) and not queries.is_slow(query):
-            return await self._page_of_leaderboard(viewer, query)
+        if isinstance(query, views.MapQuery | views.LeaderboardQuery) and _is_at_hand(query):
+            await self._wait_for(query.min_position, in_rows=False)
+            return msgspec.json.encode(self._view_at_hand(viewer, query))
+        await self._wait_for(max(query.min_position, self._follower.fresh_position()), in_rows=True)
         return await self._read(viewer, query)
 
-    async def _page_of_leaderboard(self, viewer: Viewer, query: views.LeaderboardQuery) -> bytes:
-        """It is the same for every viewer until the next commit, and many ask for the first."""
-        if self._pages_position != self._follower.committed.position:
-            self._pages, self._pages_position = {}, self._follower.committed.position
-        pages, key = self._pages, replace(query, min_position=0)
-        if (page := pages.get(key)) is None:
-            page = await self._read(viewer, query)
-            if len(pages) < MAX_PAGES_KEPT:
-                pages[key] = page
-        return page
+    def _view_at_hand(
+        self, viewer: Viewer, query: views.MapQuery | views.LeaderboardQuery
+    ) -> views.View:
+        world = self._follower.projection.world
+        if isinstance(query, views.MapQuery):
+            return window_view(world, viewer.player, query)
+        return self._scoreboard.view(world, query)
 
     async def _read(self, viewer: Viewer, query: _StoredQuery) -> bytes:
         if self._reading >= MAX_READING:
@@ -176,6 +176,13 @@ class Answerer:
                 return queries.map_dump
             case _:
                 assert_never(query)
+
+
+def _is_at_hand(query: views.MapQuery | views.LeaderboardQuery) -> bool:
+    """Whether the folded state gives the answer that DuckDB would, and sooner."""
+    if isinstance(query, views.MapQuery):
+        return query.at_ms is None and query.radius <= MAX_RADIUS_AT_HAND
+    return query.at_ms is None and query.name in STANDINGS
 
 
 def _request_from(data: bytes) -> ViewRequest:

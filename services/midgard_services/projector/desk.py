@@ -43,11 +43,13 @@ class Desk:
         self,
         analyst: LocalAnalyst,
         downloads: Downloads,
+        follower: Follower,
         cache: Cache,
         rebuild: Callable[[], Coroutine[None, None, View]],
     ) -> None:
         self._analyst = analyst
         self._downloads = downloads
+        self._follower = follower
         self._cache = cache
         self._rebuild = rebuild
         self._rebuilding: asyncio.Task[View] | None = None
@@ -104,6 +106,7 @@ class Desk:
         return analysis.Download(view.epoch, view.position, view.as_of_ms, subject, size)
 
     async def _write_rows(self, path: Path) -> View:
+        await self._follower.reach_rows(self._follower.folded.position)
         return View(*await self._cache.copy_out(partial(copy_tables, path=path)))
 
     async def _rebuilt(self, rebuild_id: str) -> View:
@@ -125,6 +128,7 @@ async def open_desk(bus: Bus, world: str, follower: Follower, cache: Cache) -> A
         desk = Desk(
             LocalAnalyst(editions, PATIENCE_S),
             Downloads(bus, analysis.analysis_subject(world)),
+            follower,
             cache,
             partial(rebuild, RecordLog(bus, world), follower, cache, editions),
         )

@@ -6,18 +6,17 @@ from contextlib import aclosing, suppress
 from itertools import islice
 from typing import Final
 
-from midgard_contracts.state.snapshot import encode_snapshot
+from midgard_contracts.state.snapshot import encode_snapshot, snapshot_interval
 from midgard_projections.projection import FULL_BACKLOG, Projection
 from midgard_services.bus import RecordLog
 from midgard_services.projector.cache import Cache
 from midgard_services.projector.progress import Progress
 
-COMMIT_EVERY_S: Final = 0.1
-# A snapshot costs in step with the state's size, so its interval grows too: each record then pays
-# the same share in a world of any size.
-SNAPSHOT_EVERY_RECORDS: Final = 5_000
-SNAPSHOT_RECORDS_PER_ENTITY: Final = 6
-_LINES_PER_TURN: Final = 256
+# A commit costs DuckDB as much as hundreds of records do, so rows that nobody reads can wait.
+COMMIT_EVERY_S: Final = 1.0
+# Whoever reads rows gets ones that are no further behind the state than this.
+FRESH_S: Final = 0.1
+_LINES_PER_TURN: Final = 64
 
 
 class Follower:
@@ -26,7 +25,9 @@ class Follower:
         self.folded = Progress(projection.position)
         self.committed = Progress(written)
         self._cache = cache
+        self._now = asyncio.get_running_loop().time
         self._taken = written
+        self._taken_at = self._now()
         self._snapshot_position = projection.position
         self._changed = asyncio.Event()
         self._hurried = asyncio.Event()
@@ -59,6 +60,10 @@ class Follower:
             with suppress(TimeoutError):
                 async with asyncio.timeout(COMMIT_EVERY_S):
                     await self._hurried.wait()
+
+    def fresh_position(self) -> int:
+        """What the rows must reach to be read now."""
+        return self._taken if self._now() < self._taken_at + FRESH_S else self.folded.position
 
     async def reach_rows(self, position: int) -> None:
         await self.folded.reach(position)
@@ -101,7 +106,7 @@ class Follower:
 
     async def _commit_backlog(self) -> None:
         if self.projection.backlog:
-            self._taken = self.projection.position
+            self._taken, self._taken_at = self.projection.position, self._now()
             changes, state = self.projection.take(), self._snapshot_if_due()
             await self._cache.commit(changes)
             self.committed.advance(changes.head.position)
@@ -110,9 +115,7 @@ class Follower:
 
     def _snapshot_if_due(self) -> bytes | None:
         world = self.projection.world
-        entities = len(world.sites) + len(world.players) + len(world.marches) + len(world.batches)
-        interval = max(SNAPSHOT_EVERY_RECORDS, SNAPSHOT_RECORDS_PER_ENTITY * entities)
-        if world.position - self._snapshot_position < interval:
+        if world.position < self._snapshot_position + snapshot_interval(world):
             return None
         self._snapshot_position = world.position
         return encode_snapshot(world)

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncGenerator, Iterable
 from contextlib import aclosing
-from typing import Final
 
 import msgspec
 import structlog
@@ -15,11 +14,6 @@ from midgard_contracts.state import snapshot
 from midgard_contracts.state.world import World
 from midgard_services.bus import BusError, RecordLog, SnapshotStore
 from midgard_services.resolver.keys import KeyMemory
-
-# A snapshot costs in step with the state's size, so its interval grows too: each record then pays
-# the same share in a world of any size, and a restart folds a tail of bounded length.
-SNAPSHOT_EVERY_RECORDS: Final = 10_000
-SNAPSHOT_RECORDS_PER_ENTITY: Final = 6
 
 logger = structlog.get_logger()
 
@@ -49,9 +43,7 @@ class Replica:
         world = self.world
         if world is None:
             return None
-        entities = len(world.sites) + len(world.players) + len(world.marches) + len(world.batches)
-        interval = max(SNAPSHOT_EVERY_RECORDS, SNAPSHOT_RECORDS_PER_ENTITY * entities)
-        if world.position - self._snapshot_position < interval:
+        if world.position < self._snapshot_position + snapshot.snapshot_interval(world):
             return None
         self._snapshot_position = world.position
         return snapshot.encode_snapshot(world, msgspec.msgpack.encode(self.keys))

@@ -1,18 +1,13 @@
 """How a server's process runs, and what ends it."""
 
 import asyncio
-import gc
 import os
 import signal
 import sys
 from collections.abc import Awaitable, Callable, Coroutine
-from typing import Any, Final
+from typing import Any
 
 import uvloop
-
-# With Python's 700, what is merely in flight is taken for old, and soon brings on a collection of
-# everything, which stalls the process.
-_YOUNG_OBJECTS: Final = 20_000
 
 
 def run_process(main: Callable[[asyncio.Event], Coroutine[Any, Any, None]]) -> None:
@@ -24,12 +19,7 @@ def run_process(main: Callable[[asyncio.Event], Coroutine[Any, Any, None]]) -> N
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
         await main(stop)
 
-    collect_garbage_seldom()
     uvloop.run(with_signals())
-
-
-def collect_garbage_seldom() -> None:
-    gc.set_threshold(_YOUNG_OBJECTS)
 
 
 def end_with_parent() -> None:

@@ -74,12 +74,18 @@ def test_a_snapshot_at_any_position_and_the_tail_equal_the_live_world(game):
         assert restored.cells == game.world.cells
 
 
+def test_a_packed_snapshot_is_refused_if_cut_short_or_changed_anywhere():
+    plain = bytes(range(40)) * 9
+    packed = snapshot.pack(plain)
+    assert snapshot.unpack(packed) == plain
+    for at, byte in enumerate(packed):
+        for damaged in (packed[:at], packed[:at] + bytes([byte ^ 0xFF]) + packed[at + 1 :]):
+            with pytest.raises(SnapshotError, match="it is damaged"):
+                snapshot.unpack(damaged)
+
+
 def test_a_damaged_snapshot_is_refused(game):
     plain = encode_snapshot(game.world)
-    stored = snapshot.pack(plain)
-    for damaged in (b"", stored[:-9], stored[:99] + bytes([stored[99] ^ 1]) + stored[100:]):
-        with pytest.raises(SnapshotError, match="damaged"):
-            decode_snapshot(snapshot.unpack(damaged))
     for damaged in (plain[:-9], plain.replace(b"Homestead", b"\xff" * 9)):
         with pytest.raises(SnapshotError, match="damaged"):
             decode_snapshot(damaged)
