@@ -17,12 +17,9 @@ def window_view(world: World, viewer: int, query: MapQuery) -> MapView:
 def cell_view(world: World, viewer: int, tile: int) -> CellView:
     """`viewer` is a player, or 0 for one who stands in no relation to anybody."""
     x, y = world.grid.cell(tile)
+    zone, reserved = world.rules.map.zone_at(x, y), tile in world.reserved_tiles
     site = world.sites.get(tile)
-    kind, zone, reserved = (
-        kind_of(site),
-        world.rules.map.zone_at(x, y),
-        tile in world.reserved_tiles,
-    )
+    kind = kind_of(site)
     if site is None:
         return CellView(x, y, kind, zone, reserved)
     if isinstance(site, Oasis):

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from operator import attrgetter
 from typing import Final
 
+from msgspec.structs import replace
+
 from midgard_contracts.errors import ProblemError
 from midgard_contracts.state.entities import Player
 from midgard_contracts.state.world import World
@@ -51,9 +53,7 @@ class Standings:
             place = next((at for at, each in enumerate(entries) if each[1] == query.find), None)
             if place is None:
                 raise unranked(query)
-            query = LeaderboardQuery(
-                query.name, limit=query.limit, offset=place - place % query.limit
-            )
+            query = replace(query, offset=place - place % query.limit)
         shown, next_offset = page(entries[query.offset : query.offset + query.limit + 1], query)
         return LeaderboardView(*self._stamp, query.name, list(map(self._row, shown)), next_offset)
 

@@ -177,7 +177,8 @@ async def test_only_a_view_that_waits_for_rows_hurries_a_commit(stage, log, monk
         assert await stage.ranked(min_position=position) == [3, 2, 1]
 
 
-async def test_rows_that_are_not_fresh_are_committed_before_they_are_read(stage, log, monkeypatch):
+@pytest.mark.parametrize(("may_wait", "shown"), [(1, [3, 2, 1]), (0, [2, 1])])
+async def test_a_read_waits_for_fresh_rows_if_it_can(stage, log, monkeypatch, may_wait, shown):
     monkeypatch.setattr(follower, "COMMIT_EVERY_S", 3_600)
     monkeypatch.setattr(follower, "FRESH_S", 0)
     await stage.store(log.lines)
@@ -185,7 +186,8 @@ async def test_rows_that_are_not_fresh_are_committed_before_they_are_read(stage,
         position = log.join(3, 3, 5, population=30)
         await stage.store(log.lines)
         await stage.view(views.WorldQuery(min_position=position))
-        assert await stage.ranked() == [3, 2, 1]
+        monkeypatch.setattr(answers, "MAX_WAITING", may_wait)
+        assert await stage.ranked() == shown
 
 
 @pytest.mark.parametrize(("kept_s", "shown"), [(3_600, [2, 1]), (0, [3, 2, 1])])
@@ -208,7 +210,7 @@ async def test_waits_and_waiters_are_bounded_and_bad_requests_are_named(stage, l
     monkeypatch.setattr(answers, "MAX_WAITING", 2)
     await stage.store(log.lines)
     async with stage.projector():
-        kinds = (views.WorldQuery, views.MapQuery, views.MapQuery)
+        kinds = (views.WorldQuery, views.AtlasQuery, views.MapQuery)
         replies = await asyncio.gather(*(stage.ask(kind(min_position=99)) for kind in kinds))
         assert {(status, body["retry_after_s"]) for status, body in replies} == {(503, 1)}
         details = sorted(body["detail"] for _, body in replies)

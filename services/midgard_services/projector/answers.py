@@ -93,7 +93,7 @@ class Answerer:
         if isinstance(query, views.MapQuery | views.LeaderboardQuery) and _is_at_hand(query):
             await self._wait_for(query.min_position, in_rows=False)
             return msgspec.json.encode(self._view_at_hand(viewer, query))
-        await self._wait_for(max(query.min_position, self._follower.fresh_position()), in_rows=True)
+        await self._wait_for_rows(query.min_position)
         return await self._read(viewer, query)
 
     def _view_at_hand(
@@ -114,6 +114,14 @@ class Answerer:
             return await self._cache.read(lambda reader: msgspec.json.encode(view(reader)), is_slow)
         finally:
             self._reading -= 1
+
+    async def _wait_for_rows(self, min_position: int) -> None:
+        """For fresh ones too, though older rows are better than none."""
+        try:
+            await self._wait_for(max(min_position, self._follower.fresh_position()), in_rows=True)
+        except ProblemError:
+            if self._follower.committed.position < min_position:
+                raise
 
     async def _wait_for(self, position: int, in_rows: bool) -> None:
         follower = self._follower
