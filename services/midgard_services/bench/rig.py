@@ -90,9 +90,8 @@ class Rig:
     ) -> "Rig":
         """A second rig, on another cut of the archive or on another archive."""
         (scratch := self.scratch / name).mkdir()
-        return Rig(
-            lambda: archive or self.find_archive(), is_history, self.seconds, scratch, self.say
-        )
+        find_archive = (lambda: archive) if archive else self.find_archive
+        return Rig(find_archive, is_history, self.seconds, scratch, self.say, self.per_s)
 
     def sizes(self) -> list[Figure]:
         """What the run was given, as far as it had need of it."""
