@@ -105,30 +105,15 @@ from midgard_contracts.holds.commands import (
     WithdrawBounty,
 )
 from midgard_contracts.ruleset.schema import Ruleset
-from midgard_contracts.views import (
-    AtlasQuery,
-    AtlasView,
-    LeaderboardQuery,
-    LeaderboardView,
-    MapQuery,
-    MapView,
-    MarchesQuery,
-    MarchesView,
-    OffersQuery,
-    OffersView,
-    PlayerQuery,
-    PlayerView,
-    Query,
-    Receipt,
-    ReportsQuery,
-    ReportsView,
-    RulesetQuery,
-    RulesetView,
-    VillageQuery,
-    VillageView,
-    WorldQuery,
-    WorldView,
-)
+from midgard_contracts.views import Query, Receipt
+from midgard_contracts.views.leaderboards import LeaderboardQuery, LeaderboardView
+from midgard_contracts.views.map import AtlasQuery, AtlasView, MapQuery, MapView
+from midgard_contracts.views.marches import MarchesQuery, MarchesView
+from midgard_contracts.views.market import OffersQuery, OffersView
+from midgard_contracts.views.players import PlayerQuery, PlayerView
+from midgard_contracts.views.reports import ReportsQuery, ReportsView
+from midgard_contracts.views.villages import VillageQuery, VillageView
+from midgard_contracts.views.world import RulesetQuery, RulesetView, WorldQuery, WorldView
 
 T = TypeVar("T")
 

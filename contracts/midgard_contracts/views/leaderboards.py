@@ -1,0 +1,27 @@
+"""The rankings of players and alliances."""
+
+from msgspec import Struct
+
+from midgard_contracts.values import Id
+from midgard_contracts.views.base import Offset, PagedQuery, View
+
+
+class LeaderboardRow(Struct, frozen=True):
+    rank: int
+    id: int
+    name: str
+    score: int
+
+
+class LeaderboardView(View, frozen=True):
+    name: str
+    rows: list[LeaderboardRow]
+    next_offset: int | None
+
+
+class LeaderboardQuery(PagedQuery, frozen=True, tag="leaderboard"):
+    """`find` asks for the page that has this player or alliance, in place of `offset`."""
+
+    name: str
+    at_ms: Offset | None = None
+    find: Id | None = None

@@ -1,0 +1,27 @@
+"""The server as a whole: the worlds that it hosts, and its health."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class WorldEntry(Struct, frozen=True):
+    name: str
+    ruleset: str
+
+
+class WorldList(Struct, frozen=True):
+    worlds: list[WorldEntry]
+
+
+class ReadyQuery(Struct, frozen=True):
+    """With no `world`, a gateway is ready as long as any one world works."""
+
+    world: str | None = None
+
+
+class Health(Struct, frozen=True, omit_defaults=True):
+    """`waiting_for` names what other worlds lack."""
+
+    status: Literal["alive", "ready"]
+    waiting_for: tuple[str, ...] = ()
