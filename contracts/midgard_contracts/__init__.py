@@ -12,5 +12,15 @@ Public, and kept compatible from one release to the next:
 The other modules serve Midgard's own services, and may change in any release.
 """
 
-# It goes first: it lists the commands of `holds.commands`, which stand on its own `base`.
-import midgard_contracts.commands  # noqa: F401
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+# A type checker that saw this function would accept any misspelt import from the package.
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Load on first use the modules that a bare `import midgard_contracts` gives access to."""
+        if name not in ("commands", "holds", "ruleset", "values"):
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        import_module(f"{__name__}.commands")  # It imports the other three.
+        return import_module(f"{__name__}.{name}")

@@ -2,18 +2,13 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
+from midgard_contracts.command_base import Command as Command
 from midgard_contracts.values import MAX_ID, Army, Coordinate, Id
 
 BuildingIndex = Annotated[int, Meta(ge=0, le=999)]
 GameTime = Annotated[int, Meta(ge=0, le=MAX_ID)]
-
-
-class Command(
-    Struct, frozen=True, tag_field="type", forbid_unknown_fields=True, omit_defaults=True
-):
-    """What a client asks. An unknown field is an error."""
 
 
 class Departure(Command, frozen=True, kw_only=True):

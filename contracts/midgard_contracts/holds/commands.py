@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from midgard_contracts.commands.base import Command
+from midgard_contracts.command_base import Command
 from midgard_contracts.holds.rules import MAX_SIZE, BountyKind
 from midgard_contracts.values import Amount, Id, Kind
 
