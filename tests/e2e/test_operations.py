@@ -14,8 +14,8 @@ from midgard_contracts.wire import records_subject
 from midgard_services.broker import DataFolder, running_url
 from midgard_services.bus import OrderLog, RecordLog, connect
 from midgard_services.chaos.stage import until
-from midgard_services.cli.failure import CliError
 from midgard_services.cli.options import checked_origins, checked_proxies
+from midgard_services.operations.errors import ToolError
 from midgard_services.worlds import WorldCard, post_card, watch_worlds
 from tests.easy_hold import barracks
 from tests.served import Served
@@ -183,7 +183,7 @@ async def test_sigterm_answers_what_was_taken(server, astrid, bus):
 
 
 def test_a_bad_proxy_or_origin_is_named():
-    with pytest.raises(CliError, match="--trusted-proxy"):
+    with pytest.raises(ToolError, match="--trusted-proxy"):
         checked_proxies(["proxy"])
-    with pytest.raises(CliError, match="--cors-origin"):
+    with pytest.raises(ToolError, match="--cors-origin"):
         checked_origins([f"{ORIGIN}/"])

@@ -20,7 +20,7 @@ from midgard_services.audit.replay import Replay
 from midgard_services.audit.report import OrdersChecked
 from midgard_services.audit.rows import check_rows, copy_database
 from midgard_services.bus import Stored
-from midgard_services.cli.failure import CliError
+from midgard_services.operations.errors import ToolError
 from midgard_services.resolver.clerk import Clerk
 from midgard_services.resolver.genesis import creation_order
 from midgard_services.resolver.replica import Replica
@@ -91,7 +91,7 @@ def test_a_receipt_exposes_a_shortened_or_rewritten_log(game, tmp_path):
     assert ask(path, "audit")["verdict"] == "sound"
     fault = ask(path, "audit", *receipt, code=1)["fault"]
     assert (fault["position"], fault["field"]) == (last.position, "hash")
-    with pytest.raises(CliError, match="64 hex digits"):
+    with pytest.raises(ToolError, match="64 hex digits"):
         run(path, "audit", "--expect", "7:abc")
 
 

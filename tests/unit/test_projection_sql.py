@@ -10,8 +10,8 @@ import pytest
 from midgard_contracts.analysis import Limits
 from midgard_contracts.errors import ProblemError
 from midgard_projections.analysis.statement import run_statement
-from midgard_services.cli.failure import CliError
 from midgard_services.cli.sql import Answer, Format, print_answer, sql
+from midgard_services.operations.errors import ToolError
 from tests.editions import edition_of
 from tests.scripted_log import ScriptedLog
 
@@ -93,7 +93,7 @@ def test_the_schema_can_be_explored(ask, query):
     ],
 )
 def test_a_bad_query_prints_nothing_and_names_its_cause(ask, capsys, query, cause):
-    with pytest.raises((ProblemError, CliError, duckdb.Error), match=cause):
+    with pytest.raises((ProblemError, ToolError, duckdb.Error), match=cause):
         ask(query, "table")
     assert capsys.readouterr().out == ""
 
@@ -114,5 +114,5 @@ def test_a_pivot_only_reads(ask):
     ],
 )
 def test_a_query_that_cannot_be_read_is_named_before_any_source_is(arguments, cause):
-    with pytest.raises(CliError, match=cause):
+    with pytest.raises(ToolError, match=cause):
         sql(**arguments)

@@ -22,13 +22,14 @@ from midgard_services.audit.actions import as_shown
 from midgard_services.bus import OrderLog, RecordLog, SnapshotStore
 from midgard_services.cli import admin_accounts, options
 from midgard_services.cli.admin_accounts import PlayerArgument, ReasonOption
-from midgard_services.cli.failure import CliError
 from midgard_services.cli.office import Office, in_office
 from midgard_services.cli.printing import JsonOption, print_answer
-from midgard_services.cli.source import DEFAULT_WORLD, DataOption, NatsOption
+from midgard_services.cli.source import DEFAULT_WORLD, checked_world
+from midgard_services.cli.source_options import DataOption, NatsOption
 from midgard_services.cli.target import Target
 from midgard_services.inquiry.moments import game_time
 from midgard_services.inquiry.wording import phrase, table
+from midgard_services.operations.errors import ToolError
 from midgard_services.resolver.genesis import parse_speed
 from midgard_services.resolver.replica import recover
 from midgard_services.server.preparing import prepare_broker
@@ -93,7 +94,7 @@ def create(
     as_json: JsonOption = False,
 ) -> None:
     """Make a world. A running server takes it up by itself."""
-    options.checked_world(name)
+    checked_world(name)
     target = Target.choose(data, nats)
     order = ServerSettings(
         data=Path(),
@@ -109,7 +110,7 @@ def create(
         Strict[admin.CreateWorld](admin.CreateWorld).decode(msgspec.json.encode(command))
         signed = replace(order, command=command, operator=await office.operator())
         if not await prepare_broker(office.bus, name, signed, operator_token=None):
-            raise CliError(f"The world {name} exists already. Choose another name.")
+            raise ToolError(f"The world {name} exists already. Choose another name.")
         return signed.operator
 
     operator = in_office(target, make)
@@ -128,7 +129,7 @@ def _gives_an_order(command_of: Callable[..., admin.OperatorCommand]) -> None:
         as_json: JsonOption = False,
         **own: Any,
     ) -> None:
-        options.checked_world(world)
+        checked_world(world)
 
         async def give(office: Office) -> Receipt:
             if "player" in own:
@@ -163,7 +164,7 @@ def speed(factor: Annotated[str, typer.Argument(help="Game time to real time.")]
     try:
         return admin.SetSpeed(parse_speed(factor))
     except ValueError as error:
-        raise CliError(f"The speed is {quoted(factor)}, but {error}.") from None
+        raise ToolError(f"The speed is {quoted(factor)}, but {error}.") from None
 
 
 @_gives_an_order
@@ -225,7 +226,7 @@ def _counted(amounts: list[str]) -> dict[Any, int]:
     for amount in amounts:
         found = re.fullmatch(r"([^=]+)=([0-9]{1,18})", amount)
         if found is None or found[1] in counted:
-            raise CliError(f"{quoted(amount)} must be like wood=500, and name its kind only once.")
+            raise ToolError(f"{quoted(amount)} must be like wood=500, and name its kind only once.")
         counted[found[1]] = int(found[2])
     return counted
 

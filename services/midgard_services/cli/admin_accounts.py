@@ -13,12 +13,12 @@ from midgard_contracts.errors import ProblemError
 from midgard_services.accounts import Identity, open_accounts, open_tokens
 from midgard_services.accounts.tokens import new_token, revoke_all_of
 from midgard_services.chat.erasure import erase_messages, erase_notices
-from midgard_services.cli.failure import CliError
 from midgard_services.cli.office import Office, in_office
 from midgard_services.cli.printing import JsonOption, print_answer
-from midgard_services.cli.source import DataOption, NatsOption
+from midgard_services.cli.source_options import DataOption, NatsOption
 from midgard_services.cli.target import Target
 from midgard_services.inquiry.wording import quote, table
+from midgard_services.operations.errors import ToolError
 from midgard_services.resolver.genesis import SYSTEM
 from midgard_services.server.settings import FIRST_OPERATOR, OPERATOR_TOKEN_VARIABLE
 from midgard_services.text import clean_text, fold_name
@@ -60,7 +60,7 @@ def reset_password(
     async def reset(office: Office) -> tuple[str, int]:
         accounts = await open_accounts(office.bus)
         if (account := await accounts.with_id(await office.player_id(player))) is None:
-            raise CliError(f"There is no account {quoted(player)}.")
+            raise ToolError(f"There is no account {quoted(player)}.")
         await accounts.set_password(account, password)
         async with open_tokens(office.bus) as tokens:
             return account.name, await revoke_all_of(office.bus, tokens, account.id)
@@ -80,7 +80,7 @@ def erase(
 ) -> None:
     """Delete an account, its tokens and its chat, and anonymise it in every world."""
     if not yes:
-        raise CliError("An erasure cannot be undone. Add --yes if you mean it.")
+        raise ToolError("An erasure cannot be undone. Add --yes if you mean it.")
     done = in_office(Target.choose(data, nats), lambda office: _erase(office, player, reason))
     lines = [f"Erased account {done.player}."]
     lines += [f"  anonymised in {world} at #{at}" for world, at in done.worlds.items()]
@@ -105,7 +105,7 @@ async def _erase(office: Office, player: str, reason: str) -> Erasure:
             if error.problem.code != "not_found":
                 raise
     if not (account or done.worlds):
-        raise CliError(f"There is no account {quoted(player)}, and no world has such a player.")
+        raise ToolError(f"There is no account {quoted(player)}, and no world has such a player.")
     for world in done.worlds:
         done.messages += await erase_messages(bus, world, done.player)
     done.notices = await erase_notices(bus, done.player)
@@ -128,7 +128,7 @@ def issue(
         holder = _checked_holder(name)
         async with open_tokens(office.bus) as tokens:
             if tokens.staff_named(holder):
-                raise CliError(f"{quote(holder)} has a token. Revoke it first.")
+                raise ToolError(f"{quote(holder)} has a token. Revoke it first.")
             await tokens.install_staff(role.value, holder, token)
         return holder
 
@@ -163,7 +163,7 @@ def revoke(
     async def end(office: Office) -> Identity:
         async with open_tokens(office.bus) as tokens:
             if (holder := tokens.staff_named(name)) is None:
-                raise CliError(f"{quoted(name)} has no token. See `midgard admin token list`.")
+                raise ToolError(f"{quoted(name)} has no token. See `midgard admin token list`.")
             await tokens.revoke(holder)
         return holder
 
@@ -179,8 +179,8 @@ def revoke(
 def _checked_holder(name: str) -> str:
     holder = clean_text(name, "name")
     if not 1 <= len(holder) <= MAX_NAME_LENGTH:
-        raise CliError(f"A holder's name has 1 to {MAX_NAME_LENGTH} characters.")
+        raise ToolError(f"A holder's name has 1 to {MAX_NAME_LENGTH} characters.")
     # An idempotency key's scope is an account's id or a holder's name, and they must not meet.
     if fold_name(holder) in (SYSTEM, FIRST_OPERATOR) or holder.isdecimal():
-        raise CliError(f"The name {quote(holder)} is reserved. Choose another.")
+        raise ToolError(f"The name {quote(holder)} is reserved. Choose another.")
     return holder

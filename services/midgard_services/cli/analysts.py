@@ -15,8 +15,8 @@ from midgard_services.broker import DataFolder, broker_url
 from midgard_services.broker.files import is_locked
 from midgard_services.broker.private import running_url
 from midgard_services.bus import Bus, NoResponderError, RecordLog, connect
-from midgard_services.cli.failure import CliError
 from midgard_services.cli.source import DEFAULT_WORLD, Source, open_logs, with_progress
+from midgard_services.operations.errors import ToolError
 
 # The first copy of a long history takes minutes, and so does a projector's start on one.
 MAX_WAIT_S: Final = 6 * 3_600
@@ -50,7 +50,7 @@ def consult(source: Source, question: Question[T]) -> T:
     try:
         return asyncio.run(ask(source, question))
     except ProblemError as error:
-        raise CliError(error.problem.detail) from None
+        raise ToolError(error.problem.detail) from None
 
 
 def describe(view: View) -> str:
@@ -69,7 +69,7 @@ async def reach(source: Source) -> AsyncIterator[Reached]:
             url = await stack.enter_async_context(broker_url(data))
         bus = await stack.enter_async_context(connect(url, "reader"))
         if not (position := (await RecordLog(bus, world).head()).position):
-            raise CliError(f"The world {world} has no records here. Name another with --world.")
+            raise ToolError(f"The world {world} has no records here. Name another with --world.")
         yield Reached(bus, world, position, folder, is_stopped)
 
 

@@ -16,20 +16,12 @@ from midgard_services.archive import DamagedArchiveError
 from midgard_services.audit import AdminAction, Fault, Report, Terms, audit_logs
 from midgard_services.audit.checkpoints import Checkpoint, Checkpoints, default_folder
 from midgard_services.audit.report import Verdict
-from midgard_services.cli.failure import CliError
 from midgard_services.cli.logs import Logs
 from midgard_services.cli.printing import JsonOption, print_json, print_lines, spooling
-from midgard_services.cli.source import (
-    DataOption,
-    LogOption,
-    NatsOption,
-    Source,
-    WorldOption,
-    open_logs,
-    with_progress,
-    world_lines,
-)
+from midgard_services.cli.source import Source, open_logs, with_progress, world_lines
+from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
 from midgard_services.inquiry.verdict import action_line, verdict_lines
+from midgard_services.operations.errors import ToolError
 
 _EXIT_CODES: Final[Mapping[Verdict, int]] = {"sound": 0, "fault": 1, "not_decided_again": 3}
 _EXPECTATION: Final = re.compile(r"(?:(hold:\d{1,16}):)?([1-9]\d{0,15}):([0-9a-f]{64})", re.ASCII)
@@ -112,9 +104,9 @@ def _expectations(texts: list[str]) -> dict[tuple[str, int], str]:
     expected: dict[tuple[str, int], str] = {}
     for text in texts:
         if not (found := _EXPECTATION.fullmatch(text.strip().lower())):
-            raise CliError(
+            raise ToolError(
                 f"--expect {quoted(text)} is not POSITION:HASH. A hash has 64 hex digits."
             )
         if expected.setdefault((found[1] or WORLD_LOG, int(found[2])), found[3]) != found[3]:
-            raise CliError(f"--expect gives two hashes for position {found[2]}. Try each alone.")
+            raise ToolError(f"--expect gives two hashes for position {found[2]}. Try each alone.")
     return expected

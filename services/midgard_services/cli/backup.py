@@ -16,10 +16,10 @@ from midgard_services.backup.copier import Copied, Copier, Round
 from midgard_services.backup.folder import BackupFolder
 from midgard_services.broker import DataFolder, running_url
 from midgard_services.bus import BusError, connect
-from midgard_services.cli.failure import CliError
 from midgard_services.cli.printing import JsonOption, print_answer
-from midgard_services.cli.source import DataOption, NatsOption
+from midgard_services.cli.source_options import DataOption, NatsOption
 from midgard_services.cli.target import Target
+from midgard_services.operations.errors import ToolError
 
 ROUND_EVERY_S: Final = 1.0
 QUIET_FOR_S: Final = 60.0
@@ -53,7 +53,7 @@ def backup(
     """Copy what is new of every world, hold and account. Keep the folder from players."""
     source, folder = Target.choose(data, nats), BackupFolder(to)
     if source.data and Path(os.path.realpath(to)).is_relative_to(os.path.realpath(source.data)):
-        raise CliError(f"{to} is in the data folder, and would be lost with it. Name another.")
+        raise ToolError(f"{to} is in the data folder, and would be lost with it. Name another.")
     reporter = _Reporter(as_json)
     with folder.lock():
         if follow:
@@ -63,7 +63,7 @@ def backup(
         done = asyncio.run(_copy_once(source, folder))
     reporter.tell(done)
     if done.damaged:
-        raise CliError(f"Not backed up: {', '.join(done.damaged)}.")
+        raise ToolError(f"Not backed up: {', '.join(done.damaged)}.")
 
 
 async def _copy_once(source: Target, folder: BackupFolder) -> Round:

@@ -18,9 +18,9 @@ from midgard_services.bench.result import Figure
 from midgard_services.bench.rounds import played_round
 from midgard_services.bench.workload import SCRIPT_DAYS, STEADY_PER_S
 from midgard_services.bots.roster import MAX_BOTS
-from midgard_services.cli.failure import CliError
 from midgard_services.cli.simulate import MAX_DAYS
 from midgard_services.logs import configure_logging
+from midgard_services.operations.errors import ToolError
 
 if TYPE_CHECKING:
     from midgard_services.bench.rig import Rig
@@ -63,9 +63,9 @@ def bench(
     restart and landing; and cookbook, which runs only when it is named.
     """
     if missing := [package for package in _EXTRA if not find_spec(package)]:
-        raise CliError(f"This needs {' and '.join(missing)}. Install midgard-backend[bench].")
+        raise ToolError(f"This needs {' and '.join(missing)}. Install midgard-backend[bench].")
     if not 0 < seconds <= MAX_SECONDS:
-        raise CliError(f"--seconds must be more than 0, and at most {MAX_SECONDS}.")
+        raise ToolError(f"--seconds must be more than 0, and at most {MAX_SECONDS}.")
     # These import the extra's packages.
     from midgard_services.bench.machine import allow_open_files, doubts
     from midgard_services.bench.rig import Rig
@@ -83,7 +83,7 @@ def bench(
         try:
             figures = uvloop.run(_measure(rig, names, as_json))
         except* ClientError as errors:
-            raise CliError(f"The server failed its operator: {errors.exceptions[0]!r}") from None
+            raise ToolError(f"The server failed its operator: {errors.exceptions[0]!r}") from None
     if as_json:
         typer.echo(msgspec.json.encode({each.key: each.value for each in figures}).decode())
 
@@ -95,7 +95,7 @@ def _chosen(names: str | None) -> list[str]:
         return [name for name in BENCHMARKS if name not in BY_NAME_ONLY]
     for name in names.split(","):
         if name not in BENCHMARKS:
-            raise CliError(f"There is no benchmark {name!r}. Choose from {', '.join(BENCHMARKS)}.")
+            raise ToolError(f"There is no benchmark {name!r}. Choose from {', '.join(BENCHMARKS)}.")
     return [name for name in BENCHMARKS if name in names.split(",")]
 
 

@@ -12,8 +12,8 @@ from midgard_contracts.holds.records import hold_log
 from midgard_contracts.records import WORLD_LOG
 from midgard_services.broker import DataFolder, broker_url
 from midgard_services.bus import Bus, OrderLog, RecordLog, Stored, connect
-from midgard_services.cli.failure import CliError
 from midgard_services.holds.log import HoldLogs, seen_by
+from midgard_services.operations.errors import ToolError
 
 T = TypeVar("T")
 
@@ -47,7 +47,7 @@ class BrokerLogs:
         self._read = 0
         self.last = portal.call(self._records.head).position
         if not self.last:
-            raise CliError(f"The world {world} has no records here. Name another with --world.")
+            raise ToolError(f"The world {world} has no records here. Name another with --world.")
 
     def entries(self) -> Generator[tuple[str, bytes], None, None]:
         with closing(self.lines_after(0)) as lines:

@@ -13,7 +13,7 @@ from midgard_services.chaos.members import ChaosError
 from midgard_services.chaos.stage import open_stage
 from midgard_services.chaos.trial import TAKEOVER_WITHIN_S, Fault, Outcome, run_trial
 from midgard_services.cli import options
-from midgard_services.cli.failure import CliError
+from midgard_services.operations.errors import ToolError
 from midgard_services.server.lifetime import run_process, until_stopped
 
 
@@ -40,7 +40,7 @@ def chaos(
     try:
         run_process(main)
     except ChaosError as error:
-        raise CliError(f"The trial stopped. {error} {kept}") from None
+        raise ToolError(f"The trial stopped. {error} {kept}") from None
     for outcome in outcomes:
         typer.echo(msgspec.json.encode(outcome) if as_json else _summary(outcome))
         if not outcome.is_sound:

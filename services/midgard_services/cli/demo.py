@@ -27,10 +27,10 @@ from midgard_services.bots.mind import Bot
 from midgard_services.bots.offline import Round
 from midgard_services.bots.roster import roster
 from midgard_services.bus import Bus, OrderLog, RecordLog
-from midgard_services.cli.failure import CliError
 from midgard_services.cli.source import DEFAULT_WORLD
 from midgard_services.logs import LEVEL_VARIABLE
 from midgard_services.loopback import open_http
+from midgard_services.operations.errors import ToolError
 from midgard_services.resolver.genesis import SEED_BITS
 from midgard_services.server import Running, ServerSettings, run_server
 from midgard_services.worlds import import_world
@@ -127,7 +127,7 @@ class _Show:
         match first:
             case Record(order=Order(CreateWorld(seed), operator=name)) if name == CREATOR:
                 return int(seed, 16), first.wall_us
-        raise CliError(
+        raise ToolError(
             f"{self._data} holds a world that is not a demo, so no bots are let into it."
             " Run it with `midgard serve`, or give --data another folder."
         )

@@ -14,7 +14,8 @@ from midgard_services.cli.inquiry import (
     require_one,
 )
 from midgard_services.cli.printing import JsonOption, print_answer
-from midgard_services.cli.source import DataOption, LogOption, NatsOption, Source, WorldOption
+from midgard_services.cli.source import Source
+from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
 from midgard_services.inquiry.battles import battle_at, battle_lines
 from midgard_services.inquiry.causes import causes_lines, causes_of
 from midgard_services.inquiry.mentions import Subject

@@ -13,16 +13,9 @@ from midgard_contracts.chain import ChainError, ChainReader, Link
 from midgard_contracts.records import WORLD_LOG
 from midgard_services.archive import HoldLogError, write_archive
 from midgard_services.broker.datafolder import LOCK_FILE, OPERATOR_TOKEN_FILE, DataFolder
-from midgard_services.cli.failure import CliError
-from midgard_services.cli.source import (
-    DataOption,
-    LogOption,
-    NatsOption,
-    Source,
-    WorldOption,
-    open_logs,
-    with_progress,
-)
+from midgard_services.cli.source import Source, open_logs, with_progress
+from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
+from midgard_services.operations.errors import ToolError
 
 OutOption = Annotated[
     Path,
@@ -65,15 +58,15 @@ def _verified(entries: Iterable[tuple[str, bytes]]) -> Iterator[bytes]:
             raise (error if log == WORLD_LOG else HoldLogError(log, error)) from None
         yield line
     if WORLD_LOG not in chains:
-        raise CliError("The source holds no records of the world.")
+        raise ToolError("The source holds no records of the world.")
 
 
 def _spare_the_source(source: Source, out: Path) -> None:
     target = Path(os.path.realpath(out))
     if source.log and target == Path(os.path.realpath(source.log)):
-        raise CliError(f"{out} is the archive being read. Give --out another name.")
+        raise ToolError(f"{out} is the archive being read. Give --out another name.")
     if source.data and _is_kept_by(target, Path(os.path.realpath(source.data))):
-        raise CliError(f"{out} is part of the data folder being read. Give --out another place.")
+        raise ToolError(f"{out} is part of the data folder being read. Give --out another place.")
 
 
 def _is_kept_by(path: Path, data: Path) -> bool:

@@ -23,19 +23,15 @@ _EXPLAINED: Final = frozenset(
         "BrokerError",
         "BusError",
         "ChainError",
-        "CliError",
         "GatewayError",
         "InquiryError",
         "ProjectorError",
         "QueryError",
         "RulesetError",
+        "ToolError",
         "WorldError",
     }
 )
-
-
-class CliError(Exception):
-    """Shown as one line on stderr, with exit code 2. The message names the cause."""
 
 
 @contextmanager

@@ -6,7 +6,8 @@ import typer
 
 from midgard_services.cli.inquiry import FromOption, ToOption, open_timeline, period_of
 from midgard_services.cli.printing import JsonOption, print_json, print_lines, spooling
-from midgard_services.cli.source import DataOption, LogOption, NatsOption, Source, WorldOption
+from midgard_services.cli.source import Source
+from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
 from midgard_services.inquiry.history import history_of
 from midgard_services.inquiry.wording import step_lines, who
 

@@ -9,10 +9,10 @@ import typer
 
 from midgard_contracts.values import MAX_ID
 from midgard_services.audit.checkpoints import default_folder
-from midgard_services.cli.failure import CliError
 from midgard_services.cli.source import Source, open_logs, world_lines
 from midgard_services.inquiry.moments import END, START, Moment
 from midgard_services.inquiry.timeline import Period, Timeline
+from midgard_services.operations.errors import ToolError
 
 MAX_LIMIT: Final = 10_000
 
@@ -46,7 +46,7 @@ def require_one(options: dict[str, object], or_none: bool = False) -> None:
     given = sum(value is not None for value in options.values())
     if given > 1 or not (given or or_none):
         *others, last = options
-        raise CliError(f"Give {'only ' if given else ''}one of {', '.join(others)} and {last}.")
+        raise ToolError(f"Give {'only ' if given else ''}one of {', '.join(others)} and {last}.")
 
 
 @contextmanager

@@ -22,8 +22,8 @@ from midgard_services.accounts import open_accounts, open_tokens
 from midgard_services.broker import DataFolder, running_url
 from midgard_services.broker.datafolder import OPERATOR_TOKEN_FILE
 from midgard_services.bus import Bus, NoAnswerError, NoResponderError, connect
-from midgard_services.cli.failure import CliError
 from midgard_services.cli.target import Target
+from midgard_services.operations.errors import ToolError
 from midgard_services.server.settings import FIRST_OPERATOR, OPERATOR_TOKEN_VARIABLE
 from midgard_services.worlds import watch_worlds
 
@@ -44,7 +44,7 @@ def in_office(target: Target, work: Callable[["Office"], Awaitable[T]]) -> T:
     try:
         return asyncio.run(run())
     except ProblemError as error:
-        raise CliError(f"{error.problem.code}: {error.problem.detail}") from None
+        raise ToolError(f"{error.problem.code}: {error.problem.detail}") from None
 
 
 class Office:
@@ -74,10 +74,10 @@ class Office:
         named = await accounts.named(player)
         # Anyone may take another's id for a name, and must not get them banned by it.
         if named and is_id and named.id != int(digits) and await accounts.with_id(int(digits)):
-            raise CliError(f"{player} is an id and a name. Give '#{player}' or '#{named.id}'.")
+            raise ToolError(f"{player} is an id and a name. Give '#{player}' or '#{named.id}'.")
         if named or is_id:
             return named.id if named else int(digits)
-        raise CliError(f"No account is named {quoted(player)}. Give its name or its id.")
+        raise ToolError(f"No account is named {quoted(player)}. Give its name or its id.")
 
     async def operator(self) -> str:
         """The name of the token's holder."""
@@ -92,7 +92,7 @@ class Office:
         """Raises `ProblemError` if it is refused."""
         body = msgspec.json.encode(command)
         if len(body) > MAX_BODY_BYTES:
-            raise CliError(f"The order has {len(body):,} bytes, and may have {MAX_BODY_BYTES:,}.")
+            raise ToolError(f"The order has {len(body):,} bytes, and may have {MAX_BODY_BYTES:,}.")
         request = Request(await self._token(), msgspec.Raw(body), secrets.token_hex(16))
         if self._is_stopped and world in await self.worlds():
             self._run_services(world)
@@ -116,12 +116,12 @@ class Office:
                 was_heard = True
             except NoResponderError:
                 if waited > SERVICE_WAIT_S and not was_heard:
-                    raise CliError(
+                    raise ToolError(
                         "No admin service answers, so nothing was done. Start one, or connect as"
                         " a NATS user who can reach it."
                     ) from None
             await asyncio.sleep(_RETRY_S)
-        raise CliError(
+        raise ToolError(
             f"No answer came in {ANSWER_WAIT_S} s. The order may yet take effect, once a resolver"
             " runs: look in `midgard audit` before you give it again."
         )
@@ -168,7 +168,7 @@ async def _opened(target: Target) -> AsyncIterator[Office]:
         yield Office(bus, url, folder, stack, is_stopped)
 
 
-def _no_operator() -> CliError:
-    return CliError(
+def _no_operator() -> ToolError:
+    return ToolError(
         f"This needs an operator's token. Put a valid one in {OPERATOR_TOKEN_VARIABLE}."
     )

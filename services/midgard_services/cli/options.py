@@ -7,8 +7,7 @@ from typing import Annotated
 
 import typer
 
-from midgard_contracts.wire import WORLD_NAME_PATTERN
-from midgard_services.cli.failure import CliError
+from midgard_services.operations.errors import ToolError
 from midgard_services.resolver.genesis import SEED_BITS, parse_speed
 
 _NEW_WORLD = "For a new world"
@@ -93,26 +92,17 @@ ClockOption = Annotated[
 ]
 
 
-def checked_world(name: str) -> str:
-    if not re.fullmatch(WORLD_NAME_PATTERN, name):
-        raise CliError(
-            f"{name!r} is not a world's name, which is up to 40 small letters, digits, - and _,"
-            " and begins with a letter or digit."
-        )
-    return name
-
-
 def checked_proxies(given: list[str] | None) -> tuple[str, ...]:
     try:
         return tuple(str(ipaddress.ip_network(each)) for each in given or ())
     except ValueError as error:
-        raise CliError(f"--trusted-proxy must be like 10.0.0.1 or 10.0.0.0/8: {error}.") from None
+        raise ToolError(f"--trusted-proxy must be like 10.0.0.1 or 10.0.0.0/8: {error}.") from None
 
 
 def checked_origins(given: list[str] | None) -> tuple[str, ...]:
     for origin in given or ():
         if not re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://[^/\s*A-Z]+", origin):
-            raise CliError(
+            raise ToolError(
                 f"--cors-origin is {origin!r}, but it must be * or like https://play.example,"
                 " in small letters and with no path."
             )
@@ -121,7 +111,7 @@ def checked_origins(given: list[str] | None) -> tuple[str, ...]:
 
 def checked_seed(seed: int | None) -> int | None:
     if seed is not None and not 0 <= seed < 2**SEED_BITS:
-        raise CliError(f"--seed must be from 0 to 2^{SEED_BITS} - 1.")
+        raise ToolError(f"--seed must be from 0 to 2^{SEED_BITS} - 1.")
     return seed
 
 
@@ -129,4 +119,4 @@ def checked_speed(text: str) -> int:
     try:
         return parse_speed(text)
     except ValueError as error:
-        raise CliError(f"--speed is {text!r}, but {error}.") from None
+        raise ToolError(f"--speed is {text!r}, but {error}.") from None

@@ -9,6 +9,7 @@ import typer
 
 from midgard_services.bus import connect
 from midgard_services.cli import options
+from midgard_services.cli.source import checked_world
 from midgard_services.server.preparing import prepare_broker
 from midgard_services.server.settings import OPERATOR_TOKEN_VARIABLE, ServerSettings
 
@@ -22,7 +23,7 @@ def prepare(
     clock: options.ClockOption = options.Clock.WALL,
 ) -> None:
     """Make a world, and the streams that its services need, on a broker of your own."""
-    name = options.checked_world(world)
+    name = checked_world(world)
     creation = ServerSettings(
         data=Path(),
         ruleset=ruleset,

@@ -9,19 +9,20 @@ from midgard_contracts.errors import ProblemError
 from midgard_contracts.views import View
 from midgard_services.bus import NoResponderError
 from midgard_services.cli.analysts import describe, insist, reach
-from midgard_services.cli.failure import CliError
-from midgard_services.cli.source import DataOption, NatsOption, Source, WorldOption
+from midgard_services.cli.source import Source
+from midgard_services.cli.source_options import DataOption, NatsOption, WorldOption
+from midgard_services.operations.errors import ToolError
 
 
 def rebuild(data: DataOption = None, nats: NatsOption = None, world: WorldOption = None) -> None:
     """Build a world's projection again. A running world answers its views throughout."""
     source = Source.choose(None, data, nats, world)
     if source.log:
-        raise CliError("An archive has no projection to rebuild. Give --data DIR or --nats URL.")
+        raise ToolError("An archive has no projection to rebuild. Give --data DIR or --nats URL.")
     try:
         view = asyncio.run(_rebuild(source))
     except ProblemError as error:
-        raise CliError(error.problem.detail) from None
+        raise ToolError(error.problem.detail) from None
     typer.echo(f"Rebuilt the projection, up to {describe(view)}.")
 
 
@@ -36,4 +37,4 @@ async def _rebuild(source: Source) -> View:
             return await insist(reached, lambda analyst: analyst.rebuild(rebuild_id))
         except NoResponderError:
             cause = f"No projector serves the world {reached.world}."
-            raise CliError(f"{cause} Start one, or name a stopped folder with --data.") from None
+            raise ToolError(f"{cause} Start one, or name a stopped folder with --data.") from None

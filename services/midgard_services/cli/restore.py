@@ -15,12 +15,12 @@ from midgard_contracts.errors import ProblemError
 from midgard_contracts.values import MAX_ID
 from midgard_services.backup.restoring import Restored, Verified, restore_world, verify
 from midgard_services.backup.saved import SavedWorld, find_worlds
-from midgard_services.cli.failure import CliError
-from midgard_services.cli.options import checked_world
 from midgard_services.cli.printing import JsonOption, print_answer
+from midgard_services.cli.source import checked_world
 from midgard_services.cli.target import Target
 from midgard_services.inquiry.moments import date_of, game_time
 from midgard_services.inquiry.wording import quote
+from midgard_services.operations.errors import ToolError
 from midgard_services.worlds import require_new
 
 
@@ -59,7 +59,7 @@ def restore(
         try:
             restored = asyncio.run(_restore(target, verified))
         except ProblemError as error:
-            raise CliError(f"{error.problem.detail} The restore can be run again.") from None
+            raise ToolError(f"{error.problem.detail} The restore can be run again.") from None
     lines = [line for each in restored for line in _lines(each)]
     print_answer({"worlds": restored}, lines, as_json)
 
@@ -70,7 +70,7 @@ def _chosen(
     chosen = [each for each in saved if world in (None, each.name)]
     if not chosen or (only_one and len(chosen) > 1):
         names = ", ".join(each.name for each in saved)
-        raise CliError(f"{source} holds {names}. Name one of them with --world.")
+        raise ToolError(f"{source} holds {names}. Name one of them with --world.")
     return chosen
 
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from midgard_services.cli import options
+from midgard_services.cli.source import checked_world
 from midgard_services.logs import configure_logging
 from midgard_services.server import Running, ServerSettings, run_server
 
@@ -41,7 +42,7 @@ def serve(
         host=host,
         port=port,
         nats=nats,
-        world=options.checked_world(world),
+        world=checked_world(world),
         ruleset=ruleset,
         seed=options.checked_seed(seed),
         speed_thousandths=options.checked_speed(speed),

@@ -9,8 +9,9 @@ import typer
 
 from midgard_contracts.decoding import suggest
 from midgard_services.cli import options
-from midgard_services.cli.failure import CliError
+from midgard_services.cli.source import checked_world
 from midgard_services.logs import configure_logging
+from midgard_services.operations.errors import ToolError
 from midgard_services.server.parts import PARTS, Part, run_part
 from midgard_services.server.scraping import showing_metrics, telling_parent
 from midgard_services.server.settings import ServerSettings
@@ -53,7 +54,7 @@ def service(
 ) -> None:
     """Run one service alone."""
     if name not in PARTS:
-        raise CliError(f"There is no service {name!r}. {suggest(name, PARTS)}")
+        raise ToolError(f"There is no service {name!r}. {suggest(name, PARTS)}")
     configure_logging()
     with ExitStack() as stack:
         if data is None and name == "projector":
@@ -72,7 +73,7 @@ def service(
             metrics_host=metrics_host,
             metrics_port=metrics_port,
         )
-        worlds = [options.checked_world(each) for each in world or ()]
+        worlds = [checked_world(each) for each in world or ()]
         stack.enter_context(showing_metrics(metrics_host, metrics_port, name, {}))
         if metrics_socket:
             stack.enter_context(telling_parent(metrics_socket))

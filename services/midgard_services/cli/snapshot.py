@@ -12,8 +12,9 @@ from midgard_contracts.analysis import SnapshotFormat, SnapshotQuery
 from midgard_contracts.views import View
 from midgard_services.analysts import Analyst
 from midgard_services.cli.analysts import consult, describe
-from midgard_services.cli.failure import CliError
-from midgard_services.cli.source import DataOption, LogOption, NatsOption, Source, WorldOption
+from midgard_services.cli.source import Source
+from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
+from midgard_services.operations.errors import ToolError
 
 
 class Format(StrEnum):
@@ -44,9 +45,9 @@ def snapshot(
 def write_snapshot(source: Source, out: Path, form: SnapshotFormat = "duckdb") -> View:
     """It is whole or absent, and private. A running world's comes from its own projector."""
     if out.exists() or out.is_symlink():
-        raise CliError(f"{out} exists already. Delete it, or choose another path.")
+        raise ToolError(f"{out} exists already. Delete it, or choose another path.")
     if not out.parent.is_dir():
-        raise CliError(f"There is no folder {out.parent}.")
+        raise ToolError(f"There is no folder {out.parent}.")
     with TemporaryDirectory(prefix=f".{out.name}.", dir=out.parent) as drafts:
         draft = Path(drafts).absolute() / "snapshot"
 

@@ -1,23 +1,23 @@
 """Where a command reads a world's log from: an archive, a data folder or a NATS server."""
 
 import os
+import re
 import sys
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Final, Self, TypeVar
+from typing import Final, Self, TypeVar
 
-import typer
 from rich.console import Console
 from rich.progress import Progress
 
 from midgard_contracts.chain import ChainError
 from midgard_contracts.records import WORLD_LOG
+from midgard_contracts.wire import WORLD_NAME_PATTERN
 from midgard_services.archive import DamagedArchiveError, HoldLogError, open_archive
-from midgard_services.cli.failure import CliError
 from midgard_services.cli.logs import ArchiveLogs, Logs
-from midgard_services.cli.options import checked_world
+from midgard_services.operations.errors import ToolError
 
 DEFAULT_WORLD: Final = "main"
 _VARIABLES: Final = ("MIDGARD_LOG", "MIDGARD_DATA", "MIDGARD_NATS")
@@ -26,23 +26,13 @@ _LINES_PER_UPDATE: Final = 500
 T = TypeVar("T")
 
 
-def _option(name: str, metavar: str, text: str) -> typer.models.OptionInfo:
-    # `Source.choose` reads the variables, since it must know which values were typed.
-    option: typer.models.OptionInfo = typer.Option(
-        f"--{name}",
-        metavar=metavar,
-        help=f"{text} Or set MIDGARD_{name.upper()}.",
-        rich_help_panel="Source",
-    )
-    return option
-
-
-LogOption = Annotated[Path | None, _option("log", "FILE", "An archive, plain or gzipped.")]
-DataOption = Annotated[Path | None, _option("data", "DIR", "A data folder, running or stopped.")]
-NatsOption = Annotated[str | None, _option("nats", "URL", "A NATS server.")]
-WorldOption = Annotated[
-    str | None, _option("world", "NAME", f"The world: {DEFAULT_WORLD}, or an archive's own.")
-]
+def checked_world(name: str) -> str:
+    if not re.fullmatch(WORLD_NAME_PATTERN, name):
+        raise ToolError(
+            f"{name!r} is not a world's name, which is up to 40 small letters, digits, - and _,"
+            " and begins with a letter or digit."
+        )
+    return name
 
 
 @dataclass(frozen=True)
@@ -67,7 +57,7 @@ class Source:
         given = [name for name, value in zip(names, (log, data, nats), strict=True) if value]
         if len(given) != 1:
             cause = f"{' and '.join(given)} each name a source" if given else "No source is named"
-            raise CliError(f"{cause}. Give one of --log FILE, --data DIR and --nats URL.")
+            raise ToolError(f"{cause}. Give one of --log FILE, --data DIR and --nats URL.")
         if world is None and not log:
             world = os.environ.get("MIDGARD_WORLD") or None
         return cls(log, data, nats, None if world is None else checked_world(world))
@@ -93,7 +83,7 @@ def open_logs(source: Source) -> Iterator[Logs]:
         return
     with open_archive(source.log) as archive:
         if source.world not in (None, archive.world):
-            raise CliError(f"{source.log} holds the world {archive.world}, not {source.world}.")
+            raise ToolError(f"{source.log} holds the world {archive.world}, not {source.world}.")
         logs = ArchiveLogs(source.log, archive)
         try:
             yield logs

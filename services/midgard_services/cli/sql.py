@@ -19,8 +19,9 @@ from midgard_contracts.views import View
 from midgard_contracts.wire import MAX_BODY_BYTES
 from midgard_projections.cookbook import recipes
 from midgard_services.cli.analysts import consult, describe
-from midgard_services.cli.failure import CliError
-from midgard_services.cli.source import DataOption, LogOption, NatsOption, Source, WorldOption
+from midgard_services.cli.source import Source
+from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
+from midgard_services.operations.errors import ToolError
 
 MAX_TABLE_ROWS: Final = 10_000
 
@@ -100,11 +101,11 @@ def print_answer(answer: Answer, form: Format) -> None:
 
 def _query_text(query: str | None, file: Path | None, recipe: str | None) -> str:
     if [query, file, recipe].count(None) != 2:
-        raise CliError("Give one of QUERY, --file FILE and --recipe NAME.")
+        raise ToolError("Give one of QUERY, --file FILE and --recipe NAME.")
     if recipe is not None:
         queries = {each.name: each.query for each in recipes()}
         if recipe not in queries:
-            raise CliError(f"There is no recipe {recipe!r}. {suggest(recipe, list(queries))}")
+            raise ToolError(f"There is no recipe {recipe!r}. {suggest(recipe, list(queries))}")
         return queries[recipe]
     try:
         if file is None:
@@ -113,10 +114,10 @@ def _query_text(query: str | None, file: Path | None, recipe: str | None) -> str
             with sys.stdin.buffer if file == Path("-") else file.open("rb") as opened:
                 content = opened.read(MAX_BODY_BYTES + 1)
         if len(content) > MAX_BODY_BYTES:
-            raise CliError(f"The query is over {MAX_BODY_BYTES} bytes.")
+            raise ToolError(f"The query is over {MAX_BODY_BYTES} bytes.")
         return content.decode("utf-8-sig")
     except UnicodeError:
-        raise CliError("The query is not UTF-8 text.") from None
+        raise ToolError("The query is not UTF-8 text.") from None
 
 
 def _print_json(answer: Answer) -> None:
@@ -146,7 +147,7 @@ def _print_csv(answer: Answer) -> None:
 
 def _print_table(answer: Answer) -> None:
     if len(answer.rows) > MAX_TABLE_ROWS:
-        raise CliError(
+        raise ToolError(
             f"A table shows at most {MAX_TABLE_ROWS} rows, and there are more."
             " Add a LIMIT, or use --format csv or json."
         )

@@ -2,7 +2,8 @@
 
 from midgard_services.cli.inquiry import FromOption, ToOption, open_timeline, period_of
 from midgard_services.cli.printing import JsonOption, print_answer
-from midgard_services.cli.source import DataOption, LogOption, NatsOption, Source, WorldOption
+from midgard_services.cli.source import Source
+from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
 from midgard_services.inquiry.suspects import find_suspects, suspects_lines
 
 

@@ -10,7 +10,7 @@ from typing import Self
 from midgard_services.broker import DataFolder, PrivateBroker, broker_url
 from midgard_services.broker.config import STORE_FOLDER
 from midgard_services.bus import Bus, connect
-from midgard_services.cli.failure import CliError
+from midgard_services.operations.errors import ToolError
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Target:
             data = Path(folder) if folder else None
         if bool(data) == bool(nats):
             cause = "Two brokers are named" if data else "No broker is named"
-            raise CliError(f"{cause}. Give one of --data DIR and --nats URL.")
+            raise ToolError(f"{cause}. Give one of --data DIR and --nats URL.")
         return cls(data, nats)
 
     @asynccontextmanager

@@ -14,7 +14,8 @@ from midgard_services.cli.inquiry import (
     require_one,
 )
 from midgard_services.cli.printing import JsonOption, print_answer
-from midgard_services.cli.source import DataOption, LogOption, NatsOption, Source, WorldOption
+from midgard_services.cli.source import Source
+from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
 from midgard_services.inquiry.whatif import outcome_lines, play_again
 
 

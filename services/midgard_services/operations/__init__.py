@@ -1,0 +1,1 @@
+"""What operators do to a world from outside: audits, disputes, backups and orders."""
