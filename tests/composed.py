@@ -19,7 +19,7 @@ import duckdb
 import httpx
 from websockets.sync.client import connect
 
-from midgard_services.broker import find_server
+from midgard_services.infra.nats_server import find_server
 from tests.command_line import MIDGARD, environment
 from tests.easy_hold import EASY, assault, barracks
 from tests.kit import bare

@@ -6,7 +6,7 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 from hypothesis import settings
 
-from midgard_services.broker import PrivateBroker
+from midgard_services.infra.nats_server import PrivateBroker
 
 NATS_IMAGE = "nats:2.10.27"
 DOCKER_PING_SECONDS = 2

@@ -3,9 +3,9 @@
 import asyncio
 
 from midgard_projections.analysis.edition import open_edition
-from midgard_services.projector.cache import open_cache
 from midgard_services.projector.editions import Editions
 from midgard_services.projector.follower import Follower
+from midgard_services.projector.store import open_cache
 
 
 def publish(lines, folder, later_ms=0, hold_lines=()):

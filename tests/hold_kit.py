@@ -8,10 +8,10 @@ import pytest
 from midgard_contracts.holds.commands import HoldCommand
 from midgard_contracts.holds.rules import HoldRules
 from midgard_contracts.ruleset.files import load_ruleset
+from midgard_services.game.kernel.rule import RefusedError
 from midgard_services.holds import game
 from midgard_services.holds.game.foes import spawn_enemy
 from midgard_services.holds.game.town import recruit
-from midgard_services.kernel.rule import RefusedError
 
 RULES = load_ruleset("midgard").holds
 NEVER = 10**9

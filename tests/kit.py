@@ -16,9 +16,9 @@ from midgard_contracts.records import Order
 from midgard_contracts.ruleset.files import ruleset_from
 from midgard_contracts.state.snapshot import decode_snapshot, encode_snapshot
 from midgard_contracts.visibility import reports_of
-from midgard_services.kernel.books import stock_of
-from midgard_services.resolver.engine import Engine
-from midgard_services.resolver.genesis import creation_order
+from midgard_services.game.engine import Engine
+from midgard_services.game.genesis import creation_order
+from midgard_services.game.kernel.books import stock_of
 
 # A map of 61 by 61 cells with nothing on it but reserved cells, which is quick to make.
 BARE_MAP = {

@@ -7,10 +7,10 @@ from contextlib import asynccontextmanager
 import httpx
 from websockets.asyncio.client import connect as connect_socket
 
-from midgard_services.accounts import open_tokens
-from midgard_services.bus import RecordLog, connect
 from midgard_services.gateway import GatewaySettings, listen, run_gateway
-from midgard_services.worlds import WorldCard, post_card
+from midgard_services.infra.accounts import open_tokens
+from midgard_services.infra.bus import RecordLog, connect
+from midgard_services.infra.worlds import WorldCard, post_card
 from tests.scripted_log import RULES, ScriptedLog
 
 W = "/v1/worlds/main"

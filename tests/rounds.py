@@ -9,10 +9,10 @@ from midgard_contracts.records import Record
 from midgard_contracts.ruleset.files import ruleset_from
 from midgard_contracts.state.world import World
 from midgard_contracts.values import DAY_MS
-from midgard_services.bots.mind import Bot
-from midgard_services.bots.offline import Round
-from midgard_services.bots.roster import roster
-from midgard_services.bots.tally import Tally
+from midgard_services.lab.bots.mind import Bot
+from midgard_services.lab.bots.offline import Round
+from midgard_services.lab.bots.roster import roster
+from midgard_services.lab.bots.summary import Tally
 
 SHORT_RULESET = Path(__file__).with_name("short_round.toml")
 SEED = 1

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from midgard_contracts.ruleset.files import load_ruleset
-from midgard_services.map.npcs import npc_plan
+from midgard_services.game.map.npcs import npc_plan
 
 PAGE = Path(__file__).parent.parent / "docs" / "rules.md"
 BLOCK = re.compile(r"(<!-- table (\w+) (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)

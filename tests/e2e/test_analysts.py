@@ -13,10 +13,10 @@ import pytest
 from midgard_contracts.values import HOUR_MS
 from midgard_contracts.views import AtlasView
 from midgard_projections.analysis.schema import view_names
-from midgard_services.accounts import open_tokens
-from midgard_services.broker import DataFolder, broker_url
-from midgard_services.bus import connect
-from midgard_services.projector.cache import DATABASE_FILE
+from midgard_services.infra.accounts import open_tokens
+from midgard_services.infra.bus import connect
+from midgard_services.infra.nats_server import DataFolder, broker_url
+from midgard_services.projector.store import DATABASE_FILE
 from tests.command_line import midgard
 from tests.served import Served, User
 

@@ -8,9 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from midgard_services.backup.generation import BackupError
-from midgard_services.backup.restoring import verify
-from midgard_services.backup.saved import find_worlds
+from midgard_services.operations.backup.generation import BackupError
+from midgard_services.operations.backup.restoring import verify
+from midgard_services.operations.backup.saved import find_worlds
 from tests.command_line import midgard, start
 from tests.easy_hold import EASY, barracks
 from tests.kit import bare

@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from midgard_services.bench import rounds, steady
-from midgard_services.bench.workload import cut_workload
-from midgard_services.broker import find_server
+from midgard_services.infra.nats_server import find_server
+from midgard_services.lab.bench import rounds, steady
+from midgard_services.lab.bench.workload import cut_workload
 from tests.command_line import environment, midgard
 
 RATIOS = {
@@ -80,7 +80,7 @@ def test_a_round_is_played_again_only_when_its_code_has_changed(cache, monkeypat
     assert rounds.played_round(2, 1, said.append) == first
     assert not said
 
-    rule = "midgard_services.combat.battle"
+    rule = "midgard_services.game.combat.battle"
     monkeypatch.setattr(rounds, "_source_of", lambda name: source_of(name) + b"#" * (name == rule))
     second = rounds.played_round(2, 1, print)
 

@@ -3,10 +3,10 @@
 import httpx
 import websockets
 
-from midgard_services.bus import SnapshotStore, connect
-from midgard_services.chaos import trial
-from midgard_services.chaos.stage import open_stage
-from midgard_services.chaos.verdict import Told, stale_writes, tally
+from midgard_services.infra.bus import SnapshotStore, connect
+from midgard_services.lab.chaos import trial
+from midgard_services.lab.chaos.deployment import open_stage
+from midgard_services.lab.chaos.verdict import Told, stale_writes, tally
 
 W = "/v1/worlds/main"
 

@@ -10,10 +10,10 @@ from contextlib import contextmanager
 
 import httpx
 
-from midgard_services.broker import DataFolder, PrivateBroker
-from midgard_services.bus import connect
 from midgard_services.cli import demo
-from midgard_services.worlds import import_world
+from midgard_services.infra.bus import connect
+from midgard_services.infra.nats_server import DataFolder, PrivateBroker
+from midgard_services.infra.worlds import import_world
 from tests.command_line import environment, midgard, start
 from tests.kit import Game, bare
 

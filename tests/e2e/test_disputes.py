@@ -4,9 +4,9 @@ import json
 
 import duckdb
 
-from midgard_services.archive import log_of, write_archive
-from midgard_services.broker.private import running_url
-from midgard_services.projector.cache import DATABASE_FILE
+from midgard_services.infra.archive import log_of, write_archive
+from midgard_services.infra.nats_server.private import running_url
+from midgard_services.projector.store import DATABASE_FILE
 from tests.command_line import midgard
 from tests.e2e.test_holds import EASY
 from tests.kit import bare

@@ -10,10 +10,10 @@ from importlib.metadata import version
 
 import pytest
 
-from midgard_services.archive import write_archive
-from midgard_services.broker import DataFolder, PrivateBroker
-from midgard_services.bus import RecordLog, connect
 from midgard_services.cli import COMMANDS
+from midgard_services.infra.archive import write_archive
+from midgard_services.infra.bus import RecordLog, connect
+from midgard_services.infra.nats_server import DataFolder, PrivateBroker
 from tests.command_line import midgard, start
 from tests.kit import Game, bare
 

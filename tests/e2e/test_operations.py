@@ -11,12 +11,12 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from midgard_contracts.wire import records_subject
-from midgard_services.broker import DataFolder, running_url
-from midgard_services.bus import OrderLog, RecordLog, connect
-from midgard_services.chaos.stage import until
 from midgard_services.cli.options import checked_origins, checked_proxies
+from midgard_services.infra.bus import OrderLog, RecordLog, connect
+from midgard_services.infra.nats_server import DataFolder, running_url
+from midgard_services.infra.worlds import WorldCard, post_card, watch_worlds
+from midgard_services.lab.chaos.deployment import until
 from midgard_services.operations.errors import ToolError
-from midgard_services.worlds import WorldCard, post_card, watch_worlds
 from tests.easy_hold import barracks
 from tests.served import Served
 

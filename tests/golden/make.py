@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from msgspec.structs import replace
 
 from midgard_contracts.values import DAY_MS, HOUR_MS
-from midgard_services.archive import write_archive
+from midgard_services.infra.archive import write_archive
 from tests.clans import clan, enrol, sign
 from tests.command_line import midgard
 from tests.easy_hold import EASY, assault, barracks

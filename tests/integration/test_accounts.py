@@ -4,7 +4,7 @@ import time
 import pytest
 
 from midgard_contracts.errors import ProblemError
-from midgard_services.accounts import (
+from midgard_services.infra.accounts import (
     open_accounts,
     open_tickets,
     open_tokens,
@@ -13,7 +13,7 @@ from midgard_services.accounts import (
     tickets,
     tokens,
 )
-from midgard_services.bus import connect, open_bucket
+from midgard_services.infra.bus import connect, open_bucket
 
 PASSWORD = "a long winter"
 

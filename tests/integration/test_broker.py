@@ -15,7 +15,8 @@ import pytest
 import uvloop
 from structlog.testing import capture_logs
 
-from midgard_services.broker import (
+from midgard_services.infra.bus import BusError, connection
+from midgard_services.infra.nats_server import (
     BrokerError,
     DataFolder,
     PrivateBroker,
@@ -24,7 +25,6 @@ from midgard_services.broker import (
     running_url,
     serverlock,
 )
-from midgard_services.bus import BusError, connection
 
 # An owner that gets kill -9: when its server is ready, or the moment that it has spawned it.
 DOOMED_OWNER = """

@@ -14,14 +14,14 @@ from structlog.testing import capture_logs
 
 from midgard_contracts.ruleset.files import ruleset_from
 from midgard_contracts.wire import commands_subject, orders_subject, records_subject
-from midgard_services.broker import find_server
-from midgard_services.bus import BusError, RecordLog, connect
-from midgard_services.bus.connection import _check_version
-from midgard_services.chaos.cluster import USERS, Cluster, config_folder, has_leader
-from midgard_services.chaos.members import HOST, Member, free_ports, running
-from midgard_services.chaos.stage import until
-from midgard_services.intake.service import open_faststream
-from midgard_services.resolver.genesis import creation_order
+from midgard_services.commands.process import open_faststream
+from midgard_services.game.genesis import creation_order
+from midgard_services.infra.bus import BusError, RecordLog, connect
+from midgard_services.infra.bus.connection import _check_version
+from midgard_services.infra.nats_server import find_server
+from midgard_services.lab.chaos.cluster import USERS, Cluster, config_folder, has_leader
+from midgard_services.lab.chaos.deployment import until
+from midgard_services.lab.chaos.members import HOST, Member, free_ports, running
 from midgard_services.server.preparing import prepare_broker
 from tests.kit import bare
 
@@ -79,7 +79,7 @@ async def test_over_tls_no_service_can_harm_a_log(tmp_path, certificate, monkeyp
             assert await broker.ping(30)
         monkeypatch.delenv("MIDGARD_NATS_CERT")
         monkeypatch.delenv("MIDGARD_NATS_KEY")
-        monkeypatch.setattr("midgard_services.bus.connection.CONNECT_TIMEOUT_S", 0.5)
+        monkeypatch.setattr("midgard_services.infra.bus.connection.CONNECT_TIMEOUT_S", 0.5)
         with pytest.raises(BusError, match="Cannot connect"):
             await stack.enter_async_context(connect(cluster.url("owner"), "no certificate"))
 

@@ -13,9 +13,9 @@ from midgard_contracts.events.alliances import MemberLeft
 from midgard_contracts.records import Record
 from midgard_contracts.ruleset.files import load_ruleset
 from midgard_contracts.visibility import Viewer
-from midgard_services.bus import connect
-from midgard_services.chat import Audience, Pace, Rooms, Said, open_board
 from midgard_services.gateway.stream.hub import Hub
+from midgard_services.infra.bus import connect
+from midgard_services.infra.chat import Audience, Pace, Rooms, Said, open_board
 
 AUDIENCE = Audience(alliance=7, position=1, members=[1, 2])
 

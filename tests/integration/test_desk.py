@@ -9,8 +9,8 @@ import pytest
 from midgard_contracts.commands.villages import NoteActivity
 from midgard_contracts.records import Order
 from midgard_contracts.wire import OrderBatch
-from midgard_services.bus import OrderLog, connect
-from midgard_services.intake import desk
+from midgard_services.commands import order_batcher
+from midgard_services.infra.bus import OrderLog, connect
 
 
 async def ignore(subject, reply):
@@ -23,7 +23,7 @@ async def log_together(nats_url):
     async with connect(nats_url, "test") as bus:
         log = OrderLog(bus, "main")
         await log.create(1)
-        intake = desk.Desk(bus, "main", ignore, tasks=None)
+        intake = order_batcher.Desk(bus, "main", ignore, tasks=None)
         running = asyncio.create_task(intake.run())
 
         async def submit(count):
@@ -41,12 +41,12 @@ async def log_together(nats_url):
 
 
 async def test_a_command_that_comes_alone_holds_up_no_other(log_together, monkeypatch):
-    monkeypatch.setattr(desk, "BUSY_GAP_S", 3_600)
+    monkeypatch.setattr(order_batcher, "BUSY_GAP_S", 3_600)
     assert [(await log_together(count))[0] for count in (1, 1, 3)] == [1, 1, 3]
 
 
 async def test_a_gap_follows_a_message_of_several_commands(log_together, monkeypatch):
-    monkeypatch.setattr(desk, "BUSY_GAP_S", 0.3)
+    monkeypatch.setattr(order_batcher, "BUSY_GAP_S", 0.3)
     _, before_us = await log_together(1)
     await log_together(2)
     _, after_us = await log_together(1)

@@ -7,7 +7,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from midgard_services.gateway.stream import hub
-from midgard_services.worlds import WorldCard, post_card
+from midgard_services.infra.worlds import WorldCard, post_card
 from tests.lone_gateway import bearer, next_frame, staged
 from tests.scripted_log import RULES, SALT, SEED
 

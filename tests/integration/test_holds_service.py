@@ -30,16 +30,16 @@ from midgard_contracts.ruleset.files import ruleset_from
 from midgard_contracts.values import DAY_MS
 from midgard_contracts.visibility import Viewer
 from midgard_contracts.wire import OrderBatch
-from midgard_services.bus import FencedError, OrderLog, RecordLog, connect
+from midgard_services.game.genesis import creation_order
 from midgard_services.gateway import holds as streams
 from midgard_services.gateway.exchange import Call
-from midgard_services.holds.audit import HoldAudit, WorldTies
-from midgard_services.holds.log import HoldLogs, seen_by
-from midgard_services.holds.running import gallery, lookout, warden
-from midgard_services.holds.running.process import run_holds
-from midgard_services.resolver.genesis import creation_order
+from midgard_services.holds.service import orphans, runner, watchers
+from midgard_services.holds.service.process import run_holds
+from midgard_services.infra.bus import FencedError, OrderLog, RecordLog, connect
+from midgard_services.infra.bus.hold_log import HoldLogs, seen_by
+from midgard_services.infra.worlds import create_world
+from midgard_services.operations.audit.hold_replay import HoldAudit, WorldTies
 from midgard_services.resolver.service import run_resolver
-from midgard_services.worlds import create_world
 from tests.easy_hold import EASY, assault, barracks
 from tests.kit import bare
 
@@ -164,16 +164,16 @@ async def frame_where(frames, is_so):
 
 @pytest.fixture
 async def site(nats_url, monkeypatch):
-    monkeypatch.setattr(warden, "LEAD_S", 1)
-    monkeypatch.setattr(gallery, "WATCH_LEASE_S", 60)
-    monkeypatch.setattr(lookout, "SILENCE_S", 0.3)
-    monkeypatch.setattr(lookout, "CHECK_S", 0.05)
+    monkeypatch.setattr(runner, "LEAD_S", 1)
+    monkeypatch.setattr(watchers, "WATCH_LEASE_S", 60)
+    monkeypatch.setattr(orphans, "SILENCE_S", 0.3)
+    monkeypatch.setattr(orphans, "CHECK_S", 0.05)
     async with connect(nats_url, "test") as bus, AsyncExitStack() as stack:
         yield Site(bus, stack)
 
 
 async def test_it_runs_while_watched_and_a_minute_after_a_command_and_else_rests(site, monkeypatch):
-    monkeypatch.setattr(lookout, "SILENCE_S", 60)
+    monkeypatch.setattr(orphans, "SILENCE_S", 60)
     await site.found()
     await site.start_copy()
     await site.ask(Watch(site.hold, "operator", picture=False), Viewer(operator=True))
@@ -191,7 +191,7 @@ async def test_it_runs_while_watched_and_a_minute_after_a_command_and_else_rests
     rested = await site.stored("standing")
 
     waking = AsyncMock()
-    monkeypatch.setattr(warden.Warden, "_keep_time", waking)
+    monkeypatch.setattr(runner.Warden, "_keep_time", waking)
     await asyncio.sleep(0.3)  # 30 ticks' time: nothing is awaited, as nothing is to happen
     assert (waking.await_count, await site.logs.last(site.hold)) == (0, rested)
     await site.view()
@@ -249,13 +249,13 @@ async def test_a_razing_is_paid_once_though_its_host_dies_and_nobody_asks(site, 
 
     class DyingLog(OrderLog):
         async def append(self, batch):
-            monkeypatch.setattr(warden, "OrderLog", OrderLog)
+            monkeypatch.setattr(runner, "OrderLog", OrderLog)
             if dies == "after telling":
                 await super().append(batch)
             dying.set()
             await asyncio.Future()
 
-    monkeypatch.setattr(warden, "OrderLog", DyingLog)
+    monkeypatch.setattr(runner, "OrderLog", DyingLog)
     await site.send(barracks(site.hold))
     await site.start_copy()
     while not (await site.view())["picture"]["strongholds"]:

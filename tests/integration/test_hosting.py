@@ -7,10 +7,10 @@ import pytest
 
 from midgard_contracts.errors import ProblemError
 from midgard_contracts.wire import MAX_BODY_BYTES, resolver_subject
-from midgard_services.bus import connect
-from midgard_services.bus.pulse import trouble_at
-from midgard_services.concurrency import task_group
-from midgard_services.intake import desk
+from midgard_services.commands import order_batcher
+from midgard_services.infra.bus import connect
+from midgard_services.infra.bus.heartbeat import trouble_at
+from midgard_services.infra.concurrency import task_group
 from midgard_services.resolver.service import run_resolver
 from midgard_services.server.hosting import host_worlds
 from tests.integration.test_resolver import Stage, rename
@@ -33,16 +33,18 @@ async def test_worlds_are_shared_out_and_one_resolver_fails_alone(nats_url):
         first.cancel()
 
 
-@pytest.mark.parametrize(("size", "most"), [(10, desk.MAX_UNANSWERED), (MAX_BODY_BYTES, 128)])
+@pytest.mark.parametrize(
+    ("size", "most"), [(10, order_batcher.MAX_UNANSWERED), (MAX_BODY_BYTES, 128)]
+)
 async def test_a_desk_holds_only_so_much_and_has_room_again_later(
     nats_url, monkeypatch, size, most
 ):
-    monkeypatch.setattr(desk, "ANSWER_WAIT_S", 0)
-    monkeypatch.setattr(desk.logger, "warning", lambda *_, **__: None)
+    monkeypatch.setattr(order_batcher, "ANSWER_WAIT_S", 0)
+    monkeypatch.setattr(order_batcher.logger, "warning", lambda *_, **__: None)
     told = asyncio.Queue()
     async with connect(nats_url, "test") as bus, task_group() as tasks:
         await Stage(bus).create()
-        busy = desk.Desk(bus, "main", lambda _, reply: told.put(reply.status), tasks)
+        busy = order_batcher.Desk(bus, "main", lambda _, reply: told.put(reply.status), tasks)
         submit = partial(busy.submit, "_INBOX.test", "key", [rename("A")], size)
         for _ in range(most):
             submit()

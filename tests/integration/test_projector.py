@@ -16,17 +16,17 @@ from midgard_contracts.state import snapshot
 from midgard_contracts.values import MAX_ID
 from midgard_contracts.visibility import PUBLIC, Viewer
 from midgard_contracts.wire import Reply, ViewRequest, views_subject
-from midgard_projections.database import DatabaseLockedError, remove_database
-from midgard_projections.writer import project
-from midgard_services.analysts import RemoteAnalyst
-from midgard_services.bus import RecordLog, connect
+from midgard_projections.store.database import DatabaseLockedError, remove_database
+from midgard_projections.store.writer import project
+from midgard_services.infra.analysts import RemoteAnalyst
+from midgard_services.infra.bus import RecordLog, connect
 from midgard_services.projector import (
     ProjectorError,
-    answers,
-    cache,
     follower,
     run_projector,
     scoreboard,
+    store,
+    view_requests,
 )
 from tests.kit import Game, bare
 from tests.scripted_log import ScriptedLog
@@ -43,8 +43,8 @@ class Stage:
         self.bus = bus
         self.writer = writer
         self.folder = folder
-        self.database = folder / cache.DATABASE_FILE
-        self.snapshot = folder / cache.SNAPSHOT_FILE
+        self.database = folder / store.DATABASE_FILE
+        self.snapshot = folder / store.SNAPSHOT_FILE
         self.stored = 0
 
     async def store(self, lines):
@@ -89,7 +89,7 @@ class Stage:
         return msgspec.json.decode(answer)["rows"]
 
     def segments(self):
-        return set((self.folder / cache.EDITIONS_FOLDER).glob("history-*"))
+        return set((self.folder / store.EDITIONS_FOLDER).glob("history-*"))
 
     def assert_rows_are_those_of(self, lines):
         fresh = self.folder.parent / "fresh.duckdb"
@@ -186,7 +186,7 @@ async def test_a_read_waits_for_fresh_rows_if_it_can(stage, log, monkeypatch, ma
         position = log.join(3, 3, 5, population=30)
         await stage.store(log.lines)
         await stage.view(views.WorldQuery(min_position=position))
-        monkeypatch.setattr(answers, "MAX_WAITING", may_wait)
+        monkeypatch.setattr(view_requests, "MAX_WAITING", may_wait)
         assert await stage.ranked() == shown
 
 
@@ -206,8 +206,8 @@ async def test_standings_are_kept_a_while_unless_newer_are_asked_for(
 
 
 async def test_waits_and_waiters_are_bounded_and_bad_requests_are_named(stage, log, monkeypatch):
-    monkeypatch.setattr(answers, "MIN_POSITION_WAIT_S", 0.3)
-    monkeypatch.setattr(answers, "MAX_WAITING", 2)
+    monkeypatch.setattr(view_requests, "MIN_POSITION_WAIT_S", 0.3)
+    monkeypatch.setattr(view_requests, "MAX_WAITING", 2)
     await stage.store(log.lines)
     async with stage.projector():
         kinds = (views.WorldQuery, views.AtlasQuery, views.MapQuery)
@@ -323,7 +323,7 @@ async def test_a_locked_file_is_waited_for_and_never_deleted(stage, log, monkeyp
         with pytest.raises(DatabaseLockedError):
             remove_database(stage.database)
         with monkeypatch.context() as patch:
-            patch.setattr(cache, "LOCK_WAIT_S", 0.1)
+            patch.setattr(store, "LOCK_WAIT_S", 0.1)
             with pytest.raises(ProjectorError, match="still locked"):
                 await run_projector(stage.bus, WORLD, stage.folder)
         asyncio.get_running_loop().call_later(0.15, holder.stdin.write, b"\n")
@@ -383,5 +383,5 @@ async def test_a_rebuild_mends_the_rows_while_records_arrive_and_views_are_answe
     assert (
         len(entries(logged, "projection_rebuilt")) == len(entries(logged, "projector_ready")) == 1
     )
-    assert not (stage.folder / cache.REBUILD_FOLDER).exists()
+    assert not (stage.folder / store.REBUILD_FOLDER).exists()
     stage.assert_rows_are_those_of(log.lines)

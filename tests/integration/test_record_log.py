@@ -8,8 +8,7 @@ import zstandard
 
 from midgard_contracts.chain import EMPTY, Link, hash_of, seal
 from midgard_contracts.wire import records_subject
-from midgard_services.broker import PrivateBroker
-from midgard_services.bus import (
+from midgard_services.infra.bus import (
     BusError,
     FencedError,
     NoAnswerError,
@@ -18,11 +17,12 @@ from midgard_services.bus import (
     bus_errors,
     connect,
     open_bucket,
-    patience,
     patiently,
+    retry,
 )
-from midgard_services.bus.backlog import backlog_of
-from midgard_services.bus.errors import DamagedLogError
+from midgard_services.infra.bus.backlog import backlog_of
+from midgard_services.infra.bus.errors import DamagedLogError
+from midgard_services.infra.nats_server import PrivateBroker
 
 
 class Padded(Link, frozen=True, kw_only=True):
@@ -168,7 +168,7 @@ async def test_writer_and_reader_go_on_after_the_broker_is_killed(tmp_path):
 
 
 async def test_setting_up_outlasts_a_broker_that_stalls(tmp_path, monkeypatch):
-    monkeypatch.setattr("midgard_services.bus.streams.API_TIMEOUT_S", 0.1)
+    monkeypatch.setattr("midgard_services.infra.bus.streams.API_TIMEOUT_S", 0.1)
     async with PrivateBroker(tmp_path) as broker, connect(broker.url, "test") as bus:
         log = RecordLog(bus, "main")
         os.kill(broker.pid, signal.SIGSTOP)
@@ -186,10 +186,10 @@ async def test_setting_up_outlasts_a_broker_that_stalls(tmp_path, monkeypatch):
 
 
 async def test_a_question_that_was_lost_is_asked_again_before_it_times_out(monkeypatch):
-    monkeypatch.setattr(patience, "_RETRY_S", 0)
+    monkeypatch.setattr(retry, "_RETRY_S", 0)
     lost, heard = asyncio.Future(), asyncio.Future()
     heard.set_result("answer")
-    assert await patience.first_answer(iter([lost, heard]).__next__) == "answer"
+    assert await retry.first_answer(iter([lost, heard]).__next__) == "answer"
     assert lost.cancelled()
 
 

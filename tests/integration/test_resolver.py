@@ -13,12 +13,13 @@ from midgard_contracts.ruleset.files import ruleset_from
 from midgard_contracts.state import snapshot
 from midgard_contracts.values import HOUR_MS
 from midgard_contracts.wire import Answers, OrderBatch, orders_subject
-from midgard_services.audit import audit_logs
-from midgard_services.bus import OrderLog, RecordLog, SnapshotStore, connect
-from midgard_services.resolver import clerk, rulebook
-from midgard_services.resolver.genesis import creation_order
+from midgard_services.game import rulebook
+from midgard_services.game.genesis import creation_order
+from midgard_services.infra.bus import OrderLog, RecordLog, SnapshotStore, connect
+from midgard_services.infra.worlds import WorldError, create_world, import_world
+from midgard_services.operations.audit import audit_logs
+from midgard_services.resolver import decider
 from midgard_services.resolver.service import run_resolver
-from midgard_services.worlds import WorldError, create_world, import_world
 from tests.kit import bare
 
 VILLAGE = 1_000_020
@@ -127,7 +128,7 @@ async def test_a_list_that_begins_with_a_note_of_activity_takes_effect_once(stag
 
 async def test_a_resolver_that_dies_within_a_list_goes_on_where_it_was(stage, monkeypatch):
     await stage.create()
-    monkeypatch.setattr(clerk, "FULL_BYTES", 1)
+    monkeypatch.setattr(decider, "FULL_BYTES", 1)
     orders = listed("key", *map(rename, "ABC"))
     append = stage.bus.streams.append
 

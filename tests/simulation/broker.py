@@ -9,10 +9,10 @@ from types import SimpleNamespace
 
 from nats.js.errors import NotFoundError
 
-from midgard_services.bus import Bus, BusError, NoAnswerError, NoResponderError, Stored
-from midgard_services.bus.errors import SlotTakenError
-from midgard_services.bus.snapshots import BUCKET
-from midgard_services.bus.streams import API_TIMEOUT_S
+from midgard_services.infra.bus import Bus, BusError, NoAnswerError, NoResponderError, Stored
+from midgard_services.infra.bus.errors import SlotTakenError
+from midgard_services.infra.bus.snapshots import BUCKET
+from midgard_services.infra.bus.streams import API_TIMEOUT_S
 
 EPOCH_US = 1_800_000_000_000_000
 SNAPSHOTS = f"OBJ_{BUCKET}"

@@ -8,9 +8,9 @@ import msgspec
 from midgard_contracts.commands import SERVICE_OF
 from midgard_contracts.records import WORLD_LOG
 from midgard_contracts.wire import Reply, Request, commands_subject
-from midgard_services.bus import BusError
-from midgard_services.chaos.verdict import told_in
-from midgard_services.intake.admission import command_id
+from midgard_services.commands.admission import command_id
+from midgard_services.infra.bus import BusError
+from midgard_services.lab.chaos.verdict import told_in
 from tests.easy_hold import assault, barracks
 from tests.simulation.services import WORLD, identity_of
 

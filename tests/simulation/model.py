@@ -9,11 +9,11 @@ import zstandard
 
 from midgard_contracts.records import WORLD_LOG
 from midgard_contracts.state.digest import state_digest
-from midgard_projections.database import open_database
-from midgard_projections.projection import Projection
-from midgard_projections.writer import Writer, project
-from midgard_services.audit import audit_logs
-from midgard_services.chaos.verdict import stale_writes, tally
+from midgard_projections.store.database import open_database
+from midgard_projections.store.projection import Projection
+from midgard_projections.store.writer import Writer, project
+from midgard_services.lab.chaos.verdict import stale_writes, tally
+from midgard_services.operations.audit import audit_logs
 
 RECORDS, ORDERS, HOLDS = (f"MIDGARD_{name}_main" for name in ("RECORDS", "ORDERS", "HOLDS"))
 

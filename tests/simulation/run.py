@@ -13,12 +13,12 @@ import structlog
 
 from midgard_contracts.ruleset.files import ruleset_from
 from midgard_contracts.state import snapshot
-from midgard_services.bus import record_log
-from midgard_services.concurrency import task_group
-from midgard_services.resolver import clerk, scribe
-from midgard_services.resolver.genesis import creation_order
+from midgard_services.game.genesis import creation_order
+from midgard_services.infra.bus import record_log
+from midgard_services.infra.concurrency import task_group
+from midgard_services.infra.worlds import WorldCard, create_world
+from midgard_services.resolver import committer, decider
 from midgard_services.server.hosting import keep_running
-from midgard_services.worlds import WorldCard, create_world
 from tests.easy_hold import EASY
 from tests.kit import bare
 from tests.simulation import clients, services
@@ -173,9 +173,9 @@ def _small_sizes(dice):
     """So that a short run has snapshots, lines in parts, and lists split over several writes."""
     sizes = [
         (record_log, "MAX_MESSAGE_BYTES", dice.choice((8_000, 500_000))),
-        (clerk, "FULL_BYTES", dice.choice((1, 500_000))),
-        (scribe, "STEPS_A_TURN", 1),
-        (scribe, "STEPS_A_WRITE", dice.choice((1, 3, 144))),
+        (decider, "FULL_BYTES", dice.choice((1, 500_000))),
+        (committer, "STEPS_A_TURN", 1),
+        (committer, "STEPS_A_WRITE", dice.choice((1, 3, 144))),
         (snapshot, "LEAST_INTERVAL", 12),
         (snapshot, "RECORDS_PER_ENTITY", 0),
     ]

@@ -8,17 +8,17 @@ from types import SimpleNamespace
 from midgard_contracts.chain import EMPTY
 from midgard_contracts.state import snapshot
 from midgard_contracts.wire import commands_subject
-from midgard_services.accounts import Identity
-from midgard_services.bus import RecordLog
-from midgard_services.concurrency import task_group
-from midgard_services.holds.running.counter import HoldsCounter
-from midgard_services.holds.running.process import run_holds
-from midgard_services.intake.admission import Admission
-from midgard_services.intake.catalogue import COMMAND_SERVICES
-from midgard_services.intake.counter import Counter
-from midgard_services.kernel.service import CommandService
-from midgard_services.projector.cache import Cache
+from midgard_services.commands.admission import Admission
+from midgard_services.commands.catalogue import COMMAND_SERVICES
+from midgard_services.commands.handler import Counter
+from midgard_services.commands.service import CommandService
+from midgard_services.holds.service.handler import HoldsCounter
+from midgard_services.holds.service.process import run_holds
+from midgard_services.infra.accounts import Identity
+from midgard_services.infra.bus import RecordLog
+from midgard_services.infra.concurrency import task_group
 from midgard_services.projector.follower import Follower
+from midgard_services.projector.store import Cache
 from midgard_services.resolver.service import run_resolver
 from tests.simulation.broker import torn
 

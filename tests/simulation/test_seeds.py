@@ -5,9 +5,9 @@ from collections import Counter
 
 import pytest
 
-from midgard_services.bus import record_log
+from midgard_services.infra.bus import record_log
+from midgard_services.resolver.committer import Scribe
 from midgard_services.resolver.keys import KeyMemory
-from midgard_services.resolver.scribe import Scribe
 from tests.simulation.run import HOLD_EVERY, simulate
 
 QUICK_SEEDS = range(40)

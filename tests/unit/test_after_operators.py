@@ -9,12 +9,12 @@ import pytest
 from midgard_contracts import views
 from midgard_contracts.values import HOUR_MS
 from midgard_contracts.visibility import Viewer
-from midgard_projections import queries
-from midgard_projections.database import open_database
-from midgard_projections.rankings import LEADERBOARDS
-from midgard_projections.rows import terrain_of
-from midgard_services.archive import write_archive
-from midgard_services.projector.cache import DATABASE_FILE
+from midgard_projections.store.database import open_database
+from midgard_projections.store.rows import terrain_of
+from midgard_projections.views import queries
+from midgard_projections.views.rankings import LEADERBOARDS
+from midgard_services.infra.archive import write_archive
+from midgard_services.projector.store import DATABASE_FILE
 from tests.clans import clan
 from tests.editions import edition_of, rows
 from tests.kit import Game

@@ -14,7 +14,7 @@ from midgard_contracts.events.villages import VillageLost, VillageRenamed
 from midgard_contracts.holds.records import Opening, Seen
 from midgard_contracts.records import Order
 from midgard_projections.analysis.segments import MAX_SEGMENT_RECORDS, plan_segments
-from midgard_services.holds.chronicle import Chronicle, hold_seed
+from midgard_services.holds.game.engine import Chronicle, hold_seed
 from tests.clans import clan, sign
 from tests.easy_hold import EASY, assault, barracks
 from tests.editions import edition_of, rows

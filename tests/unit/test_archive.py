@@ -7,7 +7,7 @@ import json
 import pytest
 
 from midgard_contracts.chain import EMPTY, Link, hash_of, seal
-from midgard_services.archive import (
+from midgard_services.infra.archive import (
     ArchiveError,
     DamagedArchiveError,
     open_archive,

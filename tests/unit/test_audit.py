@@ -12,10 +12,10 @@ from midgard_contracts.commands.admin import BeginEpoch, ReviseRules
 from midgard_contracts.commands.villages import RenameVillage
 from midgard_contracts.records import Order
 from midgard_contracts.state.digest import state_digest
-from midgard_services.archive import write_archive
-from midgard_services.audit import audit_logs
 from midgard_services.cli.audit import audit
-from midgard_services.resolver import rulebook
+from midgard_services.game import rulebook
+from midgard_services.infra.archive import write_archive
+from midgard_services.operations.audit import audit_logs
 from tests.kit import Game, bare
 
 RULES = bare() | {"fair_play": {"protected_under_population": 0}}

@@ -10,19 +10,19 @@ from midgard_contracts.commands.map import JoinWorld
 from midgard_contracts.records import Order, Record
 from midgard_contracts.ruleset.files import ruleset_from
 from midgard_contracts.wire import OrderBatch
-from midgard_projections.database import open_database
-from midgard_projections.projection import Projection
-from midgard_projections.writer import Writer, project
-from midgard_services.archive import write_archive
-from midgard_services.audit import checkpoints
-from midgard_services.audit.order_stream import check_orders
-from midgard_services.audit.replay import Replay
-from midgard_services.audit.report import OrdersChecked
-from midgard_services.audit.rows import check_rows, copy_database
-from midgard_services.bus import Stored
+from midgard_projections.store.database import open_database
+from midgard_projections.store.projection import Projection
+from midgard_projections.store.writer import Writer, project
+from midgard_services.game.genesis import creation_order
+from midgard_services.infra.archive import write_archive
+from midgard_services.infra.bus import Stored
+from midgard_services.operations.audit import checkpoints
+from midgard_services.operations.audit.order_stream import check_orders
+from midgard_services.operations.audit.replay import Replay
+from midgard_services.operations.audit.report import OrdersChecked
+from midgard_services.operations.audit.rows import check_rows, copy_database
 from midgard_services.operations.errors import ToolError
-from midgard_services.resolver.clerk import Clerk
-from midgard_services.resolver.genesis import creation_order
+from midgard_services.resolver.decider import Clerk
 from midgard_services.resolver.replica import Replica
 from tests.kit import Game, bare
 from tests.unit.test_audit import RULES, fault_in, play

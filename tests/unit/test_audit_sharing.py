@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from midgard_services.archive import DamagedArchiveError
-from midgard_services.audit import audit_logs, sharing
-from midgard_services.audit.second import Second
+from midgard_services.infra.archive import DamagedArchiveError
+from midgard_services.operations.audit import audit_logs, sharing
+from midgard_services.operations.audit.worker import Second
 from tests.kit import Game
 from tests.unit.test_audit import RULES, forge, play
 

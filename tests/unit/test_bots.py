@@ -9,17 +9,17 @@ from midgard_contracts.commands.villages import TrainUnits, UpgradeBuilding
 from midgard_contracts.ruleset.files import load_ruleset, ruleset_from
 from midgard_contracts.values import DAY_MS, HOUR_MS
 from midgard_contracts.views import MapQuery
-from midgard_projections.database import open_database
-from midgard_projections.queries import map_view
-from midgard_projections.rows import terrain_of
-from midgard_projections.writer import project
-from midgard_services.bots.habits import NEVER_MS
-from midgard_services.bots.lookout import Lookout, survey
-from midgard_services.bots.mind import Bot
-from midgard_services.bots.offline import Round
-from midgard_services.bots.roster import roster
-from midgard_services.bots.sight import SURVEY_RADIUS
-from midgard_services.bots.temperaments import BUILDER, QUITTER, RAIDER, WARLORD
+from midgard_projections.store.database import open_database
+from midgard_projections.store.rows import terrain_of
+from midgard_projections.store.writer import project
+from midgard_projections.views.queries import map_view
+from midgard_services.lab.bots.habits import NEVER_MS
+from midgard_services.lab.bots.mind import Bot
+from midgard_services.lab.bots.offline import Round
+from midgard_services.lab.bots.offline_views import Lookout, survey
+from midgard_services.lab.bots.roster import roster
+from midgard_services.lab.bots.sight import SURVEY_RADIUS
+from midgard_services.lab.bots.temperaments import BUILDER, QUITTER, RAIDER, WARLORD
 from tests.kit import Game, bare
 
 FIELDS = {"woodcutter": [6] * 4, "clay_pit": [6] * 4, "iron_mine": [6] * 4, "farm": [6] * 6}

@@ -6,8 +6,8 @@ from unittest.mock import Mock
 import pytest
 from structlog.testing import capture_logs
 
-from midgard_services.broker import BrokerError, apt, binary, find_server
-from midgard_services.broker.config import write_config
+from midgard_services.infra.nats_server import BrokerError, apt, binary, find_server
+from midgard_services.infra.nats_server.config import write_config
 
 
 def program(version):

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from midgard_services.broker import BrokerError, DataFolder, broker_url
+from midgard_services.infra.nats_server import BrokerError, DataFolder, broker_url
 
 
 def test_a_folder_in_use_is_named_with_its_holder(tmp_path):

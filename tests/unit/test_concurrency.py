@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from midgard_services.concurrency import task_group
+from midgard_services.infra.concurrency import task_group
 
 
 async def fail_at(signal):

@@ -10,11 +10,11 @@ import pytest
 import typer
 import yaml
 
-from midgard_services import metrics
-from midgard_services.chaos.cluster import USERS
 from midgard_services.cli import _app_for
-from midgard_services.server.parts import PARTS
+from midgard_services.infra import metrics
+from midgard_services.lab.chaos.cluster import USERS
 from midgard_services.server.scraping import _Family
+from midgard_services.server.services import PARTS
 from midgard_services.server.settings import OPERATOR_TOKEN_VARIABLE
 
 DEPLOY = Path(__file__).parents[2] / "deploy"

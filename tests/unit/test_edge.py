@@ -3,9 +3,9 @@
 import pytest
 
 from midgard_contracts.errors import ProblemError
-from midgard_services import limits
-from midgard_services.limits import RateLimiter
-from midgard_services.text import clean_text, fold_name
+from midgard_services.infra import limits
+from midgard_services.infra.limits import RateLimiter
+from midgard_services.infra.text import clean_text, fold_name
 
 
 @pytest.mark.parametrize("text", ["Ásgarðr", "ᚠᚢᚦ", "北欧の村", "قرية", "👩\u200d🌾", "<b>'\"\\"])

@@ -4,7 +4,7 @@ import pytest
 
 from midgard_contracts.events.world import RoundWon
 from midgard_contracts.values import DAY_MS, Resources
-from midgard_services.holds.charters import end_with_round
+from midgard_services.game.holds.charters import end_with_round
 from tests.kit import bare_game
 
 

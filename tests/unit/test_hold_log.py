@@ -8,10 +8,11 @@ from midgard_contracts.chain import EMPTY, ChainError, seal
 from midgard_contracts.commands import AnyCommand
 from midgard_contracts.holds.records import Opening, Seen
 from midgard_contracts.records import Order
-from midgard_services.holds import chronicle, game
-from midgard_services.holds.audit import HoldAudit, WorldTies
-from midgard_services.holds.chronicle import Chronicle, hold_seed, thaw
-from midgard_services.holds.running.replies import Replies
+from midgard_services.holds import game
+from midgard_services.holds.game import engine
+from midgard_services.holds.game.engine import Chronicle, hold_seed, thaw
+from midgard_services.holds.service.replies import Replies
+from midgard_services.operations.audit.hold_replay import HoldAudit, WorldTies
 from tests.easy_hold import EASY, assault, barracks
 from tests.kit import bare_game
 
@@ -139,7 +140,7 @@ def test_an_audit_finds_a_forged_record(play, index, forge, cause):
 
 
 def test_an_audit_finds_a_forged_checkpoint(play, monkeypatch):
-    monkeypatch.setattr(chronicle, "CHECKPOINT_EVERY_TICKS", 1)
+    monkeypatch.setattr(engine, "CHECKPOINT_EVERY_TICKS", 1)
     play.run(2)
     earlier = play.records[-2].checkpoint
     assert thaw(earlier).tick == play.records[-2].tick

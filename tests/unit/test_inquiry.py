@@ -13,11 +13,11 @@ from midgard_contracts.chain import ChainError
 from midgard_contracts.events.combat import BattleFought
 from midgard_contracts.state.digest import state_digest
 from midgard_contracts.values import DAY_MS, GRAINS, HOUR_MS
-from midgard_services.archive import ArchiveError, write_archive
-from midgard_services.audit import checkpoints
-from midgard_services.inquiry import timeline
-from midgard_services.inquiry.errors import InquiryError
-from midgard_services.inquiry.moments import Moment, game_time
+from midgard_services.infra.archive import ArchiveError, write_archive
+from midgard_services.operations.audit import checkpoints
+from midgard_services.operations.disputes import timeline
+from midgard_services.operations.disputes.errors import InquiryError
+from midgard_services.operations.disputes.moments import Moment, game_time
 from tests.kit import Game, bare
 from tests.unit.test_audit import forge
 

@@ -8,13 +8,13 @@ from midgard_contracts.errors import ProblemError
 from midgard_contracts.values import MAX_ID
 from midgard_contracts.views import LeaderboardQuery, MapQuery
 from midgard_contracts.visibility import Viewer
-from midgard_projections import queries
-from midgard_projections.cells import window_view
-from midgard_projections.database import open_database
-from midgard_projections.rankings import LEADERBOARDS, is_weekly
-from midgard_projections.rows import terrain_of
-from midgard_projections.standings import STANDINGS, Standings
-from midgard_projections.writer import project
+from midgard_projections.store.database import open_database
+from midgard_projections.store.rows import terrain_of
+from midgard_projections.store.writer import project
+from midgard_projections.views import queries
+from midgard_projections.views.cells import window_view
+from midgard_projections.views.rankings import LEADERBOARDS, is_weekly
+from midgard_projections.views.standings import STANDINGS, Standings
 from tests.rounds import short_round
 
 

@@ -11,13 +11,13 @@ from midgard_contracts.events.villages import VillageLost, VillageRenamed
 from midgard_contracts.values import MAX_ID
 from midgard_contracts.views import LeaderboardQuery, MapQuery, ReportsQuery
 from midgard_contracts.visibility import PUBLIC, Viewer
-from midgard_projections import queries
-from midgard_projections.database import head_of, open_database
-from midgard_projections.projection import Projection
-from midgard_projections.queries import Standpoint
-from midgard_projections.rankings import WEEK_MS
-from midgard_projections.rows import terrain_of
-from midgard_projections.writer import Writer, project
+from midgard_projections.store.database import head_of, open_database
+from midgard_projections.store.projection import Projection
+from midgard_projections.store.rows import terrain_of
+from midgard_projections.store.writer import Writer, project
+from midgard_projections.views import queries
+from midgard_projections.views.queries import Standpoint
+from midgard_projections.views.rankings import WEEK_MS
 from tests.clans import clan, sign
 from tests.editions import edition_of
 from tests.kit import bare_game

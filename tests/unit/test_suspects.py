@@ -2,11 +2,11 @@
 
 from midgard_contracts.ruleset.files import ruleset_from
 from midgard_contracts.values import DAY_MS, HOUR_MS
-from midgard_services.archive import write_archive
-from midgard_services.bots.cheats import plant_cheats
-from midgard_services.bots.offline import Round
-from midgard_services.bots.roster import roster
-from midgard_services.inquiry.rhythms import best_beat
+from midgard_services.infra.archive import write_archive
+from midgard_services.lab.bots.cheats import plant_cheats
+from midgard_services.lab.bots.offline import Round
+from midgard_services.lab.bots.roster import roster
+from midgard_services.operations.disputes.rhythms import best_beat
 from tests.kit import Game, bare
 from tests.unit.test_inquiry import RULES, ask, run
 

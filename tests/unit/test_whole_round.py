@@ -15,7 +15,7 @@ from midgard_contracts.records import WORLD_LOG
 from midgard_contracts.state.digest import state_digest
 from midgard_contracts.state.snapshot import decode_snapshot, encode_snapshot
 from midgard_contracts.values import DAY_MS, MINUTE_MS
-from midgard_services.audit import audit_logs
+from midgard_services.operations.audit import audit_logs
 from tests.rounds import short_round
 
 

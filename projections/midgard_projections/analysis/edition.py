@@ -11,7 +11,7 @@ import duckdb
 from duckdb import DuckDBPyConnection
 from msgspec import Struct
 
-from midgard_projections.database import NO_EXTENSIONS, literal
+from midgard_projections.store.database import NO_EXTENSIONS, literal
 
 # Most of these files are small, and each of their tables takes whole blocks.
 SMALL_BLOCKS: Final = "BLOCK_SIZE 16384"

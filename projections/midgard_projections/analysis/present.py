@@ -18,8 +18,8 @@ from midgard_projections.analysis.edition import (
     connect_in_memory,
 )
 from midgard_projections.analysis.holds import HoldSummaries
-from midgard_projections.database import literal, script, transaction
-from midgard_projections.writer import Writer
+from midgard_projections.store.database import literal, script, transaction
+from midgard_projections.store.writer import Writer
 
 _TABLES_OF: Final = "SELECT table_name FROM duckdb_tables() WHERE database_name = ?"
 

@@ -21,7 +21,7 @@ from midgard_projections.analysis.edition import open_edition
 from midgard_projections.analysis.jobs import Exit, Job
 from midgard_projections.analysis.snapshot import write_snapshot
 from midgard_projections.analysis.statement import MIB, encode_json, run_statement
-from midgard_projections.database import is_damage, literal
+from midgard_projections.store.database import is_damage, literal
 
 _NICENESS: Final = 10
 _MAX_THREADS: Final = 4

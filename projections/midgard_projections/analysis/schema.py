@@ -10,8 +10,8 @@ from typing import Final
 
 from duckdb import DuckDBPyConnection
 
-from midgard_projections.database import literal, script
-from midgard_projections.rankings import leaderboard_function
+from midgard_projections.store.database import literal, script
+from midgard_projections.views.rankings import leaderboard_function
 
 _VIEW_SCRIPTS: Final = ("present_views", "history_views")
 _DEFINITION: Final = re.compile(

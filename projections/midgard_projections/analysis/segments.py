@@ -8,7 +8,7 @@ from typing import Final
 from duckdb import DuckDBPyConnection
 
 from midgard_projections.analysis.edition import SMALL_BLOCKS, Segment
-from midgard_projections.database import literal, script, transaction
+from midgard_projections.store.database import literal, script, transaction
 
 # This bounds what an edition may have to copy again, however long the history.
 MAX_SEGMENT_RECORDS: Final = 200_000

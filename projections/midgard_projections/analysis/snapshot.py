@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from midgard_contracts.analysis import SnapshotFormat
 from midgard_projections.analysis import schema
-from midgard_projections.database import literal, transaction
+from midgard_projections.store.database import literal, transaction
 
 # Clients and BI tools lag behind DuckDB, and cannot open its newest files.
 _STORAGE_VERSION: Final = "v1.2.0"

@@ -9,7 +9,7 @@ import typer
 from typer.core import TyperGroup
 
 from midgard_services.cli.failure import reporting_failures
-from midgard_services.garbage import collect_garbage_seldom
+from midgard_services.infra.garbage import collect_garbage_seldom
 
 # Each is a function or a `typer.Typer` in this package, imported only when it is needed.
 COMMANDS: Final = {
@@ -86,6 +86,6 @@ def _midgard(
     ] = False,
 ) -> None:
     """An event-sourced backend for a persistent Norse strategy game."""
-    from midgard_services.logs import configure_logging
+    from midgard_services.infra.logging import configure_logging
 
     configure_logging(quiet=True)

@@ -18,23 +18,23 @@ from midgard_contracts.records import Due
 from midgard_contracts.ruleset.files import load_ruleset
 from midgard_contracts.state.world import World
 from midgard_contracts.views import Receipt
-from midgard_services.audit.actions import as_shown
-from midgard_services.bus import OrderLog, RecordLog, SnapshotStore
 from midgard_services.cli import admin_accounts, options
 from midgard_services.cli.admin_accounts import PlayerArgument, ReasonOption
-from midgard_services.cli.office import Office, in_office
 from midgard_services.cli.printing import JsonOption, print_answer
-from midgard_services.cli.source import DEFAULT_WORLD, checked_world
 from midgard_services.cli.source_options import DataOption, NatsOption
-from midgard_services.cli.target import Target
-from midgard_services.inquiry.moments import game_time
-from midgard_services.inquiry.wording import phrase, table
+from midgard_services.game.genesis import parse_speed
+from midgard_services.infra.bus import OrderLog, RecordLog, SnapshotStore
+from midgard_services.infra.text import clean_text
+from midgard_services.operations.admin_session import Office, in_office
+from midgard_services.operations.audit.actions import as_shown
+from midgard_services.operations.disputes.moments import game_time
+from midgard_services.operations.disputes.wording import phrase, table
 from midgard_services.operations.errors import ToolError
-from midgard_services.resolver.genesis import parse_speed
+from midgard_services.operations.sources.source import DEFAULT_WORLD, checked_world
+from midgard_services.operations.sources.target import Target
 from midgard_services.resolver.replica import recover
 from midgard_services.server.preparing import prepare_broker
 from midgard_services.server.settings import ServerSettings
-from midgard_services.text import clean_text
 
 app = typer.Typer(
     help="Run worlds and accounts. Each order names its operator.", no_args_is_help=True

@@ -10,18 +10,18 @@ import typer
 from midgard_contracts.commands.admin import ErasePlayer
 from midgard_contracts.decoding import quoted
 from midgard_contracts.errors import ProblemError
-from midgard_services.accounts import Identity, open_accounts, open_tokens
-from midgard_services.accounts.tokens import new_token, revoke_all_of
-from midgard_services.chat.erasure import erase_messages, erase_notices
-from midgard_services.cli.office import Office, in_office
 from midgard_services.cli.printing import JsonOption, print_answer
 from midgard_services.cli.source_options import DataOption, NatsOption
-from midgard_services.cli.target import Target
-from midgard_services.inquiry.wording import quote, table
+from midgard_services.game.genesis import SYSTEM
+from midgard_services.infra.accounts import Identity, open_accounts, open_tokens
+from midgard_services.infra.accounts.tokens import new_token, revoke_all_of
+from midgard_services.infra.chat.erasure import erase_messages, erase_notices
+from midgard_services.infra.text import clean_text, fold_name
+from midgard_services.operations.admin_session import Office, in_office
+from midgard_services.operations.disputes.wording import quote, table
 from midgard_services.operations.errors import ToolError
-from midgard_services.resolver.genesis import SYSTEM
+from midgard_services.operations.sources.target import Target
 from midgard_services.server.settings import FIRST_OPERATOR, OPERATOR_TOKEN_VARIABLE
-from midgard_services.text import clean_text, fold_name
 
 MAX_NAME_LENGTH: Final = 40
 _PASSWORD_BYTES: Final = 12

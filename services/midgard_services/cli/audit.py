@@ -12,16 +12,16 @@ import typer
 from midgard_contracts.chain import ChainError, hash_of
 from midgard_contracts.decoding import quoted
 from midgard_contracts.records import WORLD_LOG
-from midgard_services.archive import DamagedArchiveError
-from midgard_services.audit import AdminAction, Fault, Report, Terms, audit_logs
-from midgard_services.audit.checkpoints import Checkpoint, Checkpoints, default_folder
-from midgard_services.audit.report import Verdict
-from midgard_services.cli.logs import Logs
 from midgard_services.cli.printing import JsonOption, print_json, print_lines, spooling
-from midgard_services.cli.source import Source, open_logs, with_progress, world_lines
 from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
-from midgard_services.inquiry.verdict import action_line, verdict_lines
+from midgard_services.infra.archive import DamagedArchiveError
+from midgard_services.operations.audit import AdminAction, Fault, Report, Terms, audit_logs
+from midgard_services.operations.audit.checkpoints import Checkpoint, Checkpoints, default_folder
+from midgard_services.operations.audit.report import Verdict
+from midgard_services.operations.disputes.verdict import action_line, verdict_lines
 from midgard_services.operations.errors import ToolError
+from midgard_services.operations.sources.logs import Logs
+from midgard_services.operations.sources.source import Source, open_logs, with_progress, world_lines
 
 _EXIT_CODES: Final[Mapping[Verdict, int]] = {"sound": 0, "fault": 1, "not_decided_again": 3}
 _EXPECTATION: Final = re.compile(r"(?:(hold:\d{1,16}):)?([1-9]\d{0,15}):([0-9a-f]{64})", re.ASCII)
@@ -66,7 +66,7 @@ def audit(
             report = Report("fault", fault=Fault(error.log, error.position, error.cause))
         if not (source.log or report.fault):
             # Auditing an archive does not pay for the broker's libraries or DuckDB.
-            from midgard_services.cli.live_audit import compare_live
+            from midgard_services.operations.sources.live_audit import compare_live
 
             compare_live(source, report)
         if as_json:

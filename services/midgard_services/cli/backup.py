@@ -12,14 +12,14 @@ from typing import Annotated, Final
 import msgspec
 import typer
 
-from midgard_services.backup.copier import Copied, Copier, Round
-from midgard_services.backup.folder import BackupFolder
-from midgard_services.broker import DataFolder, running_url
-from midgard_services.bus import BusError, connect
 from midgard_services.cli.printing import JsonOption, print_answer
 from midgard_services.cli.source_options import DataOption, NatsOption
-from midgard_services.cli.target import Target
+from midgard_services.infra.bus import BusError, connect
+from midgard_services.infra.nats_server import DataFolder, running_url
+from midgard_services.operations.backup.copier import Copied, Copier, Round
+from midgard_services.operations.backup.folder import BackupFolder
 from midgard_services.operations.errors import ToolError
+from midgard_services.operations.sources.target import Target
 
 ROUND_EVERY_S: Final = 1.0
 QUIET_FOR_S: Final = 60.0

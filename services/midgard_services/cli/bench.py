@@ -14,16 +14,16 @@ import uvloop
 
 from midgard_contracts.client import ClientError
 from midgard_contracts.values import DAY_MS
-from midgard_services.bench.result import Figure
-from midgard_services.bench.rounds import played_round
-from midgard_services.bench.workload import SCRIPT_DAYS, STEADY_PER_S
-from midgard_services.bots.roster import MAX_BOTS
 from midgard_services.cli.simulate import MAX_DAYS
-from midgard_services.logs import configure_logging
+from midgard_services.infra.logging import configure_logging
+from midgard_services.lab.bench.result import Figure
+from midgard_services.lab.bench.rounds import played_round
+from midgard_services.lab.bench.workload import SCRIPT_DAYS, STEADY_PER_S
+from midgard_services.lab.bots.roster import MAX_BOTS
 from midgard_services.operations.errors import ToolError
 
 if TYPE_CHECKING:
-    from midgard_services.bench.rig import Rig
+    from midgard_services.lab.bench.rig import Rig
 
 MAX_SECONDS: Final = 60
 MAX_RATE: Final = 100_000
@@ -67,8 +67,8 @@ def bench(
     if not 0 < seconds <= MAX_SECONDS:
         raise ToolError(f"--seconds must be more than 0, and at most {MAX_SECONDS}.")
     # These import the extra's packages.
-    from midgard_services.bench.machine import allow_open_files, doubts
-    from midgard_services.bench.rig import Rig
+    from midgard_services.lab.bench.machine import allow_open_files, doubts
+    from midgard_services.lab.bench.rig import Rig
 
     names = _chosen(name)
     configure_logging(quiet=True)
@@ -89,7 +89,7 @@ def bench(
 
 
 def _chosen(names: str | None) -> list[str]:
-    from midgard_services.bench.catalogue import BENCHMARKS, BY_NAME_ONLY
+    from midgard_services.lab.bench.catalogue import BENCHMARKS, BY_NAME_ONLY
 
     if names is None:
         return [name for name in BENCHMARKS if name not in BY_NAME_ONLY]
@@ -100,7 +100,7 @@ def _chosen(names: str | None) -> list[str]:
 
 
 async def _measure(rig: "Rig", names: Sequence[str], as_json: bool) -> list[Figure]:
-    from midgard_services.bench.catalogue import BENCHMARKS
+    from midgard_services.lab.bench.catalogue import BENCHMARKS
 
     figures: list[Figure] = []
 

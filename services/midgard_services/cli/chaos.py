@@ -9,10 +9,10 @@ from typing import Annotated
 import msgspec
 import typer
 
-from midgard_services.chaos.members import ChaosError
-from midgard_services.chaos.stage import open_stage
-from midgard_services.chaos.trial import TAKEOVER_WITHIN_S, Fault, Outcome, run_trial
 from midgard_services.cli import options
+from midgard_services.lab.chaos.deployment import open_stage
+from midgard_services.lab.chaos.members import ChaosError
+from midgard_services.lab.chaos.trial import TAKEOVER_WITHIN_S, Fault, Outcome, run_trial
 from midgard_services.operations.errors import ToolError
 from midgard_services.server.lifetime import run_process, until_stopped
 

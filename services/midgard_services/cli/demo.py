@@ -21,19 +21,19 @@ from midgard_contracts.commands.admin import CreateWorld
 from midgard_contracts.records import Order, Record
 from midgard_contracts.ruleset.files import load_ruleset
 from midgard_contracts.values import DAY_MS
-from midgard_services.accounts import open_accounts, open_tokens
-from midgard_services.bots.live import play_live
-from midgard_services.bots.mind import Bot
-from midgard_services.bots.offline import Round
-from midgard_services.bots.roster import roster
-from midgard_services.bus import Bus, OrderLog, RecordLog
-from midgard_services.cli.source import DEFAULT_WORLD
-from midgard_services.logs import LEVEL_VARIABLE
-from midgard_services.loopback import open_http
+from midgard_services.game.genesis import SEED_BITS
+from midgard_services.infra.accounts import open_accounts, open_tokens
+from midgard_services.infra.bus import Bus, OrderLog, RecordLog
+from midgard_services.infra.logging import LEVEL_VARIABLE
+from midgard_services.infra.loopback import open_http
+from midgard_services.infra.worlds import import_world
+from midgard_services.lab.bots.live import play_live
+from midgard_services.lab.bots.mind import Bot
+from midgard_services.lab.bots.offline import Round
+from midgard_services.lab.bots.roster import roster
 from midgard_services.operations.errors import ToolError
-from midgard_services.resolver.genesis import SEED_BITS
+from midgard_services.operations.sources.source import DEFAULT_WORLD
 from midgard_services.server import Running, ServerSettings, run_server
-from midgard_services.worlds import import_world
 
 HOST: Final = "127.0.0.1"
 USUAL_PORT: Final = 8000

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from midgard_services.cli.inquiry import (
+from midgard_services.cli.dispute_options import (
     MAX_LIMIT,
     AtOption,
     PlayerOption,
@@ -14,11 +14,11 @@ from midgard_services.cli.inquiry import (
     require_one,
 )
 from midgard_services.cli.printing import JsonOption, print_answer
-from midgard_services.cli.source import Source
 from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
-from midgard_services.inquiry.battles import battle_at, battle_lines
-from midgard_services.inquiry.causes import causes_lines, causes_of
-from midgard_services.inquiry.mentions import Subject
+from midgard_services.operations.disputes.battles import battle_at, battle_lines
+from midgard_services.operations.disputes.causes import causes_lines, causes_of
+from midgard_services.operations.disputes.mentions import Subject
+from midgard_services.operations.sources.source import Source
 
 
 def explain(

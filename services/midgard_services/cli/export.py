@@ -11,11 +11,11 @@ import typer
 
 from midgard_contracts.chain import ChainError, ChainReader, Link
 from midgard_contracts.records import WORLD_LOG
-from midgard_services.archive import HoldLogError, write_archive
-from midgard_services.broker.datafolder import LOCK_FILE, OPERATOR_TOKEN_FILE, DataFolder
-from midgard_services.cli.source import Source, open_logs, with_progress
 from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
+from midgard_services.infra.archive import HoldLogError, write_archive
+from midgard_services.infra.nats_server.datafolder import LOCK_FILE, OPERATOR_TOKEN_FILE, DataFolder
 from midgard_services.operations.errors import ToolError
+from midgard_services.operations.sources.source import Source, open_logs, with_progress
 
 OutOption = Annotated[
     Path,

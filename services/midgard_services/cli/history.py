@@ -4,12 +4,12 @@ from typing import Annotated
 
 import typer
 
-from midgard_services.cli.inquiry import FromOption, ToOption, open_timeline, period_of
+from midgard_services.cli.dispute_options import FromOption, ToOption, open_timeline, period_of
 from midgard_services.cli.printing import JsonOption, print_json, print_lines, spooling
-from midgard_services.cli.source import Source
 from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
-from midgard_services.inquiry.history import history_of
-from midgard_services.inquiry.wording import step_lines, who
+from midgard_services.operations.disputes.history import history_of
+from midgard_services.operations.disputes.wording import step_lines, who
+from midgard_services.operations.sources.source import Source
 
 
 def history(

@@ -2,7 +2,7 @@
 
 import typer
 
-from midgard_services.cli.inquiry import (
+from midgard_services.cli.dispute_options import (
     FromOption,
     ToOption,
     VillageOption,
@@ -10,9 +10,9 @@ from midgard_services.cli.inquiry import (
     period_of,
 )
 from midgard_services.cli.printing import JsonOption, print_answer
-from midgard_services.cli.source import Source
 from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
-from midgard_services.inquiry.ledger import ledger_lines, ledger_of
+from midgard_services.operations.disputes.ledger import ledger_lines, ledger_of
+from midgard_services.operations.sources.source import Source
 
 
 def ledger(

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
+from midgard_services.game.genesis import SEED_BITS, parse_speed
 from midgard_services.operations.errors import ToolError
-from midgard_services.resolver.genesis import SEED_BITS, parse_speed
 
 _NEW_WORLD = "For a new world"
 

@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from midgard_services.bus import connect
 from midgard_services.cli import options
-from midgard_services.cli.source import checked_world
+from midgard_services.infra.bus import connect
+from midgard_services.operations.sources.source import checked_world
 from midgard_services.server.preparing import prepare_broker
 from midgard_services.server.settings import OPERATOR_TOKEN_VARIABLE, ServerSettings
 

@@ -7,11 +7,11 @@ import typer
 
 from midgard_contracts.errors import ProblemError
 from midgard_contracts.views import View
-from midgard_services.bus import NoResponderError
-from midgard_services.cli.analysts import describe, insist, reach
-from midgard_services.cli.source import Source
 from midgard_services.cli.source_options import DataOption, NatsOption, WorldOption
+from midgard_services.infra.bus import NoResponderError
 from midgard_services.operations.errors import ToolError
+from midgard_services.operations.sources.projection import describe, insist, reach
+from midgard_services.operations.sources.source import Source
 
 
 def rebuild(data: DataOption = None, nats: NatsOption = None, world: WorldOption = None) -> None:

@@ -1,6 +1,6 @@
 """`midgard replay`: the world, a player or a village as it stood."""
 
-from midgard_services.cli.inquiry import (
+from midgard_services.cli.dispute_options import (
     AtOption,
     PlayerOption,
     VillageOption,
@@ -9,9 +9,9 @@ from midgard_services.cli.inquiry import (
     require_one,
 )
 from midgard_services.cli.printing import JsonOption, print_answer
-from midgard_services.cli.source import Source
 from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
-from midgard_services.inquiry.scene import scene_lines, scene_of
+from midgard_services.operations.disputes.scene import scene_lines, scene_of
+from midgard_services.operations.sources.source import Source
 
 
 def replay(

@@ -13,15 +13,15 @@ from rich.progress import track
 
 from midgard_contracts.errors import ProblemError
 from midgard_contracts.values import MAX_ID
-from midgard_services.backup.restoring import Restored, Verified, restore_world, verify
-from midgard_services.backup.saved import SavedWorld, find_worlds
 from midgard_services.cli.printing import JsonOption, print_answer
-from midgard_services.cli.source import checked_world
-from midgard_services.cli.target import Target
-from midgard_services.inquiry.moments import date_of, game_time
-from midgard_services.inquiry.wording import quote
+from midgard_services.infra.worlds import require_new
+from midgard_services.operations.backup.restoring import Restored, Verified, restore_world, verify
+from midgard_services.operations.backup.saved import SavedWorld, find_worlds
+from midgard_services.operations.disputes.moments import date_of, game_time
+from midgard_services.operations.disputes.wording import quote
 from midgard_services.operations.errors import ToolError
-from midgard_services.worlds import require_new
+from midgard_services.operations.sources.source import checked_world
+from midgard_services.operations.sources.target import Target
 
 
 def restore(

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from midgard_services.cli import options
-from midgard_services.cli.source import checked_world
-from midgard_services.logs import configure_logging
+from midgard_services.infra.logging import configure_logging
+from midgard_services.operations.sources.source import checked_world
 from midgard_services.server import Running, ServerSettings, run_server
 
 

@@ -9,11 +9,11 @@ import typer
 
 from midgard_contracts.decoding import suggest
 from midgard_services.cli import options
-from midgard_services.cli.source import checked_world
-from midgard_services.logs import configure_logging
+from midgard_services.infra.logging import configure_logging
 from midgard_services.operations.errors import ToolError
-from midgard_services.server.parts import PARTS, Part, run_part
+from midgard_services.operations.sources.source import checked_world
 from midgard_services.server.scraping import showing_metrics, telling_parent
+from midgard_services.server.services import PARTS, Part, run_part
 from midgard_services.server.settings import ServerSettings
 
 

@@ -15,13 +15,13 @@ from rich.progress import track
 
 from midgard_contracts.ruleset.files import load_ruleset
 from midgard_contracts.values import DAY_MS
-from midgard_services.archive import write_archive
-from midgard_services.bots.offline import Round
-from midgard_services.bots.roster import MAX_BOTS, roster
-from midgard_services.bots.tally import Tally
 from midgard_services.cli.options import checked_seed
-from midgard_services.cli.source import DEFAULT_WORLD
-from midgard_services.resolver.genesis import SEED_BITS
+from midgard_services.game.genesis import SEED_BITS
+from midgard_services.infra.archive import write_archive
+from midgard_services.lab.bots.offline import Round
+from midgard_services.lab.bots.roster import MAX_BOTS, roster
+from midgard_services.lab.bots.summary import Tally
+from midgard_services.operations.sources.source import DEFAULT_WORLD
 
 MAX_DAYS: Final = 1_000
 _LINE_WIDTH: Final = 100

@@ -10,11 +10,11 @@ import typer
 
 from midgard_contracts.analysis import SnapshotFormat, SnapshotQuery
 from midgard_contracts.views import View
-from midgard_services.analysts import Analyst
-from midgard_services.cli.analysts import consult, describe
-from midgard_services.cli.source import Source
 from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
+from midgard_services.infra.analysts import Analyst
 from midgard_services.operations.errors import ToolError
+from midgard_services.operations.sources.projection import consult, describe
+from midgard_services.operations.sources.source import Source
 
 
 class Format(StrEnum):

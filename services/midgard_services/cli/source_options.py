@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from midgard_services.cli.source import DEFAULT_WORLD
+from midgard_services.operations.sources.source import DEFAULT_WORLD
 
 
 def _option(name: str, metavar: str, text: str) -> typer.models.OptionInfo:

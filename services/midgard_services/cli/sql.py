@@ -18,10 +18,10 @@ from midgard_contracts.decoding import suggest
 from midgard_contracts.views import View
 from midgard_contracts.wire import MAX_BODY_BYTES
 from midgard_projections.cookbook import recipes
-from midgard_services.cli.analysts import consult, describe
-from midgard_services.cli.source import Source
 from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
 from midgard_services.operations.errors import ToolError
+from midgard_services.operations.sources.projection import consult, describe
+from midgard_services.operations.sources.source import Source
 
 MAX_TABLE_ROWS: Final = 10_000
 

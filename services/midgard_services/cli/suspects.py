@@ -1,10 +1,10 @@
 """`midgard suspects`: accounts that feed others, or play by a timer."""
 
-from midgard_services.cli.inquiry import FromOption, ToOption, open_timeline, period_of
+from midgard_services.cli.dispute_options import FromOption, ToOption, open_timeline, period_of
 from midgard_services.cli.printing import JsonOption, print_answer
-from midgard_services.cli.source import Source
 from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
-from midgard_services.inquiry.suspects import find_suspects, suspects_lines
+from midgard_services.operations.disputes.suspects import find_suspects, suspects_lines
+from midgard_services.operations.sources.source import Source
 
 
 def suspects(

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from midgard_contracts.ruleset.files import load_ruleset
-from midgard_services.cli.inquiry import (
+from midgard_services.cli.dispute_options import (
     MAX_LIMIT,
     FromOption,
     ToOption,
@@ -14,9 +14,9 @@ from midgard_services.cli.inquiry import (
     require_one,
 )
 from midgard_services.cli.printing import JsonOption, print_answer
-from midgard_services.cli.source import Source
 from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
-from midgard_services.inquiry.whatif import outcome_lines, play_again
+from midgard_services.operations.disputes.whatif import outcome_lines, play_again
+from midgard_services.operations.sources.source import Source
 
 
 def whatif(

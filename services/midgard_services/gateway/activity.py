@@ -13,9 +13,9 @@ from midgard_contracts.errors import ProblemError
 from midgard_contracts.values import HOUR_MS
 from midgard_contracts.views import PlayerQuery, PlayerView, View
 from midgard_contracts.wire import Request, commands_subject
-from midgard_services.bus import Bus
 from midgard_services.gateway.exchange import Call
 from midgard_services.gateway.relay import ask_projector, relay
+from midgard_services.infra.bus import Bus
 
 MAX_REMEMBERED: Final = 100_000
 MAX_UNDER_WAY: Final = 1_000

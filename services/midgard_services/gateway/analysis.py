@@ -10,11 +10,11 @@ from midgard_contracts.analysis import Cookbook, RunSql, SqlQuery
 from midgard_contracts.decoding import Strict
 from midgard_contracts.errors import ProblemError
 from midgard_projections.cookbook import recipes
-from midgard_services.analysts import RemoteAnalyst
-from midgard_services.bus import BusError, NoResponderError
+from midgard_services.gateway.context import Gateway
 from midgard_services.gateway.exchange import Answer, Call, answer_with, header
-from midgard_services.gateway.parts import Gateway
 from midgard_services.gateway.viewing import show
+from midgard_services.infra.analysts import RemoteAnalyst
+from midgard_services.infra.bus import BusError, NoResponderError
 
 _ATLAS_CACHING: Final = "public, max-age=10"
 _SQL_QUERY: Final = Strict[SqlQuery](SqlQuery, "invalid_request")

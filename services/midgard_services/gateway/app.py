@@ -14,9 +14,9 @@ from starlette.websockets import WebSocket
 from midgard_contracts.decoding import quoted
 from midgard_contracts.errors import Problem, ProblemError, problem
 from midgard_services.gateway.body import read_body
+from midgard_services.gateway.context import Gateway
 from midgard_services.gateway.exchange import Answer, Call, header, no_token, refuse
 from midgard_services.gateway.parameters import Parameters
-from midgard_services.gateway.parts import Gateway
 from midgard_services.gateway.routes import PAGE_ROUTES, ROUTES, SOCKET_ROUTES, Route, SocketRoute
 
 _RESPONSE: Final = {"http": "http.response", "websocket": "websocket.http.response"}

@@ -16,12 +16,12 @@ from midgard_contracts.decoding import Strict
 from midgard_contracts.diplomacy import LEAST_ROLE, may
 from midgard_contracts.errors import Problem, ProblemError
 from midgard_contracts.ruleset.schema import AllianceRules
-from midgard_services.bus import BusError
-from midgard_services.chat import Audience, Rooms, open_board
+from midgard_services.gateway.context import Gateway
 from midgard_services.gateway.exchange import Answer, Call, answer_with, header, rfc3339
-from midgard_services.gateway.parts import Gateway
 from midgard_services.gateway.relay import ask_projector
-from midgard_services.text import clean_text
+from midgard_services.infra.bus import BusError
+from midgard_services.infra.chat import Audience, Rooms, open_board
+from midgard_services.infra.text import clean_text
 
 _RETRY_AFTER_S: Final = 1
 

@@ -12,8 +12,8 @@ from midgard_contracts.decoding import Strict
 from midgard_contracts.errors import ProblemError
 from midgard_contracts.quotes import SERVICE_OF_QUOTE, AnyQuote
 from midgard_contracts.wire import MAX_KEY_LENGTH, Request, commands_subject, quotes_subject
+from midgard_services.gateway.context import Gateway
 from midgard_services.gateway.exchange import Answer, Call, header, refuse
-from midgard_services.gateway.parts import Gateway
 from midgard_services.gateway.relay import relay
 
 _KEY_HEADER: Final = b"idempotency-key"

@@ -5,9 +5,9 @@ from typing import Final
 
 from midgard_contracts.decoding import Strict
 from midgard_contracts.views import Login, SignUp, Ticket, Token
-from midgard_services.accounts import Account
+from midgard_services.gateway.context import Gateway
 from midgard_services.gateway.exchange import Answer, Call, answer_with_secret, rfc3339
-from midgard_services.gateway.parts import Gateway
+from midgard_services.infra.accounts import Account
 
 _SIGN_UP: Final = Strict[SignUp](SignUp, "invalid_request")
 _LOGIN: Final = Strict[Login](Login, "invalid_request")

@@ -11,7 +11,7 @@ from starlette.types import Scope
 
 from midgard_contracts.errors import Problem, ProblemError
 from midgard_contracts.visibility import PUBLIC, Viewer
-from midgard_services.accounts import Identity
+from midgard_services.infra.accounts import Identity
 
 JSON: Final = b"application/json"
 PROBLEM_JSON: Final = b"application/problem+json"

@@ -17,10 +17,10 @@ from midgard_contracts.wire import (
     resolver_subject,
     views_subject,
 )
-from midgard_services.bus import Bus, BusError
-from midgard_services.bus.pulse import PULSE_WAIT_S, trouble_at
+from midgard_services.gateway.context import Gateway
 from midgard_services.gateway.exchange import Answer, Call, answer_with
-from midgard_services.gateway.parts import Gateway
+from midgard_services.infra.bus import Bus, BusError
+from midgard_services.infra.bus.heartbeat import PULSE_WAIT_S, trouble_at
 
 _RETRY_AFTER_S: Final = 1
 

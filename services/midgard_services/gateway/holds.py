@@ -24,10 +24,10 @@ from midgard_contracts.holds.wire import (
 )
 from midgard_contracts.views import ErrorFrame
 from midgard_contracts.visibility import Viewer
-from midgard_services.concurrency import task_group
+from midgard_services.gateway.context import Gateway
 from midgard_services.gateway.exchange import Answer, Call
-from midgard_services.gateway.parts import Gateway
 from midgard_services.gateway.relay import relay
+from midgard_services.infra.concurrency import task_group
 
 RENEW_S: Final = WATCH_LEASE_S / 3
 # A reader that is further behind is sent a new picture. One that takes no frame at all is dropped.

@@ -9,10 +9,10 @@ from typing import Final
 
 from midgard_contracts.decoding import quoted
 from midgard_contracts.errors import ProblemError
+from midgard_services.gateway.context import Gateway
 from midgard_services.gateway.exchange import Answer, Call, header
-from midgard_services.gateway.parts import Gateway
 
-_FOLDER: Final = Path(__file__).with_name("web")
+_FOLDER: Final = Path(__file__).parents[1] / "web"
 _MEDIA_TYPES: Final = {
     ".css": b"text/css; charset=utf-8",
     ".html": b"text/html; charset=utf-8",

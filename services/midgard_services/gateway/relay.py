@@ -10,8 +10,8 @@ from midgard_contracts.errors import Problem, ProblemError
 from midgard_contracts.views import AnyQuery
 from midgard_contracts.visibility import Viewer
 from midgard_contracts.wire import Reply, ViewRequest, views_subject
-from midgard_services.bus import Bus, BusError, NoResponderError
 from midgard_services.gateway.exchange import Answer, refuse
+from midgard_services.infra.bus import Bus, BusError, NoResponderError
 
 _RETRY_AFTER_S: Final = 1
 

@@ -23,8 +23,8 @@ from midgard_services.gateway import (
     page,
     viewing,
 )
+from midgard_services.gateway.context import Gateway
 from midgard_services.gateway.exchange import Answer, Call, answer_with
-from midgard_services.gateway.parts import Gateway
 from midgard_services.gateway.schemas.asyncapi import asyncapi
 from midgard_services.gateway.schemas.openapi import openapi
 from midgard_services.gateway.stream.session import stream

@@ -10,18 +10,18 @@ import uvicorn
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
-from midgard_services.accounts import open_accounts, open_tickets, open_tokens
-from midgard_services.bus import Bus
-from midgard_services.chat import Pace
 from midgard_services.gateway.activity import Activity
 from midgard_services.gateway.app import build_app
+from midgard_services.gateway.context import Gateway
 from midgard_services.gateway.listening import BACKLOG
-from midgard_services.gateway.parts import Gateway
 from midgard_services.gateway.protocol import HttpProtocol, SocketProtocol
 from midgard_services.gateway.settings import GatewaySettings
 from midgard_services.gateway.stream.hubs import Hubs
 from midgard_services.gateway.throttle import Throttle
-from midgard_services.worlds import watch_worlds
+from midgard_services.infra.accounts import open_accounts, open_tickets, open_tokens
+from midgard_services.infra.bus import Bus
+from midgard_services.infra.chat import Pace
+from midgard_services.infra.worlds import watch_worlds
 
 # Longer than the minute for which proxies keep a connection, so that they close it first.
 _KEEP_ALIVE_S: Final = 75

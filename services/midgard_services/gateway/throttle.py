@@ -7,8 +7,8 @@ from typing import Final
 from starlette.types import Scope
 
 from midgard_contracts.errors import ProblemError
-from midgard_services.accounts import Identity
-from midgard_services.limits import RateLimiter
+from midgard_services.infra.accounts import Identity
+from midgard_services.infra.limits import RateLimiter
 
 _IPV6_SUBSCRIBER_BITS: Final = 64
 

@@ -6,8 +6,8 @@ from typing import Final
 import msgspec
 
 from midgard_contracts.views import View, WorldEntry, WorldList
+from midgard_services.gateway.context import Gateway
 from midgard_services.gateway.exchange import TEXT, Answer, Call, answer_with
-from midgard_services.gateway.parts import Gateway
 from midgard_services.gateway.relay import ask_projector
 
 _decode_view: Final = msgspec.json.Decoder(View).decode

@@ -1,1 +1,1 @@
-"""Holds: their link to the world, the game itself, its log, and the service that runs it."""
+"""Holds, the real-time game on the frontier: its pure rules, and the service that runs them."""

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, Final
 
-from midgard_services.bus import Bus
+from midgard_services.infra.bus import Bus
 
 PIECE_BYTES: Final = 512 * 1_024
 MAX_DOWNLOADS: Final = 4

@@ -18,10 +18,10 @@ from midgard_projections.analysis.edition import Edition
 from midgard_projections.analysis.holds import HoldSummaries
 from midgard_projections.analysis.present import Present, present_of, write_present
 from midgard_projections.analysis.segments import last_erasure, plan_segments, write_segment
-from midgard_services.broker.files import write_private
-from midgard_services.holds.log import HoldLogs
-from midgard_services.projector.cache import EDITIONS_FOLDER, Cache
+from midgard_services.infra.bus.hold_log import HoldLogs
+from midgard_services.infra.nats_server.files import write_private
 from midgard_services.projector.follower import Follower
+from midgard_services.projector.store import EDITIONS_FOLDER, Cache
 
 MIN_POSITION_WAIT_S: Final = 5.0
 _LATEST_FILE: Final = "latest.json"

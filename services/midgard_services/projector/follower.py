@@ -7,10 +7,10 @@ from itertools import islice
 from typing import Final
 
 from midgard_contracts.state.snapshot import encode_snapshot, snapshot_interval
-from midgard_projections.projection import FULL_BACKLOG, Projection
-from midgard_services.bus import RecordLog
-from midgard_services.projector.cache import Cache
+from midgard_projections.store.projection import FULL_BACKLOG, Projection
+from midgard_services.infra.bus import RecordLog
 from midgard_services.projector.progress import Progress
+from midgard_services.projector.store import Cache
 
 # A commit costs DuckDB as much as hundreds of records do, so rows that nobody reads can wait.
 COMMIT_EVERY_S: Final = 1.0

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from midgard_contracts.records import WORLD_LOG
 from midgard_contracts.views import View
-from midgard_services.bus import Bus, RecordLog
-from midgard_services.holds.log import HoldLogs
+from midgard_services.infra.bus import Bus, RecordLog
+from midgard_services.infra.bus.hold_log import HoldLogs
 from midgard_services.projector.analyst import LocalAnalyst
-from midgard_services.projector.cache import ProjectorError, open_cache
 from midgard_services.projector.editions import Editions
 from midgard_services.projector.follower import Follower
+from midgard_services.projector.store import ProjectorError, open_cache
 
 _last_time = attrgetter("now_ms")
 

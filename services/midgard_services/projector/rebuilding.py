@@ -8,10 +8,10 @@ from typing import Final
 import structlog
 
 from midgard_contracts.views import View
-from midgard_services.bus import RecordLog
-from midgard_services.projector.cache import REBUILD_FOLDER, Cache
+from midgard_services.infra.bus import RecordLog
 from midgard_services.projector.editions import Editions
 from midgard_services.projector.follower import Follower
+from midgard_services.projector.store import REBUILD_FOLDER, Cache
 
 # The old projection stands still while the new one takes in this many, at most.
 _LAST_STRETCH_RECORDS: Final = 2_000

@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 from midgard_contracts.state.world import World
 from midgard_contracts.views import LeaderboardQuery, LeaderboardView
-from midgard_projections.standings import Standings
+from midgard_projections.views.standings import Standings
 
 # Ranking takes about a fiftieth of this.
 KEPT_S_PER_PLAYER: Final = 25e-6

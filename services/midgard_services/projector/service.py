@@ -8,14 +8,14 @@ import structlog
 from midgard_contracts.analysis import analysis_subject
 from midgard_contracts.chain import ChainError, UnreadableError
 from midgard_contracts.wire import views_subject
-from midgard_projections.database import DatabaseUnfitError
-from midgard_projections.projection import Projection
-from midgard_services.bus import Bus, RecordLog
-from midgard_services.concurrency import task_group
-from midgard_services.projector.answers import Answerer
-from midgard_services.projector.cache import Cache, ProjectorError, open_cache
-from midgard_services.projector.desk import open_desk
+from midgard_projections.store.database import DatabaseUnfitError
+from midgard_projections.store.projection import Projection
+from midgard_services.infra.bus import Bus, RecordLog
+from midgard_services.infra.concurrency import task_group
+from midgard_services.projector.analysis_requests import open_desk
 from midgard_services.projector.follower import Follower
+from midgard_services.projector.store import Cache, ProjectorError, open_cache
+from midgard_services.projector.view_requests import Answerer
 
 _MAX_FRESH_STARTS: Final = 3
 

@@ -1,1 +1,1 @@
-"""The one writer of a world: a pure `engine`, and the process that feeds it."""
+"""The one writer of a world's records. It runs orders through the engine and stores the result."""

@@ -12,8 +12,11 @@ from midgard_contracts.commands.admin import BeginEpoch, ReviseRules
 from midgard_contracts.records import Order
 from midgard_contracts.state.world import World
 from midgard_contracts.wire import resolver_subject
-from midgard_services import metrics
-from midgard_services.bus import (
+from midgard_services.game.engine import SpoiledError
+from midgard_services.game.genesis import SYSTEM
+from midgard_services.game.rulebook import RULES_REVISION
+from midgard_services.infra import metrics
+from midgard_services.infra.bus import (
     Bus,
     BusError,
     OrderLog,
@@ -23,16 +26,13 @@ from midgard_services.bus import (
     Stored,
     patiently,
 )
-from midgard_services.concurrency import task_group
-from midgard_services.resolver.alarm import Alarm
-from midgard_services.resolver.clerk import Clerk
-from midgard_services.resolver.engine import SpoiledError
-from midgard_services.resolver.genesis import SYSTEM
+from midgard_services.infra.concurrency import task_group
+from midgard_services.infra.worlds import WorldCard, WorldError, post_card
+from midgard_services.resolver.committer import Scribe
+from midgard_services.resolver.decider import Clerk
 from midgard_services.resolver.replica import Replica, save_snapshot
 from midgard_services.resolver.retries import READERS, Retries
-from midgard_services.resolver.rulebook import RULES_REVISION
-from midgard_services.resolver.scribe import Scribe
-from midgard_services.worlds import WorldCard, WorldError, post_card
+from midgard_services.resolver.timer import Alarm
 
 CARD_RETRY_S: Final = 5.0
 

@@ -12,7 +12,7 @@ from midgard_contracts.evolve import fold
 from midgard_contracts.records import Record
 from midgard_contracts.state import snapshot
 from midgard_contracts.state.world import World
-from midgard_services.bus import BusError, RecordLog, SnapshotStore
+from midgard_services.infra.bus import BusError, RecordLog, SnapshotStore
 from midgard_services.resolver.keys import KeyMemory
 
 logger = structlog.get_logger()

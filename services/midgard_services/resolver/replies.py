@@ -7,7 +7,7 @@ from midgard_contracts.records import Order, Record
 from midgard_contracts.views import Receipt
 from midgard_contracts.visibility import Viewer, visible_events
 from midgard_contracts.wire import Reply
-from midgard_services.replies import KEY_REUSED, problem_in, reply_with
+from midgard_services.infra.replies import KEY_REUSED, problem_in, reply_with
 
 
 def reply_to(orders: Sequence[Order], records: Sequence[Record]) -> Reply:

@@ -9,8 +9,8 @@ import structlog
 
 from midgard_contracts.records import Record
 from midgard_contracts.wire import Answers
-from midgard_services.bus import Bus, BusError, RecordLog
-from midgard_services.resolver.clerk import Retry
+from midgard_services.infra.bus import Bus, BusError, RecordLog
+from midgard_services.resolver.decider import Retry
 from midgard_services.resolver.replies import reply_to_retry
 
 MAX_WAITING_ORDERS: Final = 10_000

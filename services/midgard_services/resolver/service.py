@@ -9,11 +9,18 @@ from typing import Final
 import structlog
 
 from midgard_contracts.wire import resolver_subject
-from midgard_services import metrics
-from midgard_services.bus import Bus, BusError, FencedError, RecordLog, RecordWriter, SnapshotStore
-from midgard_services.bus.pulse import trouble_at
-from midgard_services.concurrency import task_group
-from midgard_services.resolver.engine import SpoiledError
+from midgard_services.game.engine import SpoiledError
+from midgard_services.infra import metrics
+from midgard_services.infra.bus import (
+    Bus,
+    BusError,
+    FencedError,
+    RecordLog,
+    RecordWriter,
+    SnapshotStore,
+)
+from midgard_services.infra.bus.heartbeat import trouble_at
+from midgard_services.infra.concurrency import task_group
 from midgard_services.resolver.leader import Leader
 from midgard_services.resolver.replica import Replica, recover
 

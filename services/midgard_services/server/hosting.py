@@ -7,10 +7,10 @@ from typing import Final
 import structlog
 
 from midgard_contracts.chain import ChainError
-from midgard_services import metrics
-from midgard_services.bus import Bus, BusError
-from midgard_services.concurrency import task_group
-from midgard_services.worlds import WorldError, watch_worlds
+from midgard_services.infra import metrics
+from midgard_services.infra.bus import Bus, BusError
+from midgard_services.infra.concurrency import task_group
+from midgard_services.infra.worlds import WorldError, watch_worlds
 
 FIRST_RETRY_S: Final = 0.25
 SLOWEST_RETRY_S: Final = 30.0

@@ -3,14 +3,14 @@
 from functools import partial
 
 from midgard_contracts.records import Order
-from midgard_services.accounts import open_accounts, open_tickets, open_tokens
-from midgard_services.bus import Bus, bus_errors, patiently
-from midgard_services.bus.snapshots import open_snapshots
-from midgard_services.chat.board import open_board
-from midgard_services.chat.rooms import Rooms
-from midgard_services.holds.log import HoldLogs
+from midgard_services.infra.accounts import open_accounts, open_tickets, open_tokens
+from midgard_services.infra.bus import Bus, bus_errors, patiently
+from midgard_services.infra.bus.hold_log import HoldLogs
+from midgard_services.infra.bus.snapshots import open_snapshots
+from midgard_services.infra.chat.board import open_board
+from midgard_services.infra.chat.rooms import Rooms
+from midgard_services.infra.worlds import create_world, watch_worlds
 from midgard_services.server.settings import FIRST_OPERATOR
-from midgard_services.worlds import create_world, watch_worlds
 
 
 async def prepare_broker(bus: Bus, world: str, creation: Order, operator_token: str | None) -> bool:

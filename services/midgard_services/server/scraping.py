@@ -14,7 +14,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.parser import text_string_to_metric_families
 from prometheus_client.registry import Collector
 
-from midgard_services.metrics import REGISTRY
+from midgard_services.infra.metrics import REGISTRY
 
 CHILD_WAIT_S: Final = 1.0
 

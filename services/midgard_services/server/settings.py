@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 from midgard_contracts.commands.admin import ClockMode
 from midgard_contracts.records import Order
 from midgard_contracts.ruleset.files import load_ruleset
-from midgard_services.resolver.genesis import SEED_BITS, creation_order
+from midgard_services.game.genesis import SEED_BITS, creation_order
 
 if TYPE_CHECKING:
     from midgard_services.gateway import GatewaySettings

@@ -9,10 +9,10 @@ from midgard_contracts.ruleset.files import ruleset_from
 from midgard_contracts.values import DAY_MS, MINUTE_MS
 from midgard_contracts.views import MarchesQuery
 from midgard_contracts.visibility import Viewer, marches_in_shared_sight, reports_of, visible_events
-from midgard_projections.alliance_views import alliance_view
-from midgard_projections.live_views import marches_view, village_view
-from midgard_services.bots.offline import Round
-from midgard_services.bots.roster import roster
+from midgard_projections.views.alliances import alliance_view
+from midgard_projections.views.villages import marches_view, village_view
+from midgard_services.lab.bots.offline import Round
+from midgard_services.lab.bots.roster import roster
 from tests.clans import clan, enrol, found, sign
 from tests.kit import bare, bare_game, wild_game
 

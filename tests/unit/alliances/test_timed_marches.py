@@ -8,7 +8,7 @@ from midgard_contracts.state.digest import state_digest
 from midgard_contracts.state.snapshot import decode_snapshot, encode_snapshot
 from midgard_contracts.values import HOUR_MS
 from midgard_contracts.visibility import Viewer, reports_of, visible_events
-from midgard_projections.alliance_views import alliance_view
+from midgard_projections.views.alliances import alliance_view
 from tests.clans import clan
 from tests.kit import bare_game
 

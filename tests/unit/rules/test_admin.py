@@ -3,7 +3,7 @@
 import pytest
 
 from midgard_contracts.values import Resources
-from midgard_services.resolver.genesis import parse_speed
+from midgard_services.game.genesis import parse_speed
 from tests.kit import bare_game
 
 

@@ -5,8 +5,8 @@ import pytest
 from midgard_contracts.events.combat import Odds
 from midgard_contracts.ruleset.files import load_ruleset
 from midgard_contracts.values import Resources
-from midgard_services.combat.battle import fight
-from midgard_services.combat.loot import load_of
+from midgard_services.game.combat.battle import fight
+from midgard_services.game.combat.loot import load_of
 from tests.kit import Game, bare_game
 
 RULES = load_ruleset("midgard")

@@ -3,7 +3,7 @@
 import pytest
 
 from midgard_contracts.values import DAY_MS, HOUR_MS, MINUTE_MS, Resources
-from midgard_services.kernel.arithmetic import round_half_up
+from midgard_services.game.kernel.arithmetic import round_half_up
 from tests.kit import bare_game
 
 

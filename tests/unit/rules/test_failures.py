@@ -6,8 +6,8 @@ from midgard_contracts.evolve import fold
 from midgard_contracts.records import Due
 from midgard_contracts.state.digest import state_digest
 from midgard_contracts.values import HOUR_MS, Resources
-from midgard_services.resolver.engine import Engine, SpoiledError
-from midgard_services.villages import building
+from midgard_services.game.engine import Engine, SpoiledError
+from midgard_services.game.villages import building
 from tests.kit import bare_game
 
 

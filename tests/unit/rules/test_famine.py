@@ -4,7 +4,7 @@ import pytest
 
 from midgard_contracts.values import DAY_MS, HOUR_MS, MINUTE_MS
 from midgard_contracts.visibility import Viewer
-from midgard_projections.live_views import village_view
+from midgard_projections.views.villages import village_view
 from tests.kit import FED, bare_game, wild_game
 
 NO_STOCK = {"villages": {"founded_stock": 0}}

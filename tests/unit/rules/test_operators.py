@@ -7,7 +7,7 @@ from midgard_contracts.records import Due
 from midgard_contracts.ruleset.files import ruleset_from
 from midgard_contracts.state.digest import state_digest
 from midgard_contracts.values import DAY_MS, HOUR_MS, Resources
-from midgard_services.admin import rulesets
+from midgard_services.game.admin import rulesets
 from tests.kit import FED, bare, bare_game
 from tests.unit.rules.test_failures import folded
 

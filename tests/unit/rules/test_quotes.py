@@ -5,10 +5,10 @@ import pytest
 from midgard_contracts.quotes import BattleQuote, BuildingQuote, TrainingQuote, TravelQuote
 from midgard_contracts.ruleset.files import load_ruleset
 from midgard_contracts.values import Resources
-from midgard_services.combat.quotes import quote_battle
-from midgard_services.kernel.rule import RefusedError
-from midgard_services.movements.travel import quote_travel
-from midgard_services.villages.quotes import quote_building, quote_training
+from midgard_services.game.combat.quotes import quote_battle
+from midgard_services.game.kernel.rule import RefusedError
+from midgard_services.game.movements.travel import quote_travel
+from midgard_services.game.villages.quotes import quote_building, quote_training
 
 RULES = load_ruleset("midgard")
 

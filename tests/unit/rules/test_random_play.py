@@ -19,7 +19,7 @@ from midgard_contracts.evolve import fold
 from midgard_contracts.state.digest import state_digest
 from midgard_contracts.state.snapshot import decode_snapshot, encode_snapshot
 from midgard_contracts.values import DAY_MS, GRAINS, HOUR_MS, NOTHING, RESOURCES, Resources
-from midgard_services.resolver.engine import Engine
+from midgard_services.game.engine import Engine
 from tests.kit import FED, wild_game
 
 # A short round with sure catapults, so that a few dozen steps reach every part of it.

@@ -132,7 +132,7 @@ def test_a_refusal_says_what_is_needed(code):
 
 
 def test_no_code_is_left_out():
-    root = Path(midgard_services.__file__).parent
+    root = Path(midgard_services.__file__).with_name("game")
     trees = (
         ast.parse(file.read_bytes()) for name in DOMAINS for file in (root / name).glob("*.py")
     )

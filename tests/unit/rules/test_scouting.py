@@ -3,7 +3,7 @@
 import pytest
 
 from midgard_contracts.visibility import Viewer, visible_events
-from midgard_projections.live_views import village_view
+from midgard_projections.views.villages import village_view
 from tests.kit import wild_game
 
 

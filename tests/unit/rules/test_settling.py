@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from midgard_contracts.values import HOUR_MS, Resources
 from midgard_contracts.views import MarchesQuery
 from midgard_contracts.visibility import Viewer
-from midgard_projections.live_views import marches_view
-from midgard_services.movements.pursuit import meeting
+from midgard_projections.views.villages import marches_view
+from midgard_services.game.movements.pursuit import meeting
 from tests.kit import FED, bare_game
 
 NEEDS = {"great_hall": 10, "warehouse": 10, "granary": 10, "residence": 10}

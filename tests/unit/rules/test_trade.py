@@ -5,7 +5,7 @@ import pytest
 from midgard_contracts.values import HOUR_MS, Resources
 from midgard_contracts.views import OffersQuery
 from midgard_contracts.visibility import Viewer
-from midgard_projections.live_views import offers_view, village_view
+from midgard_projections.views.villages import offers_view, village_view
 from tests.kit import wild_game
 
 OFFER = {"gives": {"wood": 600}, "wants": {"iron": 200}}

@@ -12,8 +12,8 @@ from midgard_contracts.errors import ProblemError
 from midgard_contracts.records import Record
 from midgard_contracts.views import Heartbeat, RecordFrame
 from midgard_contracts.visibility import Viewer, visible_events
-from midgard_services.chat import Said
 from midgard_services.gateway.protocol import framed
+from midgard_services.infra.chat import Said
 
 _CURSOR: Final = re.compile(r"(?:([0-9]{1,16})-)?([0-9]{1,16})")
 

@@ -11,8 +11,6 @@ from typing import Final
 from midgard_contracts.events.alliances import MemberLeft
 from midgard_contracts.records import Record
 from midgard_contracts.visibility import EVERYONE, PUBLIC, Viewer, audience
-from midgard_services.bus import RecordLog
-from midgard_services.chat import Said
 from midgard_services.gateway.stream.frames import (
     chat_frame,
     decode_record,
@@ -21,6 +19,8 @@ from midgard_services.gateway.stream.frames import (
     record_frame,
 )
 from midgard_services.gateway.stream.reader import Reader
+from midgard_services.infra.bus import RecordLog
+from midgard_services.infra.chat import Said
 
 # A public frame costs a write to every stream. Those that come in the rest after one go out
 # together, or sooner with a frame of the reader's own.

@@ -8,14 +8,14 @@ from typing import Final
 import structlog
 
 from midgard_contracts.errors import Problem, ProblemError, problem
-from midgard_services.accounts import Identity
-from midgard_services.bus import Bus, BusError, RecordLog
-from midgard_services.chat import Rooms
 from midgard_services.gateway.settings import GatewaySettings
 from midgard_services.gateway.stream.frames import Cursor, history_changed
 from midgard_services.gateway.stream.hub import Hub
 from midgard_services.gateway.stream.reader import Reader
-from midgard_services.worlds import Worlds
+from midgard_services.infra.accounts import Identity
+from midgard_services.infra.bus import Bus, BusError, RecordLog
+from midgard_services.infra.chat import Rooms
+from midgard_services.infra.worlds import Worlds
 
 TOKEN_ENDED: Final = problem("unauthenticated", "The token expired or was revoked. Log in again.")
 _RETRY_AFTER_S: Final = 5

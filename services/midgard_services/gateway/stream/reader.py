@@ -4,8 +4,8 @@ import asyncio
 from collections import deque
 
 from midgard_contracts.errors import Problem, problem
-from midgard_services.accounts import Identity
 from midgard_services.gateway.protocol import MAX_HELD_BYTES
+from midgard_services.infra.accounts import Identity
 
 
 class Reader:

@@ -11,8 +11,8 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from midgard_contracts.errors import Problem, ProblemError
 from midgard_contracts.views import ErrorFrame, StreamQuery
+from midgard_services.gateway.context import Gateway
 from midgard_services.gateway.exchange import Call
-from midgard_services.gateway.parts import Gateway
 from midgard_services.gateway.protocol import send_framed
 from midgard_services.gateway.stream.frames import parse_cursor
 from midgard_services.gateway.stream.hub import Hub

@@ -17,7 +17,7 @@ decode(data) -> Hold                plays on just as the encoded hold would
 """
 
 from midgard_contracts.holds.pictures import changes
-from midgard_services.holds.game.checkpoints import decode, encode, state_hash
+from midgard_services.holds.game.encoding import decode, encode, state_hash
 from midgard_services.holds.game.founding import found
 from midgard_services.holds.game.outcome import abandon
 from midgard_services.holds.game.painting import picture

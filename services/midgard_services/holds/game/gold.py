@@ -1,9 +1,9 @@
 """Every movement of gold, so that each is named and the books always balance."""
 
 from midgard_contracts.holds.events import TREASURY, Transfer
+from midgard_services.game.kernel.rule import RefusedError
 from midgard_services.holds.game.entities import Adventurer, Bounty
 from midgard_services.holds.game.state import Hold
-from midgard_services.kernel.rule import RefusedError
 
 # The hold stands for its treasury. A name is a source or a sink outside the hold.
 Account = Hold | Adventurer | Bounty | str

@@ -2,9 +2,9 @@
 
 from midgard_contracts.holds.events import LevelGained
 from midgard_contracts.holds.rules import AdventurerRules
+from midgard_services.game.kernel.arithmetic import round_half_up, round_up
 from midgard_services.holds.game.entities import Adventurer
 from midgard_services.holds.game.state import Hold
-from midgard_services.kernel.arithmetic import round_half_up, round_up
 
 
 def xp_to_leave(rules: AdventurerRules, level: int) -> int:

@@ -6,7 +6,7 @@ from typing import Final
 
 from midgard_contracts.holds.rules import HoldRules, LandRules
 from midgard_contracts.holds.views import FOREST, MARSH, OPEN, WATER
-from midgard_services.kernel.dice import roll
+from midgard_services.game.kernel.dice import roll
 
 _OPEN: Final = ord(OPEN)
 _FOREST: Final = ord(FOREST)

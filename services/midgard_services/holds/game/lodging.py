@@ -1,9 +1,9 @@
 """Resting indoors, where no enemy can reach."""
 
+from midgard_services.game.kernel.arithmetic import round_up
 from midgard_services.holds.game.entities import Adventurer, Building, nearest
 from midgard_services.holds.game.state import Hold
 from midgard_services.holds.game.walking import wait
-from midgard_services.kernel.arithmetic import round_up
 
 
 def has_bed(hold: Hold, building: Building, adventurer: Adventurer) -> bool:

@@ -2,9 +2,9 @@
 
 from midgard_contracts.holds.events import HoldAbandoned, HoldEvent, HoldLost, HoldWon
 from midgard_contracts.holds.views import HoldStatus
+from midgard_services.game.kernel.rule import RefusedError
 from midgard_services.holds.game.bounties import close_bounty
 from midgard_services.holds.game.state import Hold
-from midgard_services.kernel.rule import RefusedError
 
 
 def require_living(hold: Hold) -> None:

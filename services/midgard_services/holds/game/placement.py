@@ -3,12 +3,12 @@
 from midgard_contracts.decoding import quoted, suggest
 from midgard_contracts.holds.rules import ROAD
 from midgard_contracts.holds.views import WATER, PlacementCheck
+from midgard_services.game.kernel.rule import RefusedError
 from midgard_services.holds.game.entities import Placed
 from midgard_services.holds.game.fog import FOGGED
 from midgard_services.holds.game.gold import require_gold
 from midgard_services.holds.game.outcome import require_living
 from midgard_services.holds.game.state import Hold
-from midgard_services.kernel.rule import RefusedError
 
 
 def check_placement(hold: Hold, kind: str, x: int, y: int) -> PlacementCheck:

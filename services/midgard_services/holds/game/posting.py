@@ -3,6 +3,7 @@
 from midgard_contracts.holds.commands import PostBounty, RaiseBounty, WithdrawBounty
 from midgard_contracts.holds.events import BountyPosted, BountyRaised
 from midgard_contracts.holds.views import WATER
+from midgard_services.game.kernel.rule import RefusedError
 from midgard_services.holds.game.bounties import close_bounty, takers_of
 from midgard_services.holds.game.entities import Bounty, Placed
 from midgard_services.holds.game.fog import in_view
@@ -10,7 +11,6 @@ from midgard_services.holds.game.gold import move_gold, require_gold
 from midgard_services.holds.game.placement import require_on_land
 from midgard_services.holds.game.purchases import own_building
 from midgard_services.holds.game.state import Hold
-from midgard_services.kernel.rule import RefusedError
 
 
 def post_bounty(hold: Hold, command: PostBounty) -> None:

@@ -4,12 +4,12 @@ from midgard_contracts.decoding import quoted, suggest
 from midgard_contracts.holds.commands import ImproveBuilding, PlaceBuilding, ResearchSkill
 from midgard_contracts.holds.events import BuildingImproved, BuildingPlaced, SkillResearched
 from midgard_contracts.holds.rules import ROAD
+from midgard_services.game.kernel.rule import RefusedError
 from midgard_services.holds.game.entities import Building
 from midgard_services.holds.game.gold import move_gold, require_gold
 from midgard_services.holds.game.placement import require_placeable
 from midgard_services.holds.game.state import Hold
 from midgard_services.holds.game.town import standing
-from midgard_services.kernel.rule import RefusedError
 
 
 def place_building(hold: Hold, command: PlaceBuilding) -> None:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from midgard_contracts.holds.events import HoldEvent
 from midgard_contracts.holds.rules import HoldRules, Skill
 from midgard_contracts.holds.views import BountyRow, HoldStatus
+from midgard_services.game.kernel.dice import roll
 from midgard_services.holds.game.entities import (
     Adventurer,
     Bounty,
@@ -17,7 +18,6 @@ from midgard_services.holds.game.entities import (
     Stronghold,
 )
 from midgard_services.holds.game.paths import Ground, flow_towards, ground_of
-from midgard_services.kernel.dice import roll
 
 
 class Hold(Struct, dict=True):

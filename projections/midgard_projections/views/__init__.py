@@ -1,0 +1,1 @@
+"""The views that players read: the map, leaderboards, reports, villages and alliances."""

@@ -1,0 +1,214 @@
+"""The views that are read straight from the folded state. They are pure, and change nothing."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
+from heapq import nsmallest
+from itertools import islice
+from typing import Final
+
+from midgard_contracts import views
+from midgard_contracts.errors import ProblemError
+from midgard_contracts.state.accrual import loyalty_at, stock_at
+from midgard_contracts.state.allowances import free_merchants, merchants_of, oasis_slots
+from midgard_contracts.state.entities import Garrison, March, Offer, Village
+from midgard_contracts.state.world import World
+from midgard_contracts.values import GRAINS
+from midgard_contracts.visibility import Viewer, sees_inside, sees_load, sees_march
+from midgard_projections.views.paging import page
+
+_UNIX_EPOCH: Final = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def view_time(world: World, wall_us: int) -> int:
+    """A view's `as_of_ms`: the clock's time, but short of whatever is still to be resolved."""
+    clock_ms = world.time_at(wall_us)
+    due = world.agenda.first()
+    return clock_ms if due is None else max(world.now_ms, min(clock_ms, due[0] - 1))
+
+
+def world_view(world: World, name: str, wall_us: int) -> views.WorldView:
+    winner = None
+    if won := world.winner:
+        player = world.players[won.player]
+        winner = views.WinnerView(player.id, player.name, won.alliance or None, won.at_ms)
+    server_time = _UNIX_EPOCH + timedelta(microseconds=wall_us)
+    return views.WorldView(
+        epoch=world.epoch,
+        position=world.position,
+        as_of_ms=view_time(world, wall_us),
+        name=name,
+        hash=world.hash,
+        now_ms=world.time_at(wall_us),
+        speed=world.clock.speed_thousandths / 1_000,
+        paused=world.clock.paused,
+        clock=world.clock.mode,
+        server_time=server_time.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+        ruleset=world.rules.name,
+        players=sum(world.quadrant_players),
+        winner=winner,
+    )
+
+
+def ruleset_view(world: World, as_of_ms: int) -> views.RulesetView:
+    return views.RulesetView(world.epoch, world.position, as_of_ms, world.rules)
+
+
+def player_view(world: World, viewer: Viewer, as_of_ms: int) -> views.PlayerView:
+    player = world.players.get(viewer.player)
+    if player is None:
+        raise ProblemError("not_found", "You have not joined this world. Send `join_world` first.")
+    return views.PlayerView(
+        epoch=world.epoch,
+        position=world.position,
+        as_of_ms=as_of_ms,
+        id=player.id,
+        name=player.name,
+        population=player.population,
+        villages=[
+            views.VillageEntry(own.id, own.name, own.x, own.y, own.population, own.capital)
+            for own in _villages_of(world, viewer)
+        ],
+        active_ms=player.active_ms,
+        shield_until_ms=player.shield_until_ms,
+        bonus_until_ms=player.bonus_until_ms,
+        alliance_id=player.alliance or None,
+    )
+
+
+def village_view(world: World, viewer: Viewer, village_id: int, as_of_ms: int) -> views.VillageView:
+    village = world.villages.get(village_id)
+    if village is None:
+        raise ProblemError("not_found", f"There is no village {village_id}. `me` lists yours.")
+    if not sees_inside(viewer, village):
+        raise ProblemError("forbidden", f"Village {village_id} is not yours. `me` lists yours.")
+    oasis_rules = world.rules.oases
+    return views.VillageView(
+        epoch=world.epoch,
+        position=world.position,
+        as_of_ms=as_of_ms,
+        id=village.id,
+        player_id=village.player or None,
+        name=village.name,
+        x=village.x,
+        y=village.y,
+        capital=village.capital,
+        population=village.population,
+        stock=stock_at(village, oasis_rules, as_of_ms),
+        capacity=village.capacity,
+        production=village.production,
+        upkeep=village.upkeep,
+        buildings=_levels(world, village),
+        build_queue=[
+            views.JobView(job.id, job.building, job.index, job.level, job.paid, job.done_ms)
+            for job in village.jobs
+        ],
+        training_queue=[
+            views.BatchView(b.id, b.building, b.unit, b.left, b.next_ms, b.done_ms)
+            for b in map(world.batches.__getitem__, village.batches)
+        ],
+        units=dict(village.units),
+        oases=[
+            views.HeldOasisView(o.x, o.y, o.type, loyalty_at(o, oasis_rules, as_of_ms) // GRAINS)
+            for o in map(world.oases.__getitem__, village.oases)
+        ],
+        marches=_march_list(world, viewer, village.marches),
+        incoming=_march_list(world, viewer, _incoming(world, village)),
+        guests=[_garrison_view(world, world.garrisons[guest]) for guest in village.guests],
+        garrisons=[_garrison_view(world, world.garrisons[own]) for own in village.abroad],
+        oasis_slots=oasis_slots(oasis_rules, village),
+        merchants=merchants_of(world.rules, village),
+        free_merchants=free_merchants(world, village),
+        offers=[_offer_view(world, world.offers[offer]) for offer in village.offers],
+        famine_ms=world.agenda.due_ms("famine", village.id),
+    )
+
+
+def marches_view(
+    world: World,
+    viewer: Viewer,
+    query: views.MarchesQuery,
+    public: Iterable[int],
+    as_of_ms: int,
+) -> views.MarchesView:
+    """Soonest first. `public` are the ids of the marches that everyone sees."""
+    ids = set(world.marches if viewer.operator else public)
+    for village in _villages_of(world, viewer):
+        ids.update(village.marches, _incoming(world, village))
+    seen = nsmallest(query.offset + query.limit + 1, _seen(world, viewer, ids), key=_landing_order)
+    marches, next_offset = page(seen[query.offset :], query)
+    shown = [_march_view(world, viewer, march) for march in marches]
+    return views.MarchesView(world.epoch, world.position, as_of_ms, shown, next_offset)
+
+
+def offers_view(world: World, query: views.OffersQuery, as_of_ms: int) -> views.OffersView:
+    onward = islice(world.offers.values(), query.offset, query.offset + query.limit + 1)
+    offers, next_offset = page(list(onward), query)
+    shown = [_offer_view(world, offer) for offer in offers]
+    return views.OffersView(world.epoch, world.position, as_of_ms, shown, next_offset)
+
+
+def _villages_of(world: World, viewer: Viewer) -> list[Village]:
+    player = world.players.get(viewer.player)
+    return [world.villages[village] for village in player.villages] if player else []
+
+
+def _levels(world: World, village: Village) -> dict[str, list[int]]:
+    levels = {}
+    for kind, building in world.rules.buildings.items():
+        built = village.buildings.get(kind, [])
+        levels[kind] = built + [0] * (building.copies - len(built))
+    return levels
+
+
+def _incoming(world: World, village: Village) -> list[int]:
+    return village.incoming + [m for oasis in village.oases for m in world.oases[oasis].incoming]
+
+
+def _landing_order(march: March) -> tuple[int, int, int]:
+    return march.arrives_ms, march.departed_ms, march.id
+
+
+def _seen(world: World, viewer: Viewer, ids: Iterable[int]) -> list[March]:
+    marches = map(world.marches.__getitem__, ids)
+    return [march for march in marches if sees_march(world, viewer, march)]
+
+
+def _march_list(world: World, viewer: Viewer, ids: list[int]) -> list[views.MarchView]:
+    marches = sorted(_seen(world, viewer, ids), key=_landing_order)
+    return [_march_view(world, viewer, march) for march in marches]
+
+
+def _march_view(world: World, viewer: Viewer, march: March) -> views.MarchView:
+    home = world.villages[march.village]
+    own = sees_load(viewer, march)
+    return views.MarchView(
+        id=march.id,
+        mission=march.mission,
+        player_id=march.player,
+        village_id=march.village,
+        from_x=home.x,
+        from_y=home.y,
+        x=march.x,
+        y=march.y,
+        departed_ms=march.departed_ms,
+        arrives_ms=march.arrives_ms,
+        returning=march.returning,
+        at_oasis=march.target in world.oases,
+        units=dict(march.units) if own else None,
+        load=march.stock // GRAINS if own else None,
+        merchants=march.merchants if own else None,
+        building=(march.building or None) if own else None,
+    )
+
+
+def _offer_view(world: World, offer: Offer) -> views.OfferView:
+    home = world.villages[offer.village]
+    gives = offer.stock // GRAINS
+    return views.OfferView(offer.id, offer.player, home.id, home.x, home.y, gives, offer.wants)
+
+
+def _garrison_view(world: World, garrison: Garrison) -> views.GarrisonView:
+    site = world.oases.get(garrison.site) or world.villages[garrison.site]
+    return views.GarrisonView(
+        garrison.id, garrison.player, garrison.village, site.x, site.y, dict(garrison.units)
+    )

@@ -1,7 +1,0 @@
-"""The admin service."""
-
-from typing import Final
-
-from midgard_services.kernel.service import CommandService
-
-SERVICE: Final = CommandService("admin", for_operators=True)

@@ -1,6 +1,0 @@
-"""Proves a world from its log: the chain holds, and the rules decide every record the same."""
-
-from midgard_services.audit.auditor import Terms, audit_logs
-from midgard_services.audit.report import AdminAction, Failure, Fault, Report, Stretch
-
-__all__ = ["AdminAction", "Failure", "Fault", "Report", "Stretch", "Terms", "audit_logs"]

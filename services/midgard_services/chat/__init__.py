@@ -1,7 +1,0 @@
-"""Alliances' chat and notices, kept on the broker beside the logs."""
-
-from midgard_services.chat.board import Board, open_board
-from midgard_services.chat.pace import Pace
-from midgard_services.chat.rooms import Audience, Rooms, Said
-
-__all__ = ["Audience", "Board", "Pace", "Rooms", "Said", "open_board"]

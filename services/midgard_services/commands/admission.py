@@ -1,0 +1,132 @@
+"""Checks a request's form and its sender's role. What the rules allow is the resolver's say."""
+
+from hashlib import sha256
+from typing import Any, Final, get_args
+
+import msgspec
+from msgspec.structs import replace
+
+from midgard_contracts.commands import COMMANDS_OF, MAX_LIST, ClientCommand
+from midgard_contracts.commands.admin import OperatorCommand
+from midgard_contracts.commands.alliances import FoundAlliance
+from midgard_contracts.commands.map import JoinWorld
+from midgard_contracts.decoding import Strict
+from midgard_contracts.errors import ProblemError
+from midgard_contracts.holds.commands import InHold
+from midgard_contracts.quotes import AnyQuote
+from midgard_contracts.records import Order
+from midgard_contracts.ruleset.schema import Ruleset
+from midgard_contracts.wire import MAX_BODY_BYTES
+from midgard_services.commands.alliance_names import with_name_keys
+from midgard_services.commands.service import CommandService
+from midgard_services.game.kernel.rule import RefusedError
+from midgard_services.game.kernel.vocabulary import require_vocabulary
+from midgard_services.infra.accounts import Identity
+from midgard_services.infra.text import clean_text
+
+# A field means the same in every command. These hold users' own words.
+_TEXT_FIELDS: Final = ("name", "tag", "description", "reason")
+_ID_DIGITS: Final = 32
+
+_COMMAND: Final = Strict[ClientCommand](ClientCommand)
+_LIST: Final = Strict[list[msgspec.Raw]](list[msgspec.Raw])
+_QUOTE: Final = Strict[AnyQuote](AnyQuote)
+
+
+def command_id(world: str, sender: Identity, key: str) -> str:
+    """What stands for an idempotency key in the logs. It differs for each account and world."""
+    scope = f"{world}\n{sender.player or sender.name}\n{key}"
+    return sha256(scope.encode()).hexdigest()[:_ID_DIGITS]
+
+
+class Admission:
+    def __init__(self, service: CommandService) -> None:
+        self.service = service
+        commands = COMMANDS_OF[service.name]
+        self._text_fields: dict[type, list[str]] = {
+            command: [name for name in _TEXT_FIELDS if name in command.__struct_fields__]
+            for command in get_args(commands) or (commands,)
+        }
+        self._roles = {_role_for(command) for command in self._text_fields}
+
+    def orders(self, rules: Ruleset, sender: Identity, key: str, body: bytes) -> list[Order]:
+        """The orders for a command or a list, or `ProblemError`. `key` is the command's id."""
+        if sender.role not in self._roles:
+            raise _needs("operator" if self.service.for_operators else "player")
+        _require_small(body)
+        if not body.startswith(b"["):
+            return [_order(self._command(rules, body, ""), sender, key, 0, 0)]
+        items = _LIST.decode(body)
+        if not 1 <= len(items) <= MAX_LIST:
+            detail = f"A list has 1 to {MAX_LIST} commands, and this one has {len(items)}."
+            raise ProblemError("invalid_command", detail)
+        return [
+            _order(self._command(rules, item, f"[{index}]"), sender, key, index, len(items))
+            for index, item in enumerate(items)
+        ]
+
+    def quote(self, rules: Ruleset, body: bytes) -> object:
+        _require_small(body)
+        quote = _QUOTE.decode(body)
+        if (answer := self.service.quotes.get(type(quote))) is None:
+            raise self._not_ours(quote, "")
+        try:
+            require_vocabulary(rules, quote)
+            return answer(rules, quote)
+        except RefusedError as refused:
+            raise ProblemError(refused.code, refused.detail) from None
+
+    def _command(self, rules: Ruleset, body: bytes | msgspec.Raw, path: str) -> ClientCommand:
+        command = _COMMAND.decode(body, path)
+        if (text_fields := self._text_fields.get(type(command))) is None:
+            raise self._not_ours(command, path)
+        try:
+            if not isinstance(command, InHold):  # a hold has its own land and buildings
+                require_vocabulary(rules, command)
+        except RefusedError as refused:
+            where = f"In {path}: " if path else ""
+            raise ProblemError(refused.code, where + refused.detail) from None
+        if text_fields:
+            command = _with_clean_text(command, text_fields, path)
+        return with_name_keys(command) if type(command) is FoundAlliance else command
+
+    def _not_ours(self, message: Any, path: str) -> ProblemError:
+        return ProblemError(
+            "invalid_command",
+            f"`{path}{path and '.'}type` is `{message.__struct_config__.tag}`, which is not for the"
+            f" {self.service.name} service. A list is for one service; send the rest apart.",
+        )
+
+
+def _role_for(command: type) -> str:
+    return "operator" if issubclass(command, OperatorCommand) else "player"
+
+
+def _needs(role: str) -> ProblemError:
+    article = "an" if role == "operator" else "a"
+    return ProblemError("forbidden", f"This command needs {article} {role}'s token.")
+
+
+def _require_small(body: bytes) -> None:
+    if len(body) > MAX_BODY_BYTES:
+        raise ProblemError("too_large", f"A body may have {MAX_BODY_BYTES} bytes at most.")
+
+
+def _with_clean_text(command: ClientCommand, fields: list[str], path: str) -> ClientCommand:
+    changed = {
+        name: clean
+        for name in fields
+        if (text := getattr(command, name)) != (clean := clean_text(text, name))
+    }
+    if not changed:
+        return command
+    # Normalising can lengthen text, and the resolver must be able to read what is logged.
+    return _COMMAND.decode(msgspec.json.encode(replace(command, **changed)), path)
+
+
+def _order(command: ClientCommand, sender: Identity, key: str, index: int, of: int) -> Order:
+    if sender.role != (role := _role_for(type(command))):
+        raise _needs(role)
+    operator = "" if sender.player else sender.name
+    name = sender.name if type(command) is JoinWorld else ""
+    return Order(command, sender.player, operator, key, name, index, of)

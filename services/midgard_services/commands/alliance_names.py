@@ -1,0 +1,20 @@
+"""The keys by which the resolver tells alliances' names apart, as it has no Unicode tables."""
+
+import unicodedata
+
+from msgspec.structs import replace
+
+from midgard_contracts.commands.alliances import FoundAlliance
+from midgard_contracts.errors import ProblemError
+from midgard_services.infra.text import fold_name
+
+
+def with_name_keys(command: FoundAlliance) -> FoundAlliance:
+    if command.name_key or command.tag_key:
+        detail = "`name_key` and `tag_key` are the server's to set. Leave them out."
+        raise ProblemError("invalid_command", detail)
+    # Many scripts write vowels as marks on a letter.
+    marked = all(each.isalnum() or unicodedata.category(each)[0] == "M" for each in command.tag)
+    if not (marked and command.tag[0].isalnum()):
+        raise ProblemError("invalid_command", "`tag` may hold only letters and digits.")
+    return replace(command, name_key=fold_name(command.name), tag_key=fold_name(command.tag))

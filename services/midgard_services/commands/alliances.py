@@ -1,0 +1,7 @@
+"""The alliances service."""
+
+from typing import Final
+
+from midgard_services.commands.service import CommandService
+
+SERVICE: Final = CommandService("alliances")

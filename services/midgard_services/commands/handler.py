@@ -1,0 +1,137 @@
+"""Takes a request from the bus: authenticates it, admits it, and passes it to its world's desk."""
+
+import asyncio
+import math
+import secrets
+from collections.abc import Callable
+from typing import ClassVar, Final
+
+import msgspec
+import structlog
+from nats.aio.msg import Msg
+
+from midgard_contracts.decoding import Strict, quoted
+from midgard_contracts.errors import Problem, ProblemError, problem
+from midgard_contracts.wire import MAX_BODY_BYTES, Reply, Request
+from midgard_services.commands.admission import Admission, command_id
+from midgard_services.commands.order_batcher import Desk
+from midgard_services.infra import metrics
+from midgard_services.infra.accounts import Identity, Tokens
+from midgard_services.infra.bus import Bus
+from midgard_services.infra.limits import RateLimiter
+from midgard_services.infra.replies import reply_with
+from midgard_services.infra.worlds import WorldCard, Worlds
+
+COMMANDS_PER_SECOND: Final = 20
+COMMANDS_AT_ONCE: Final = 200
+_MAX_REQUEST_BYTES: Final = MAX_BODY_BYTES + 4_096
+
+_REQUEST: Final = Strict[Request](Request, "invalid_request")
+_encode: Final = msgspec.json.Encoder().encode
+
+# Gives the reply, unless it is to follow later on the subject.
+_Work = Callable[[Admission, WorldCard, Identity, Request, str], Reply | None]
+
+logger = structlog.get_logger()
+
+
+class Counter:
+    """All the services of one process share it, and so share their writes to the order log."""
+
+    desk_class: ClassVar[type[Desk]] = Desk
+
+    def __init__(
+        self, bus: Bus, tokens: Tokens, worlds: Worlds, tasks: asyncio.TaskGroup, rate_limit: bool
+    ) -> None:
+        self._bus = bus
+        self._tokens = tokens
+        self._worlds = worlds
+        self._tasks = tasks
+        self._limiter = RateLimiter(COMMANDS_PER_SECOND, COMMANDS_AT_ONCE) if rate_limit else None
+        self._desks: dict[str, Desk] = {}
+
+    @property
+    def unanswered(self) -> int:
+        return sum(desk.unanswered for desk in self._desks.values())
+
+    async def take_command(self, admission: Admission, message: Msg) -> None:
+        if refusal := await self._take(self._submit, admission, message):
+            # Only a world that exists is named, or any sender could add labels without end.
+            card = self._worlds.get(_world_in(message.subject))
+            metrics.COMMANDS.labels(card.name if card else "", refusal.code).inc()
+
+    async def take_quote(self, admission: Admission, message: Msg) -> None:
+        await self._take(self._quote, admission, message)
+
+    async def _take(self, work: _Work, admission: Admission, message: Msg) -> Problem | None:
+        """Gives the problem, if it has answered with one."""
+        if not message.reply:
+            return None
+        if not message.data:  # somebody feels the service's pulse
+            desk = self._desks.get(_world_in(message.subject))
+            await self._bus.reply(message.reply, desk.trouble.encode() if desk else b"")
+            return None
+        try:
+            request = _request_in(message.data)
+            sender = self._tokens.known(request.token) or await self._tokens.identify(request.token)
+            reply = work(admission, self._card(message.subject), sender, request, message.reply)
+        except ProblemError as error:
+            why = error.problem
+        except Exception:
+            logger.exception("request_failed", service=admission.service.name)
+            why = problem("failed", "The request failed. The server's log says why.")
+        else:
+            if reply:
+                await self._tell(message.reply, reply)
+            return None
+        await self._tell(message.reply, reply_with(why))
+        return why
+
+    def _submit(
+        self, admission: Admission, card: WorldCard, sender: Identity, request: Request, reply: str
+    ) -> None:
+        key, body = request.key or secrets.token_hex(16), bytes(request.body)
+        # Charged before it is read, so that bad bodies are not free.
+        self._charge(card, sender, 1)
+        orders = admission.orders(card.ruleset, sender, command_id(card.name, sender, key), body)
+        if len(orders) > 1:
+            self._charge(card, sender, len(orders) - 1)
+        self._desk(card.name).submit(reply, key, orders, len(body))
+
+    def _quote(
+        self, admission: Admission, card: WorldCard, sender: Identity, request: Request, reply: str
+    ) -> Reply:
+        self._charge(card, sender, 1)
+        return reply_with(admission.quote(card.ruleset, bytes(request.body)))
+
+    def _card(self, subject: str) -> WorldCard:
+        name = _world_in(subject)
+        if (card := self._worlds.get(name)) is None:
+            raise ProblemError("not_found", f"There is no world {quoted(name)}.")
+        return card
+
+    def _charge(self, card: WorldCard, sender: Identity, cost: int) -> None:
+        if self._limiter is None or sender.role == "operator":
+            return
+        if wait_s := self._limiter.wait_s((card.name, sender.player or sender.name), cost):
+            detail = f"An account may send {COMMANDS_PER_SECOND} commands and quotes a second."
+            raise ProblemError("rate_limited", detail, math.ceil(wait_s))
+
+    def _desk(self, world: str) -> Desk:
+        if (desk := self._desks.get(world)) is None:
+            desk = self._desks[world] = self.desk_class(self._bus, world, self._tell, self._tasks)
+            self._tasks.create_task(desk.run())
+        return desk
+
+    async def _tell(self, subject: str, reply: Reply) -> None:
+        await self._bus.reply(subject, _encode(reply))
+
+
+def _request_in(data: bytes) -> Request:
+    if len(data) > _MAX_REQUEST_BYTES:
+        raise ProblemError("too_large", f"A body may have {MAX_BODY_BYTES} bytes at most.")
+    return _REQUEST.decode(data)
+
+
+def _world_in(subject: str) -> str:
+    return subject.split(".", 2)[1]

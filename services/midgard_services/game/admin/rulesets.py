@@ -1,0 +1,91 @@
+"""A new ruleset for a standing world."""
+
+from collections.abc import Iterator
+from operator import attrgetter
+from typing import Final
+
+from midgard_contracts.commands.admin import ActivateRuleset
+from midgard_contracts.events.world import RulesetActivated, RulesetAnnounced, TimerSet
+from midgard_contracts.holds.checks import find_hold_faults
+from midgard_contracts.ruleset.checks import find_faults
+from midgard_contracts.ruleset.schema import Ruleset
+from midgard_contracts.state.entities import Village
+from midgard_contracts.state.world import PLAYER_CELL, World
+from midgard_services.game.kernel.rule import Events, RefusedError, Sender
+from midgard_services.game.map.idleness import watch
+from midgard_services.game.villages.economy import review_economy, review_upkeep
+
+VILLAGES_PER_REVIEW: Final = 100
+_MAX_FAULTS_SHOWN: Final = 10
+
+# Oases accrue lazily from these figures, so a change would reach into the past.
+_FIXED: Final = (
+    "map",
+    "oases.wild_stock",
+    "oases.wild_daily_output",
+    "oases.loyalty",
+    "oases.loyalty_per_hour",
+    "settling.settlers",
+)
+_ONLY_GROWING: Final = ("units", "animals", "buildings", "oases.types")
+
+
+def activate_ruleset(world: World, sender: Sender, command: ActivateRuleset) -> Events:
+    rules = command.ruleset
+    if misfits := list(find_misfits(world.rules, rules)):
+        raise RefusedError("ruleset_does_not_fit", " ".join(misfits[:_MAX_FAULTS_SHOWN]))
+    if faults := find_faults(rules) + find_hold_faults(rules):
+        raise RefusedError("invalid_command", " ".join(faults[:_MAX_FAULTS_SHOWN]))
+    yield RulesetActivated(rules)
+    yield RulesetAnnounced(rules.name)
+    yield from _review_from(world, 0)
+
+
+def review_rates(world: World, tile: int) -> Events:
+    """Bring the next few villages under the new rules. All are done in the same game millisecond,
+    before any other order, but no one record grows with the world."""
+    for _ in range(VILLAGES_PER_REVIEW):
+        if (tile := world.cells.find(PLAYER_CELL, tile)) < 0:
+            return
+        village = world.sites[tile]
+        assert isinstance(village, Village)
+        yield from review_economy(world, village)
+        yield from review_upkeep(world, village)
+        if world.agenda.due_ms("idleness", village.player) is None:
+            yield from watch(world, world.players[village.player])
+        tile += 1
+    yield from _review_from(world, tile)
+
+
+def find_misfits(old: Ruleset, new: Ruleset) -> Iterator[str]:
+    """Why a world that has been played under `old` cannot go on under `new`."""
+    for key in _FIXED:
+        if attrgetter(key)(old) != attrgetter(key)(new):
+            yield f"`{key}` cannot change in a standing world."
+    for key in _ONLY_GROWING:
+        kept = attrgetter(key)(new)
+        for name in attrgetter(key)(old):
+            if name not in kept:
+                yield f"`{key}.{name}` cannot be removed from a standing world."
+    for key in ("alliances", "holds"):
+        if getattr(old, key) and not getattr(new, key):
+            yield f"`{key}` cannot be switched off in a standing world."
+    if old.holds and new.holds and len(new.holds.strongholds) < len(old.holds.strongholds):
+        yield "`holds.strongholds` cannot become fewer in a standing world."
+    yield from _changed_kinds(old, new)
+
+
+def _changed_kinds(old: Ruleset, new: Ruleset) -> Iterator[str]:
+    for name, unit in old.units.items():
+        now = new.units.get(name, unit)
+        if (now.unit_class, now.role) != (unit.unit_class, unit.role):
+            yield f"`units.{name}` must keep its `unit_class` and `role` in a standing world."
+    for name, building in old.buildings.items():
+        built = new.buildings.get(name, building)
+        if built.copies != building.copies or len(built.levels) < len(building.levels):
+            yield f"`buildings.{name}` must keep its `copies` and levels in a standing world."
+
+
+def _review_from(world: World, tile: int) -> Events:
+    if (first := world.cells.find(PLAYER_CELL, tile)) >= 0:
+        yield TimerSet("rate_review", first, world.now_ms)

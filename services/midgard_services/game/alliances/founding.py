@@ -1,0 +1,36 @@
+"""Founding an alliance, and describing it."""
+
+from midgard_contracts.commands.alliances import DescribeAlliance, FoundAlliance
+from midgard_contracts.events.alliances import AllianceDescribed, AllianceFounded, MemberJoined
+from midgard_contracts.state.world import World
+from midgard_services.game.alliances.guards import own_alliance, require_length, rules_of
+from midgard_services.game.alliances.joining import require_free, suitor_of
+from midgard_services.game.alliances.roles import watch_jarl
+from midgard_services.game.kernel.phrases import moment
+from midgard_services.game.kernel.rule import Events, RefusedError, Sender
+
+
+def found_alliance(world: World, sender: Sender, command: FoundAlliance) -> Events:
+    rules = rules_of(world)
+    require_length("name", command.name, *rules.name_length)
+    require_length("tag", command.tag, *rules.tag_length)
+    require_free(world, sender.player)
+    if world.now_ms < (free_ms := suitor_of(world, sender.player).may_found_ms):
+        detail = f"You dissolved an alliance, and may found another from {moment(free_ms)}."
+        raise RefusedError("alliance_cooldown", detail)
+    # An order that met no service, as in a simulation, has no keys.
+    name_key, tag_key = command.name_key or command.name, command.tag_key or command.tag
+    for other in world.alliances.values():
+        if other.name_key == name_key:
+            raise RefusedError("name_taken", f"Alliance {other.id} has that name. Choose another.")
+        if other.tag_key == tag_key:
+            raise RefusedError("tag_taken", f"Alliance {other.id} has that tag. Choose another.")
+    yield AllianceFounded(sender.new_id, command.name, command.tag, name_key, tag_key)
+    yield MemberJoined(sender.new_id, sender.player, "jarl", recipients=(sender.player,))
+    yield watch_jarl(world, world.alliances[sender.new_id])
+
+
+def describe_alliance(world: World, sender: Sender, command: DescribeAlliance) -> Events:
+    alliance = own_alliance(world, sender, "change the description")
+    require_length("description", command.description, 0, rules_of(world).description_length)
+    yield AllianceDescribed(alliance.id, command.description, recipients=(*alliance.members,))

@@ -1,0 +1,95 @@
+"""Ranks, and who leads."""
+
+from midgard_contracts.commands.alliances import HandOverLead, Role, SetRole
+from midgard_contracts.diplomacy import RANK
+from midgard_contracts.events.alliances import RoleChanged
+from midgard_contracts.events.world import TimerSet
+from midgard_contracts.state.alliances import Alliance
+from midgard_contracts.state.world import World
+from midgard_contracts.values import DAY_MS, HOUR_MS
+from midgard_services.game.alliances.guards import member_of, own_alliance, rules_of
+from midgard_services.game.kernel.rule import Events, RefusedError, Sender
+
+
+def set_role(world: World, sender: Sender, command: SetRole) -> Events:
+    alliance = own_alliance(world, sender, "change roles")
+    present = member_of(alliance, command.player).role
+    require_outranks(alliance, sender, present)
+    require_outranks(alliance, sender, command.role)
+    if command.role == present:
+        return
+    rules = rules_of(world)
+    most = {"thane": rules.thanes, "hirdman": rules.hirdmen}.get(command.role, rules.members)
+    if sum(member.role == command.role for member in alliance.members.values()) >= most:
+        detail = f"At most {most} members may be {command.role}. Give one another role first."
+        raise RefusedError("role_full", detail)
+    yield _role(alliance, command.player, command.role)
+
+
+def hand_over_lead(world: World, sender: Sender, command: HandOverLead) -> Events:
+    alliance = own_alliance(world, sender, "hand over the lead")
+    if command.player == sender.player:
+        raise RefusedError("invalid_target", "You are the jarl. Name another member.")
+    yield _role(alliance, sender.player, member_of(alliance, command.player).role)
+    yield from _crown(world, alliance, command.player)
+
+
+def fill_empty_seat(world: World, alliance: Alliance) -> Events:
+    """The jarl has gone. Somebody must lead, even if all are idle."""
+    heirs = _active(world, alliance) or list(alliance.members)
+    yield from _crown(world, alliance, _first_in_line(world, alliance, heirs))
+
+
+def review_jarl(world: World, alliance_id: int) -> Events:
+    """Falls due when the jarl would be idle, had they done nothing since the last review."""
+    alliance = world.alliances[alliance_id]
+    jarl, active = _jarl(alliance), _active(world, alliance)
+    if jarl in active:
+        yield watch_jarl(world, alliance)
+    elif active:
+        yield _role(alliance, jarl, "karl")
+        yield from _crown(world, alliance, _first_in_line(world, alliance, active))
+    else:
+        retry_ms = world.now_ms + rules_of(world).heirless_retry_hours * HOUR_MS
+        yield TimerSet("succession", alliance.id, retry_ms)
+
+
+def watch_jarl(world: World, alliance: Alliance) -> TimerSet:
+    return TimerSet("succession", alliance.id, max(world.now_ms, _idle_ms(world, _jarl(alliance))))
+
+
+def require_outranks(alliance: Alliance, sender: Sender, role: Role) -> None:
+    own = alliance.members[sender.player].role
+    if RANK[own] <= RANK[role]:
+        raise RefusedError("forbidden", f"This takes a rank above {role}, and you are a {own}.")
+
+
+def _jarl(alliance: Alliance) -> int:
+    return next(player for player, member in alliance.members.items() if member.role == "jarl")
+
+
+def _idle_ms(world: World, player_id: int) -> int:
+    return world.players[player_id].active_ms + rules_of(world).idle_days * DAY_MS
+
+
+def _active(world: World, alliance: Alliance) -> list[int]:
+    return [player for player in alliance.members if world.now_ms < _idle_ms(world, player)]
+
+
+def _first_in_line(world: World, alliance: Alliance, heirs: list[int]) -> int:
+    """Of equal claims, `max` takes the first, who has served longest."""
+
+    def claim(player: int) -> tuple[int, int]:
+        role = alliance.members[player].role
+        return RANK[role], world.players[player].population if role == "karl" else 0
+
+    return max(heirs, key=claim)
+
+
+def _crown(world: World, alliance: Alliance, player_id: int) -> Events:
+    yield _role(alliance, player_id, "jarl")
+    yield watch_jarl(world, alliance)
+
+
+def _role(alliance: Alliance, player_id: int, role: Role) -> RoleChanged:
+    return RoleChanged(alliance.id, player_id, role, recipients=(*alliance.members,))

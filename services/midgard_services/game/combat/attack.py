@@ -1,0 +1,59 @@
+"""Attacks and raids, and the attack on Yggdrasil that ends the round."""
+
+from midgard_contracts.commands.base import SendUnits
+from midgard_contracts.commands.combat import Attack, Raid
+from midgard_contracts.events.world import RoundWon
+from midgard_contracts.state.entities import March, Site, Village
+from midgard_contracts.state.world import World, kind_of
+from midgard_contracts.values import DAY_MS, Mission, Units
+from midgard_services.game.combat.battle import attack_power
+from midgard_services.game.combat.clash import clash
+from midgard_services.game.combat.protection import open_hostilities, require_attackable
+from midgard_services.game.kernel.phrases import moment
+from midgard_services.game.kernel.relations import alliance_of
+from midgard_services.game.kernel.rule import Events, RefusedError, Sender
+from midgard_services.game.movements.marching import muster, set_out, target_of, turn_home
+
+
+def attack(world: World, sender: Sender, command: Attack) -> Events:
+    yield from _march_against(world, sender, command, "attack")
+
+
+def raid(world: World, sender: Sender, command: Raid) -> Events:
+    yield from _march_against(world, sender, command, "raid")
+
+
+def attack_lands(world: World, march: March) -> Events:
+    site = target_of(world, march)
+    require_attackable(world, march.player, site)
+    won = yield from clash(world, march, site)
+    yield from turn_home(world, march)
+    if won and kind_of(site) == "yggdrasil":
+        yield RoundWon(march.player, alliance_of(world, march.player))
+
+
+def muster_army(world: World, sender: Sender, village_id: int, units: Units) -> Village:
+    """The sender's village, if it can send these units, and they can fight."""
+    village = muster(world, sender, village_id, units)
+    if not attack_power(world.rules, units):
+        raise RefusedError("requirements_not_met", "This mission needs a unit with attack power.")
+    return village
+
+
+def _march_against(world: World, sender: Sender, command: SendUnits, mission: Mission) -> Events:
+    village = muster_army(world, sender, command.village, command.units)
+    site = _require_foe(world, world.site_at(command.x, command.y), mission)
+    require_attackable(world, sender.player, site)
+    yield from open_hostilities(world, village, site, mission)
+    yield from set_out(world, sender, command, mission)
+
+
+def _require_foe(world: World, site: Site | None, mission: Mission) -> Site:
+    if site is None:
+        raise RefusedError("invalid_target", "Name a cell with a village or an oasis.")
+    if kind_of(site) == "yggdrasil":
+        if mission != "attack":
+            raise RefusedError("invalid_target", "Yggdrasil takes only an `attack`.")
+        if world.now_ms < (opens_ms := world.rules.yggdrasil.opens_on_day * DAY_MS):
+            raise RefusedError("yggdrasil_locked", f"Yggdrasil is locked until {moment(opens_ms)}.")
+    return site

@@ -1,0 +1,56 @@
+"""Sieges, which take levels off buildings and raze villages."""
+
+from functools import partial
+
+from midgard_contracts.commands.combat import Siege
+from midgard_contracts.events.combat import Bombardment
+from midgard_contracts.state.entities import March, Site, Village
+from midgard_contracts.state.world import World
+from midgard_contracts.values import Units
+from midgard_services.game.combat.attack import muster_army
+from midgard_services.game.combat.clash import clash
+from midgard_services.game.combat.protection import open_hostilities, require_attackable
+from midgard_services.game.kernel.dice import roll
+from midgard_services.game.kernel.roles import count_role
+from midgard_services.game.kernel.rule import Events, RefusedError, Sender
+from midgard_services.game.map.ruin import raze
+from midgard_services.game.movements.marching import set_out, target_of, turn_home
+from midgard_services.game.villages.economy import set_level
+
+
+def siege(world: World, sender: Sender, command: Siege) -> Events:
+    village = muster_army(world, sender, command.village, command.units)
+    if not count_role(world.rules, command.units, "catapult"):
+        raise RefusedError("requirements_not_met", "A siege needs a catapult.")
+    target = _require_besiegeable(world, sender.player, world.site_at(command.x, command.y))
+    yield from open_hostilities(world, village, target, "siege")
+    yield from set_out(world, sender, command, "siege", command.building)
+
+
+def siege_lands(world: World, march: March) -> Events:
+    target = _require_besiegeable(world, march.player, target_of(world, march))
+    bombard = partial(_bombardment, world, march, target)
+    won = yield from clash(world, march, target, bombard)
+    if won and bombard(march.units).hit:
+        level = target.level(march.building)
+        index = target.buildings[march.building].index(level)
+        yield from set_level(world, target, march.building, index, level - 1)
+    yield from turn_home(world, march)
+    if won and not target.population and len(world.players[target.player].villages) > 1:
+        yield from raze(world, target)
+
+
+def _bombardment(world: World, march: March, target: Village, survivors: Units) -> Bombardment:
+    combat = world.rules.combat
+    catapults = count_role(world.rules, survivors, "catapult")
+    chance = min(combat.most_siege_chance_percent, combat.catapult_chance_percent * catapults)
+    rolled = roll(world.seed, "siege", march.id, 100)
+    hit = rolled < chance and target.level(march.building) > 0
+    return Bombardment(march.building, chance, rolled, hit)
+
+
+def _require_besiegeable(world: World, player_id: int, site: Site | None) -> Village:
+    if not isinstance(site, Village) or not site.player:
+        raise RefusedError("invalid_target", "A siege needs a village that another player owns.")
+    require_attackable(world, player_id, site)
+    return site

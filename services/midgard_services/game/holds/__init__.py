@@ -1,0 +1,1 @@
+"""The world's side of holds: founding one, its tribute and its end."""

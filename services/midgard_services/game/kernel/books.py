@@ -1,0 +1,76 @@
+"""Moving resources and units. Every move names its source and its sink."""
+
+from midgard_contracts.events.books import Account, ResourcesMoved, UnitsMoved
+from midgard_contracts.state.accrual import fits, settlement, stock_at
+from midgard_contracts.state.entities import Site, Stack, Store, Village
+from midgard_contracts.state.world import World
+from midgard_contracts.values import GRAINS, RESOURCES, Resources, Units
+from midgard_services.game.kernel.phrases import counts
+from midgard_services.game.kernel.rule import Events, RefusedError
+
+
+def settle(world: World, site: Site) -> Events:
+    """Bring a stock up to now, before it or its rates change."""
+    if site.settled_ms != world.now_ms:
+        yield settlement(site, world.rules.oases, world.now_ms)
+
+
+def spill(world: World, village: Village) -> Events:
+    """Lose whatever the stores cannot hold."""
+    if not fits(village.stock, village.capacity):
+        yield settlement(village, world.rules.oases, world.now_ms)
+
+
+def stock_of(world: World, store: Store) -> Resources:
+    """In whole units, as of now."""
+    if isinstance(store, Site):
+        return stock_at(store, world.rules.oases, world.now_ms)
+    return store.stock // GRAINS
+
+
+def move_resources(
+    world: World, resources: Resources, source: Store | Account, sink: Store | Account
+) -> Events:
+    if not resources:
+        return
+    for side in (source, sink):
+        if isinstance(side, Site):
+            yield from settle(world, side)
+    yield ResourcesMoved(*_sides(source, sink), resources)
+    if isinstance(sink, Village):
+        yield from spill(world, sink)
+
+
+def move_units(units: Units, source: Stack | Account, sink: Stack | Account) -> Events:
+    if units:
+        # A copy, for `units` may be the very stack that this event empties.
+        yield UnitsMoved(*_sides(source, sink), dict(units))
+
+
+def pay(world: World, village: Village, cost: Resources, sink: Account) -> Events:
+    """Spend from a village's stock, or refuse. It is a rule's last guard and its first step."""
+    require_resources(world, village, cost)
+    yield from move_resources(world, cost, village, sink)
+
+
+def require_resources(world: World, village: Village, cost: Resources) -> None:
+    stock = stock_of(world, village)
+    if not stock.covers(cost):
+        price: dict[str, int] = dict(zip(RESOURCES, cost.amounts(), strict=True))
+        gaps = zip(RESOURCES, (cost - stock).amounts(), strict=True)
+        short: dict[str, int] = {resource: gap for resource, gap in gaps if gap > 0}
+        detail = f"Needs {counts(price)}; the village is short of {counts(short)}."
+        raise RefusedError("not_enough_resources", detail)
+
+
+def _sides(
+    source: Store | Stack | Account, sink: Store | Stack | Account
+) -> tuple[tuple[int, ...], Account, int, Account, int]:
+    giver = taker = source_id = sink_id = 0
+    if not isinstance(source, str):
+        giver, source_id, source = source.player, source.id, source.account
+    if not isinstance(sink, str):
+        taker, sink_id, sink = sink.player, sink.id, sink.account
+    both = giver and taker and giver != taker
+    players = (giver, taker) if both else (giver or taker,) if giver or taker else ()
+    return players, source, source_id, sink, sink_id

@@ -1,0 +1,23 @@
+"""The rules of the land."""
+
+from typing import Final
+
+from midgard_contracts.commands import map as land
+from midgard_contracts.events.combat import BattleFought
+from midgard_services.game.kernel.domain import Domain
+from midgard_services.game.map import idleness, oases, regrowth, settling, spawning
+
+DOMAIN: Final = Domain(
+    orders={
+        land.JoinWorld: spawning.join_world,
+        land.FoundVillage: settling.found_village,
+        land.ReleaseOasis: oases.release_oasis,
+    },
+    landings={"found_village": settling.settlers_land},
+    due={
+        "idleness": idleness.idle_day_ends,
+        "npc_regrowth": regrowth.guards_return,
+        "oasis_regrowth": regrowth.animals_return,
+    },
+    sequels=[(BattleFought, regrowth.after_battle)],
+)

@@ -1,0 +1,58 @@
+"""The market's offers."""
+
+from midgard_contracts.commands.villages import AcceptOffer, MakeOffer, WithdrawOffer
+from midgard_contracts.events.trade import OfferEnded, OfferMade
+from midgard_contracts.state.entities import Offer
+from midgard_contracts.state.world import World
+from midgard_contracts.values import Resources
+from midgard_services.game.kernel.books import move_resources, stock_of
+from midgard_services.game.kernel.guards import own_village
+from midgard_services.game.kernel.rule import Events, RefusedError, Sender
+from midgard_services.game.movements.marching import require_room
+from midgard_services.game.movements.trade import merchants_for, require_shipment, ship
+
+
+def make_offer(world: World, sender: Sender, command: MakeOffer) -> Events:
+    village = own_village(world, sender, command.village)
+    gives, wants = Resources.of(command.gives), Resources.of(command.wants)
+    less, more = sorted((gives.total(), wants.total()))
+    ratio = world.rules.trade.widest_ratio
+    if command.gives.keys() == command.wants.keys() or more > less * ratio:
+        detail = f"An offer gives one resource for another, between 1:{ratio} and {ratio}:1."
+        raise RefusedError("invalid_offer", detail)
+    require_shipment(world, village, gives)
+    merchants = merchants_for(world.rules, gives)
+    yield OfferMade(village.player, village.id, sender.new_id, gives, wants, merchants)
+    yield from move_resources(world, gives, village, world.offers[sender.new_id])
+
+
+def accept_offer(world: World, sender: Sender, command: AcceptOffer) -> Events:
+    buyer = own_village(world, sender, command.village)
+    offer = _open_offer(world, command.offer)
+    if offer.player == sender.player:
+        raise RefusedError("invalid_target", f"Offer {offer.id} is yours. Accept another player's.")
+    require_shipment(world, buyer, offer.wants)
+    require_room(world, buyer)
+    seller = world.villages[offer.village]
+    yield from ship(world, sender.new_id, offer.wants, buyer, seller, offer.id)
+    yield from ship(world, sender.new_id + 1, stock_of(world, offer), offer, buyer, offer.id)
+    yield OfferEnded(offer.player, offer.id, accepted=True)
+
+
+def withdraw_offer(world: World, sender: Sender, command: WithdrawOffer) -> Events:
+    offer = _open_offer(world, command.offer)
+    if offer.player != sender.player:
+        raise RefusedError("forbidden", f"Offer {offer.id} is not yours. Name one of your own.")
+    yield from take_back(world, offer)
+
+
+def take_back(world: World, offer: Offer) -> Events:
+    yield from move_resources(world, stock_of(world, offer), offer, world.villages[offer.village])
+    yield OfferEnded(offer.player, offer.id)
+
+
+def _open_offer(world: World, offer_id: int) -> Offer:
+    offer = world.offers.get(offer_id)
+    if offer is None:
+        raise RefusedError("not_found", f"There is no offer {offer_id}. Name one that is open.")
+    return offer

@@ -1,0 +1,72 @@
+"""The build queue."""
+
+from midgard_contracts.commands.villages import CancelBuild, UpgradeBuilding
+from midgard_contracts.events.villages import BuildEnded, BuildQueued, BuildStarted
+from midgard_contracts.ruleset.schema import GREAT_HALL, Ruleset
+from midgard_contracts.state.entities import Village
+from midgard_contracts.state.world import World
+from midgard_contracts.values import SECOND_MS
+from midgard_services.game.kernel.books import move_resources, pay
+from midgard_services.game.kernel.guards import own_village, require_buildings
+from midgard_services.game.kernel.rule import Events, RefusedError, Sender
+from midgard_services.game.villages.economy import set_level
+
+
+def build_ms(rules: Ruleset, building: str, level: int, great_hall: int) -> int:
+    percent = 100 - rules.villages.build_time_cut_percent * great_hall
+    return rules.buildings[building].levels[level].seconds * SECOND_MS * percent // 100
+
+
+def upgrade_building(world: World, sender: Sender, command: UpgradeBuilding) -> Events:
+    village = own_village(world, sender, command.village)
+    name, index = command.building, command.index
+    building = world.rules.buildings[name]
+    if len(village.jobs) >= (most := world.rules.villages.build_queue):
+        detail = f"The queue holds {most} jobs. Wait for one to finish, or cancel one."
+        raise RefusedError("queue_full", detail)
+    level = _standing(village, name, index) + 1
+    for job in village.jobs:
+        level += job.building == name and job.index == index
+    if level not in building.levels:
+        detail = f"The {name} has, or has queued, its top level. Upgrade another building."
+        raise RefusedError("max_level", detail)
+    require_buildings(village, building.needs, f"The {name}")
+    cost = building.levels[level].cost
+    yield from pay(world, village, cost, "construction")
+    yield BuildQueued(village.player, village.id, sender.new_id, name, index, level, cost)
+    yield from _start_next(world, village)
+
+
+def cancel_build(world: World, sender: Sender, command: CancelBuild) -> Events:
+    village = own_village(world, sender, command.village)
+    first = next((job for job in village.jobs if job.id == command.job), None)
+    if first is None:
+        detail = f"Job {command.job} is not in this village's queue. Name one that is."
+        raise RefusedError("not_found", detail)
+    for job in village.jobs[village.jobs.index(first) :]:
+        if (job.building, job.index) == (first.building, first.index):
+            yield BuildEnded(village.player, village.id, job.id, cancelled=True)
+            refund = job.paid * world.rules.villages.refund_percent // 100
+            yield from move_resources(world, refund, "construction", village)
+    yield from _start_next(world, village)
+
+
+def finish_build(world: World, village_id: int) -> Events:
+    village = world.villages[village_id]
+    job = village.jobs[0]
+    yield BuildEnded(village.player, village.id, job.id)
+    top = len(world.rules.buildings[job.building].levels)
+    level = min(top, _standing(village, job.building, job.index) + 1)
+    yield from set_level(world, village, job.building, job.index, level)
+    yield from _start_next(world, village)
+
+
+def _start_next(world: World, village: Village) -> Events:
+    if village.jobs and (job := village.jobs[0]).done_ms is None:
+        duration = build_ms(world.rules, job.building, job.level, village.level(GREAT_HALL))
+        yield BuildStarted(village.player, village.id, job.id, world.now_ms + duration)
+
+
+def _standing(village: Village, building: str, index: int) -> int:
+    levels = village.buildings.get(building, ())
+    return levels[index] if index < len(levels) else 0

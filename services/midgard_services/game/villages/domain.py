@@ -1,0 +1,22 @@
+"""The rules of villages."""
+
+from typing import Final
+
+from midgard_contracts.commands import villages
+from midgard_services.game.kernel.domain import Domain
+from midgard_services.game.villages import activity, building, founding, naming, training
+
+DOMAIN: Final = Domain(
+    orders={
+        villages.UpgradeBuilding: building.upgrade_building,
+        villages.CancelBuild: building.cancel_build,
+        villages.TrainUnits: training.train_units,
+        villages.RenameVillage: naming.rename_village,
+        villages.NoteActivity: activity.note_activity,
+    },
+    due={
+        "build": building.finish_build,
+        "training": training.finish_unit,
+        "beginner_bonus": founding.end_beginner_bonus,
+    },
+)

@@ -1,0 +1,98 @@
+"""What a village produces, holds and eats."""
+
+from typing import Final
+
+from midgard_contracts.events.villages import BuildingChanged, EconomyChanged, UpkeepChanged
+from midgard_contracts.events.world import TimerSet
+from midgard_contracts.state.accrual import granary_empty_ms
+from midgard_contracts.state.entities import Garrison, March, Village
+from midgard_contracts.state.world import World
+from midgard_contracts.values import MINUTE_MS, RESOURCES, Resources
+from midgard_services.game.kernel.arithmetic import round_half_up
+from midgard_services.game.kernel.books import settle, spill
+from midgard_services.game.kernel.rule import Events
+
+_NONE_OF_EACH: Final = dict.fromkeys(RESOURCES, 0)
+
+
+def set_level(world: World, village: Village, building: str, index: int, level: int) -> Events:
+    yield BuildingChanged(village.player, village.id, building, index, level)
+    yield from review_economy(world, village)
+
+
+def review_economy(world: World, village: Village) -> Events:
+    """Follow a change in a village's buildings, oases or bonuses."""
+    economy = _economy(world, village)
+    if economy != (village.production, village.capacity, village.population):
+        yield from settle(world, village)
+        yield EconomyChanged(village.player, village.id, *economy)
+        yield from spill(world, village)
+
+
+def review_upkeep(world: World, village: Village) -> Events:
+    """Follow any change to a village: what it eats, and when famine will next strike it."""
+    spare = village.production.wheat - world.rules.villages.spare_wheat
+    upkeep = village.population if village.population <= spare else max(0, spare)
+    kinds = world.rules.units
+    for stack in stacks_fed_by(world, village):
+        for kind, count in stack.units.items():
+            upkeep += kinds[kind].upkeep * count
+    if upkeep != village.upkeep:
+        yield from settle(world, village)
+        yield UpkeepChanged(village.player, village.id, upkeep)
+    if (famine_ms := _famine_ms(world, village)) != world.agenda.due_ms("famine", village.id):
+        yield TimerSet("famine", village.id, famine_ms)
+
+
+def stacks_fed_by(world: World, village: Village) -> list[Village | Garrison | March]:
+    stacks: list[Village | Garrison | March] = [village]
+    for guest in village.guests:
+        stacks.append(world.garrisons[guest])
+    for march in village.marches:
+        stacks.append(world.marches[march])
+    return stacks
+
+
+def _famine_ms(world: World, village: Village) -> int | None:
+    """The famine clock keeps what it has counted, so a trickle of wheat only puts it off."""
+    left_ms = world.rules.villages.famine_minutes * MINUTE_MS - village.starved_ms
+    if left_ms <= 0:
+        return world.now_ms
+    empty_ms = granary_empty_ms(village)
+    return None if empty_ms is None else empty_ms + left_ms
+
+
+def _economy(world: World, village: Village) -> tuple[Resources, Resources, int]:
+    rules = world.rules
+    output, capacity = dict(_NONE_OF_EACH), dict(_NONE_OF_EACH)
+    percent = dict.fromkeys(RESOURCES, 100 + _beginner_percent(world, village))
+    population = 0
+    for name, levels in village.buildings.items():
+        building = rules.buildings[name]
+        effect = bare = 0
+        for level in levels:
+            if level:
+                figures = building.levels[level]
+                effect += figures.effect
+                population += figures.population
+            else:
+                bare += 1
+        if building.produces:
+            output[building.produces] += effect + bare * rules.villages.bare_field_output
+        if building.refines:
+            percent[building.refines] += effect
+        for resource in building.stores:
+            capacity[resource] += effect
+    for oasis_id in village.oases:
+        for resource, bonus in rules.oases.types[world.oases[oasis_id].type].bonus_percent.items():
+            percent[resource] += bonus
+    return (
+        Resources(*[round_half_up(output[each] * percent[each], 100) for each in RESOURCES]),
+        Resources(*[capacity[each] or rules.villages.bare_capacity for each in RESOURCES]),
+        population,
+    )
+
+
+def _beginner_percent(world: World, village: Village) -> int:
+    is_beginner = village.capital and world.now_ms < world.players[village.player].bonus_until_ms
+    return world.rules.beginners.bonus_percent if is_beginner else 0

@@ -1,0 +1,62 @@
+"""Training units."""
+
+from midgard_contracts.commands.villages import TrainUnits
+from midgard_contracts.events.villages import TrainingQueued, UnitTrained
+from midgard_contracts.ruleset.schema import Ruleset
+from midgard_contracts.state.entities import Player
+from midgard_contracts.state.world import World
+from midgard_contracts.values import MINUTE_MS, Resources
+from midgard_services.game.kernel.arithmetic import round_half_up
+from midgard_services.game.kernel.books import move_units, pay
+from midgard_services.game.kernel.guards import own_village, require_buildings
+from midgard_services.game.kernel.rule import Events, RefusedError, Sender
+
+
+def training_terms(rules: Ruleset, kind: str, level: int) -> tuple[Resources, int]:
+    """The cost of one unit, and the time it takes, in a training building of that level."""
+    unit = rules.units[kind]
+    building = rules.buildings[unit.trained_at]
+    cost_percent = 100 - building.training_cost_cut_percent * max(0, level - 1)
+    time_percent = 100 - building.training_time_cut_percent * level
+    cost = Resources(*[round_half_up(each * cost_percent, 100) for each in unit.cost.amounts()])
+    return cost, unit.minutes * MINUTE_MS * time_percent // 100
+
+
+def train_units(world: World, sender: Sender, command: TrainUnits) -> Events:
+    village = own_village(world, sender, command.village)
+    kind, count = command.unit, command.count
+    unit = world.rules.units[kind]
+    require_buildings(village, {unit.trained_at: unit.level}, f"Training a {kind}")
+    limit = unit.most_per_player
+    if limit and _owned(world, world.players[sender.player], kind) + count > limit:
+        detail = f"A player may have {limit} {kind}, alive or in training. Wait until one dies."
+        raise RefusedError("unit_limit", detail)
+    batches = (world.batches[batch_id] for batch_id in village.batches)
+    queue = [batch for batch in batches if batch.building == unit.trained_at]
+    if len(queue) >= (most := world.rules.villages.training_queue):
+        detail = f"The {unit.trained_at} queues {most} batches. Wait for one to finish."
+        raise RefusedError("queue_full", detail)
+    cost, each_ms = training_terms(world.rules, kind, village.level(unit.trained_at))
+    yield from pay(world, village, cost * count, "training")
+    first_ms = (queue[-1].done_ms if queue else world.now_ms) + each_ms
+    yield TrainingQueued(
+        village.player, village.id, sender.new_id, unit.trained_at, kind, count, first_ms, each_ms
+    )
+
+
+def finish_unit(world: World, batch_id: int) -> Events:
+    batch = world.batches[batch_id]
+    village = world.villages[batch.village]
+    yield UnitTrained(village.player, village.id, batch.id, batch.left - 1)
+    yield from move_units({batch.unit: 1}, "training", village)
+
+
+def _owned(world: World, player: Player, kind: str) -> int:
+    owned = 0
+    for village in map(world.villages.__getitem__, player.villages):
+        owned += village.units.get(kind, 0)
+        owned += sum(world.marches[each].units.get(kind, 0) for each in village.marches)
+        owned += sum(world.garrisons[each].units.get(kind, 0) for each in village.abroad)
+        batches = map(world.batches.__getitem__, village.batches)
+        owned += sum(batch.left for batch in batches if batch.unit == kind)
+    return owned

@@ -1,0 +1,58 @@
+"""The holds' command service. It admits commands as any other does, and sends those for the
+inside of a hold to that hold's log, not the world's."""
+
+from typing import Final
+
+import msgspec
+
+from midgard_contracts.commands.holds import MAX_STEP_TICKS, LoggedInHold, StepHold
+from midgard_contracts.errors import ProblemError
+from midgard_contracts.holds.wire import HoldRequest, Obey, holds_subject
+from midgard_contracts.records import Order
+from midgard_contracts.visibility import Viewer
+from midgard_contracts.wire import Reply
+from midgard_services.commands.handler import Counter
+from midgard_services.commands.order_batcher import MAX_UNANSWERED, Asker, Desk
+from midgard_services.holds.service.host import unavailable
+from midgard_services.infra.bus import BusError
+from midgard_services.infra.replies import reply_with
+
+_decode_reply: Final = msgspec.json.Decoder(Reply).decode
+
+
+class _HoldsDesk(Desk):
+    def submit(self, reply: str, key: str, orders: list[Order], body_size: int) -> None:
+        if (hold := _hold_of(orders)) is None:
+            return super().submit(reply, key, orders, body_size)
+        if self.unanswered >= MAX_UNANSWERED:
+            raise ProblemError("unavailable", unavailable("Too many commands wait.").detail, 1)
+        self.unanswered += 1
+        asker = Asker(reply, key, orders[0].key, self._clock())
+        self._tasks.create_task(self._deliver(asker, Obey(hold, orders)))
+        return None
+
+    async def _deliver(self, asker: Asker, errand: Obey) -> None:
+        sender = errand.orders[0]
+        request = HoldRequest(Viewer(sender.player, bool(sender.operator)), errand)
+        subject = holds_subject(self._world)
+        try:
+            reply = _decode_reply(await self._bus.request(subject, msgspec.json.encode(request)))
+        except BusError as error:
+            reply = reply_with(unavailable(error))
+        await self._answer(asker, reply, self._clock())
+
+
+class HoldsCounter(Counter):
+    desk_class = _HoldsDesk
+
+
+def _hold_of(orders: list[Order]) -> int | None:
+    """The hold whose log takes the orders, or None for the world's."""
+    commands = [order.command for order in orders]
+    holds = {each.hold if isinstance(each, LoggedInHold) else None for each in commands}
+    if len(holds) > 1:
+        detail = "A list is logged whole, so it is for one hold, and has no `found_hold`."
+        raise ProblemError("invalid_command", detail)
+    if sum(each.ticks for each in commands if isinstance(each, StepHold)) > MAX_STEP_TICKS:
+        raise ProblemError("invalid_command", f"A list may step {MAX_STEP_TICKS} ticks in all.")
+    return holds.pop()

@@ -1,0 +1,79 @@
+"""Wires the holds service together."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, nullcontext
+from functools import partial
+
+import structlog
+
+from midgard_contracts.holds.wire import holds_subject, host_subject
+from midgard_contracts.state.entities import Charter
+from midgard_contracts.wire import commands_subject
+from midgard_services.commands.admission import Admission
+from midgard_services.commands.service import CommandService
+from midgard_services.holds.service.handler import HoldsCounter
+from midgard_services.holds.service.host import Host
+from midgard_services.holds.service.orphans import Lookout
+from midgard_services.holds.service.runner import Grounds
+from midgard_services.holds.service.world_follower import Realm
+from midgard_services.infra.accounts import open_tokens
+from midgard_services.infra.bus import Bus
+from midgard_services.infra.bus.hold_log import HoldLogs
+from midgard_services.infra.concurrency import task_group
+from midgard_services.infra.worlds import watch_worlds
+
+# Runs what it is given for each world, by its name.
+Hosting = Callable[[Callable[[str], Awaitable[None]]], Awaitable[None]]
+
+logger = structlog.get_logger()
+
+
+def system_wall_us() -> int:
+    return time.time_ns() // 1_000
+
+
+async def run_holds_service(bus: Bus, host_worlds: Hosting, rate_limit: bool) -> None:
+    """Take the commands for holds and run them, in the worlds that are hosted, until cancelled."""
+    service = CommandService("holds")
+    async with open_tokens(bus) as tokens, watch_worlds(bus) as worlds, task_group() as desks:
+        counter = HoldsCounter(bus, tokens, worlds, desks, rate_limit)
+        take = partial(counter.take_command, Admission(service))
+
+        async def run(world: str) -> None:
+            commands = bus.subscribe(commands_subject(world, service.name), take, service.name)
+            await run_holds(bus, world, once_ready=commands)
+
+        await host_worlds(run)
+
+
+async def run_holds(
+    bus: Bus,
+    world: str,
+    wall_us: Callable[[], int] = system_wall_us,
+    once_ready: AbstractAsyncContextManager[None] | None = None,
+) -> None:
+    """Keep a share of a world's holds, until cancelled."""
+    logs = HoldLogs(bus, world)
+    await logs.create()
+    grounds = Grounds(bus, world, await Realm.load(bus, world), logs, wall_us)
+    async with task_group() as tasks:
+        host = Host(grounds, tasks)
+        lookout = Lookout(grounds, host)
+
+        def on_change(charter: Charter | None) -> None:
+            host.wake(charter)
+            if charter:
+                lookout.suspect(charter.id)
+
+        tasks.create_task(grounds.realm.follow(on_change))
+        await grounds.realm.catch_up(wait_s=None)
+        async with (
+            bus.serve(host_subject(world, host.name), host.take_own),
+            bus.serve(holds_subject(world), host.take),
+            once_ready or nullcontext(),
+        ):
+            logger.info("commands_open", host=host.name)
+            tasks.create_task(lookout.keep())
+            await asyncio.Future()

@@ -1,0 +1,314 @@
+"""Runs one hold: takes its errands in turn, plays its ticks, and tells the world its news.
+
+Nothing is answered, shown or told that the stored log does not already make certain.
+"""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import aclosing, suppress
+from dataclasses import dataclass
+from typing import Final, Self
+
+import structlog
+
+from midgard_contracts.chain import ChainReader
+from midgard_contracts.commands.holds import EndHold, PayTribute, StepHold
+from midgard_contracts.commands.villages import NoteActivity
+from midgard_contracts.errors import ProblemError
+from midgard_contracts.holds import answers
+from midgard_contracts.holds.events import HoldEvent, StrongholdRazed
+from midgard_contracts.holds.records import HoldRecord, Opening, Seen
+from midgard_contracts.holds.wire import (
+    Attend,
+    HoldAsk,
+    Leave,
+    Obey,
+    Watch,
+    bulletins_subject,
+)
+from midgard_contracts.records import Order
+from midgard_contracts.state.entities import Charter
+from midgard_contracts.values import HOUR_MS
+from midgard_contracts.visibility import Viewer
+from midgard_contracts.wire import OrderBatch, Reply
+from midgard_services.game.genesis import SYSTEM
+from midgard_services.holds import game
+from midgard_services.holds.game.engine import Chronicle, Sealed, hold_seed, refusal_of
+from midgard_services.holds.service.replies import Replies
+from midgard_services.holds.service.watchers import Gallery
+from midgard_services.holds.service.world_follower import Realm
+from midgard_services.infra.bus import Bus, FencedError, OrderLog
+from midgard_services.infra.bus.hold_log import Activity, HoldLogs, HoldWriter
+from midgard_services.infra.replies import reply_with
+
+# A running hold stores a record this often, and a crash moves it on by this much at most.
+LEAD_S: Final = 5
+KEPT_STANDING_S: Final = 120.0
+MAX_WAITING: Final = 256
+TRIBUTE_WAIT_S: Final = 2.0
+_TICKS_AT_A_TIME: Final = 10
+
+logger = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class Grounds:
+    """What the wardens of one world share."""
+
+    bus: Bus
+    world: str
+    realm: Realm
+    logs: HoldLogs
+    wall_us: Callable[[], int]
+
+
+class Mailbox:
+    """The errands that wait for a warden. `news` also wakes it when the world has changed."""
+
+    def __init__(self) -> None:
+        self.news = asyncio.Event()
+        self.waiting: deque[tuple[Viewer, HoldAsk, asyncio.Future[Reply]]] = deque()
+
+    def post(self, viewer: Viewer, ask: HoldAsk) -> asyncio.Future[Reply]:
+        if len(self.waiting) >= MAX_WAITING:
+            raise ProblemError("unavailable", "This hold has too many requests waiting.", 1)
+        answer = asyncio.get_running_loop().create_future()
+        self.waiting.append((viewer, ask, answer))
+        self.news.set()
+        return answer
+
+
+class Warden:
+    def __init__(
+        self, grounds: Grounds, charter: Charter, writer: HoldWriter, chronicle: Chronicle
+    ) -> None:
+        self._grounds = grounds
+        self._charter = charter
+        self._writer = writer
+        self._chronicle = chronicle
+        self._rules = chronicle.opening.rules
+        self._replies = Replies(charter.id)
+        self._gallery = Gallery()
+        self._now = asyncio.get_running_loop().time
+        self._next_tick = 0.0
+        self._runs_until_us = 0
+        self._active_ms = charter.founded_ms
+        self._told: set[PayTribute | EndHold] = set()
+
+    @classmethod
+    async def load(cls, grounds: Grounds, charter: Charter, writer: HoldWriter) -> Self:
+        """The hold as its log leaves it, or as it is founded if it has no log yet."""
+        warden, chain = None, ChainReader(HoldRecord)
+        async with aclosing(grounds.logs.read(charter.id)) as batches:
+            async for lines in batches:
+                for record in map(chain.read, lines):
+                    warden = warden or cls(grounds, charter, writer, Chronicle.of(record))
+                    warden._chronicle.recall(record)
+                    warden._recall(record)
+        if chain.head != writer.head:
+            raise FencedError(f"Another host took over hold {charter.id} at the same time.")
+        if warden:
+            return warden
+        if (rules := grounds.realm.rules) is None:
+            raise ProblemError("requirements_not_met", "This world's ruleset has no holds.")
+        seed = hold_seed(grounds.realm.seed, charter.id)
+        opening = Opening(charter.id, charter.player, charter.village, seed, rules)
+        return cls(grounds, charter, writer, Chronicle(opening))
+
+    async def keep(self, mailbox: Mailbox) -> None:
+        """Returns once the hold has stood unasked for a while. Raises if another takes over."""
+        await self._resume()
+        while True:
+            mailbox.news.clear()
+            await self._keep_time()
+            if mailbox.waiting:
+                viewer, ask, answer = mailbox.waiting[0]
+                reply = await self._answer(viewer, ask)
+                mailbox.waiting.popleft()
+                if not answer.done():
+                    answer.set_result(reply)
+                continue
+            ran = self._runs() or self._chronicle.horizon > self._chronicle.hold.tick
+            with suppress(TimeoutError):
+                async with asyncio.timeout(
+                    self._next_tick - self._now() if ran else KEPT_STANDING_S
+                ):
+                    await mailbox.news.wait()
+            if not (ran or mailbox.news.is_set()):
+                return
+
+    async def _resume(self) -> None:
+        """The last host may have shown any tick up to the horizon, so they all have happened."""
+        chronicle = self._chronicle
+        if not chronicle.head.position or chronicle.horizon > chronicle.hold.tick:
+            await self._play(chronicle.horizon - chronicle.hold.tick)
+            await self._note(lead=0)
+        await self._tell_world()
+
+    async def _keep_time(self) -> None:
+        chronicle, hold = self._chronicle, self._chronicle.hold
+        events: Sequence[HoldEvent] = ()
+        if not self._runs():
+            if self._charter.ending and hold.status == "living":
+                events = (await self._note(lead=0)).milestones[-1:]
+            elif chronicle.horizon > hold.tick:
+                await self._note(lead=0)
+        elif (now := self._now()) >= self._next_tick:
+            period = 1 / self._rules.ticks_per_second
+            # After a standstill or a stall it goes on at its pace, and makes up no ticks.
+            self._next_tick = max(self._next_tick, now - period / 2) + period
+            if hold.tick >= chronicle.horizon:
+                await self._note(self._lead)
+            events = chronicle.step()
+            if hold.status != "living" or any(type(e) is StrongholdRazed for e in events):
+                await self._note(self._lead)
+        await self._show(events)
+
+    def _runs(self) -> bool:
+        if not self._may_run():
+            return False
+        watched = self._gallery.has_owner(self._now())
+        return watched or self._grounds.wall_us() < self._runs_until_us
+
+    def _may_run(self) -> bool:
+        lives = self._chronicle.hold.status == "living" and not self._charter.ending
+        return lives and self._grounds.realm.clock.runs
+
+    @property
+    def _lead(self) -> int:
+        return LEAD_S * self._rules.ticks_per_second if self._may_run() else 0
+
+    async def _answer(self, viewer: Viewer, ask: HoldAsk) -> Reply:
+        hold = self._chronicle.hold
+        match ask:
+            case Obey():
+                return await self._obey(ask.orders)
+            case Watch():
+                try:
+                    is_owner = viewer.player == self._charter.player
+                    return reply_with(self._gallery.admit(ask, is_owner, hold, self._now()))
+                except ProblemError as error:
+                    return reply_with(error.problem)
+            case Leave():
+                self._gallery.dismiss(ask.watcher)
+                return reply_with(None)
+            case Attend():
+                return reply_with(None)
+        return reply_with(self._view(ask))
+
+    def _view(
+        self, query: answers.HoldQuery | answers.ChoicesQuery | answers.PlacementQuery
+    ) -> answers.HoldView | answers.ChoicesView | answers.PlacementView:
+        hold, charter, seen = self._chronicle.hold, self._charter, self._seen()
+        world = (seen.epoch, seen.position, seen.at_ms)
+        if isinstance(query, answers.ChoicesQuery):
+            return answers.ChoicesView(*world, hold.tick, tuple(game.explain_choices(hold)))
+        if isinstance(query, answers.PlacementQuery):
+            check = game.check_placement(hold, query.kind, query.x, query.y)
+            return answers.PlacementView(*world, hold.tick, check.valid, check.code, check.detail)
+        return answers.HoldView(
+            *world,
+            id=charter.id,
+            player_id=charter.player,
+            village_id=charter.village,
+            running=self._runs(),
+            hold_position=self._chronicle.head.position,
+            state_hash=game.state_hash(hold),
+            picture=game.picture(hold),
+        )
+
+    async def _obey(self, orders: Sequence[Order]) -> Reply:
+        if reply := self._replies.to(orders):
+            return reply
+        sealed = [await self._carry_out(order) for order in orders]
+        was_active_ms = self._active_ms
+        await self._store(sealed)
+        if self._active_ms != was_active_ms:
+            # Or a player who plays only their hold would pass for idle.
+            await self._order([Order(NoteActivity(), self._charter.player)])
+        records = [record for record, _ in sealed]
+        if orders[0].operator:
+            await self._show([event for record in records for event in record.milestones])
+            # So that whoever steps a hold finds its tribute in the village.
+            await self._grounds.realm.until(lambda: not self._news(), TRIBUTE_WAIT_S)
+        else:
+            await self._show([event for record in records for event in record.events])
+        reply = self._replies.to(orders)
+        assert reply
+        return reply
+
+    async def _carry_out(self, order: Order) -> Sealed:
+        chronicle, seen, wall_us = self._chronicle, self._seen(), self._grounds.wall_us()
+        if type(order.command) is not StepHold:
+            return chronicle.obey(order, seen, wall_us, self._lead)
+        if not (refusal := refusal_of(chronicle.hold, order, seen)):
+            await self._play(order.command.ticks)
+        return chronicle.note_step(order, seen, wall_us, refusal)
+
+    async def _play(self, ticks: int) -> None:
+        for done in range(1, ticks + 1):
+            self._chronicle.step()
+            if done % _TICKS_AT_A_TIME == 0:
+                await asyncio.sleep(0)  # other holds keep their time
+
+    def _seen(self) -> Seen:
+        return self._grounds.realm.seen_by(self._charter, self._grounds.wall_us())
+
+    async def _note(self, lead: int) -> HoldRecord:
+        sealed = self._chronicle.note(self._seen(), self._grounds.wall_us(), lead)
+        await self._store([sealed])
+        return sealed.record
+
+    async def _store(self, sealed: Sequence[Sealed]) -> None:
+        await self._writer.append([line for _, line in sealed], self._activity())
+        for record, _ in sealed:
+            self._recall(record)
+            if record.failure:
+                logger.error("cause_failed", position=record.position, failure=record.failure)
+        await self._tell_world()
+
+    def _recall(self, record: HoldRecord) -> None:
+        self._replies.recall(record)
+        if record.order and record.order.player and not record.world.paused:
+            self._runs_until_us = record.wall_us + self._rules.run_on_seconds * 1_000_000
+            if record.world.at_ms - self._active_ms > HOUR_MS:
+                self._active_ms = record.world.at_ms
+
+    async def _tell_world(self) -> None:
+        """A new host tells again what the world has not heard. The world pays only once."""
+        if news := [each for each in self._news() if each not in self._told]:
+            await self._order([Order(each, operator=SYSTEM, key=_key_of(each)) for each in news])
+            self._told.update(news)
+        if self._writer.activity != (activity := self._activity()):
+            await self._writer.append((), activity)
+
+    async def _order(self, orders: list[Order]) -> None:
+        await OrderLog(self._grounds.bus, self._grounds.world).append(OrderBatch(orders))
+
+    def _news(self) -> list[PayTribute | EndHold]:
+        """What is on the hold's record, and not on the world's."""
+        charter, status = self._charter, self._chronicle.hold.status
+        if charter.ending:
+            return []
+        unpaid = [each for each in self._chronicle.razed if each not in charter.paid]
+        news: list[PayTribute | EndHold] = [PayTribute(charter.id, each) for each in unpaid]
+        if status in ("won", "lost"):
+            news.append(EndHold(charter.id, "won" if status == "won" else "lost"))
+        return news
+
+    def _activity(self) -> Activity:
+        hold = self._chronicle.hold
+        if self._chronicle.horizon > hold.tick or not self._told.issuperset(self._news()):
+            return "busy"
+        return "standing" if hold.status == "living" else "over"
+
+    async def _show(self, events: Sequence[HoldEvent]) -> None:
+        if bulletin := self._gallery.show(self._chronicle.hold, self._runs(), events, self._now()):
+            subject = bulletins_subject(self._grounds.world, self._charter.id)
+            await self._grounds.bus.publish(subject, bulletin)
+
+
+def _key_of(news: PayTribute | EndHold) -> str:
+    """With a key, what is told twice mostly leaves no second record."""
+    return f"hold:{news.hold}:{news.stronghold if isinstance(news, PayTribute) else 'end'}"

@@ -1,0 +1,1 @@
+"""What every process stands on: the bus, the NATS server, accounts, archives, chat and metrics."""

@@ -1,0 +1,18 @@
+"""Who may do what: accounts and the hashes of their tokens, kept in NATS KV beside the logs."""
+
+from midgard_services.infra.accounts.identity import Identity, Role
+from midgard_services.infra.accounts.registry import Account, Accounts, open_accounts
+from midgard_services.infra.accounts.tickets import Tickets, open_tickets
+from midgard_services.infra.accounts.tokens import Tokens, open_tokens
+
+__all__ = [
+    "Account",
+    "Accounts",
+    "Identity",
+    "Role",
+    "Tickets",
+    "Tokens",
+    "open_accounts",
+    "open_tickets",
+    "open_tokens",
+]

@@ -1,0 +1,77 @@
+"""A KV bucket as a request needs it: a missing key is None, and an absent broker is a 503."""
+
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import aclosing, contextmanager
+from typing import Final
+
+from nats.js.errors import KeyWrongLastSequenceError, NotFoundError
+from nats.js.kv import KeyValue
+
+from midgard_contracts.errors import ProblemError
+from midgard_services.infra.bus import Bus, BusError, bus_errors, watch_bucket
+
+_RETRY_AFTER_S: Final = 1
+
+
+class Shelf:
+    def __init__(self, bucket: KeyValue) -> None:
+        self._bucket = bucket
+
+    async def get(self, key: str) -> bytes | None:
+        entry = await self._entry(key)
+        return entry.value if entry else None
+
+    async def put(self, key: str, value: bytes) -> None:
+        with _reaching_the_broker():
+            await self._bucket.put(key, value)
+
+    async def create(self, key: str, value: bytes) -> bool:
+        """Of all who create one key, only the first is told True."""
+        with _reaching_the_broker():
+            try:
+                await self._bucket.create(key, value)
+            except KeyWrongLastSequenceError:
+                return False
+        return True
+
+    async def delete(self, key: str) -> None:
+        with _reaching_the_broker():
+            await self._bucket.delete(key)
+
+    async def take(self, key: str) -> bytes | None:
+        """Of all who take one key, only the first gets its value."""
+        entry = await self._entry(key)
+        if entry is None or not entry.value:
+            return None
+        with _reaching_the_broker():
+            try:
+                await self._bucket.update(key, b"", last=entry.revision)
+            except KeyWrongLastSequenceError:
+                return None
+        return entry.value
+
+    async def _entry(self, key: str) -> KeyValue.Entry | None:
+        with _reaching_the_broker():
+            try:
+                return await self._bucket.get(key)
+            except NotFoundError:
+                return None
+
+
+async def read_bucket(bus: Bus, name: str) -> AsyncGenerator[tuple[str, bytes | None], None]:
+    """Each key that the bucket has now, with its value, or None if it has been deleted."""
+    async with aclosing(watch_bucket(bus, name)) as changes:
+        async for change in changes:
+            if change is None:
+                return
+            yield change
+
+
+@contextmanager
+def _reaching_the_broker() -> Iterator[None]:
+    try:
+        with bus_errors("reach the account store"):
+            yield
+    except BusError as error:
+        detail = "The account store does not answer. Ask again shortly."
+        raise ProblemError("unavailable", detail, _RETRY_AFTER_S) from error

@@ -1,0 +1,129 @@
+"""Accounts: a public name, a password, and an id that is the player's id in every world."""
+
+import secrets
+from typing import Final
+
+import msgspec
+
+from midgard_contracts.decoding import quoted
+from midgard_contracts.errors import ProblemError
+from midgard_services.infra.accounts.bucket import Shelf
+from midgard_services.infra.accounts.identity import digest_of
+from midgard_services.infra.accounts.passwords import Passwords
+from midgard_services.infra.bus import Bus, open_bucket
+from midgard_services.infra.text import clean_text, fold_name
+
+# `name.HASH` holds an account. `id.ID` holds the key of its name and stays for good, so that no id
+# is given out twice. Once the account is erased, it holds ERASED.
+ACCOUNTS: Final = "midgard-accounts"
+ID_PREFIX: Final = "id."
+ERASED: Final = b"erased"
+
+IDS: Final = range(100_000_000, 1_000_000_000)
+_MAX_DRAWS: Final = 20
+
+
+class Account(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One with no `password_hash`, such as a bot's, cannot log in."""
+
+    id: int
+    name: str
+    password_hash: str | None = None
+
+
+class Accounts:
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf = shelf
+        self._passwords = Passwords()
+
+    async def create(self, name: str, password: str) -> Account:
+        name = _clean_name(name)
+        if await self.named(name):
+            raise _taken(name)
+        password_hash = await self._passwords.hash(password)
+        for _ in range(_MAX_DRAWS):
+            account = Account(secrets.choice(IDS), name, password_hash)
+            if await self._shelf.create(_id_key(account.id), _name_key(name).encode()):
+                return await self._store(account)
+        raise ProblemError("unavailable", "No free account id was found. Ask again.", 1)
+
+    async def ensure(self, account_id: int, name: str) -> Account:
+        """The account with this id and name. If it is new, it is made with no password."""
+        name = _clean_name(name)
+        if account := await self.named(name):
+            if account.id != account_id:
+                raise _taken(name)
+            return account
+        id_key, owner = _id_key(account_id), _name_key(name).encode()
+        if not await self._shelf.create(id_key, owner) and await self._shelf.get(id_key) != owner:
+            raise ProblemError("id_taken", f"Another account has the id {account_id}.")
+        return await self._store(Account(account_id, name))
+
+    async def log_in(self, name: str, password: str) -> Account:
+        # Sign-up tells anyone which names exist, so the time taken here gives nothing away.
+        account = await self.named(_clean_name(name))
+        stored_hash = account.password_hash if account else None
+        if account and stored_hash and await self._passwords.matches(password, stored_hash):
+            return account
+        raise ProblemError("unauthenticated", "The name or the password is wrong.")
+
+    async def named(self, name: str) -> Account | None:
+        stored = await self._shelf.get(_name_key(name))
+        return msgspec.json.decode(stored, type=Account) if stored else None
+
+    async def with_id(self, account_id: int) -> Account | None:
+        name_key = await self._shelf.get(_id_key(account_id))
+        stored = await self._shelf.get(name_key.decode()) if name_key else None
+        account = msgspec.json.decode(stored, type=Account) if stored else None
+        # Two who sign up under one name at once each draw an id, and one of them gets the name.
+        return account if account and account.id == account_id else None
+
+    async def set_password(self, account: Account, password: str | None) -> None:
+        """With None, nobody can log in."""
+        password_hash = None if password is None else await self._passwords.hash(password)
+        changed = Account(account.id, account.name, password_hash)
+        await self._shelf.put(_name_key(account.name), msgspec.json.encode(changed))
+
+    async def erase(self, account_id: int) -> None:
+        """Its name is free again, and its id never is."""
+        if account := await self.with_id(account_id):
+            await self._shelf.delete(_name_key(account.name))
+        await self._shelf.put(_id_key(account_id), ERASED)
+
+    async def adopt(self, account: Account) -> bool:
+        """Add an account from elsewhere, changing none that is here. False if its name is taken."""
+        id_key, owner = _id_key(account.id), _name_key(account.name).encode()
+        if not await self._shelf.create(id_key, owner) and await self._shelf.get(id_key) != owner:
+            return True
+        if await self._shelf.create(_name_key(account.name), msgspec.json.encode(account)):
+            return True
+        return await self.with_id(account.id) is not None
+
+    async def reserve(self, account_id: int) -> None:
+        """Keep an erased account's id from being drawn again."""
+        await self._shelf.create(_id_key(account_id), ERASED)
+
+    async def _store(self, account: Account) -> Account:
+        if not await self._shelf.create(_name_key(account.name), msgspec.json.encode(account)):
+            raise _taken(account.name)
+        return account
+
+
+async def open_accounts(bus: Bus) -> Accounts:
+    return Accounts(Shelf(await open_bucket(bus, ACCOUNTS)))
+
+
+def _clean_name(name: str) -> str:
+    return clean_text(name, "name", code="invalid_request")
+
+
+def _name_key(name: str) -> str:
+    return f"name.{digest_of(fold_name(name))}"
+
+
+def _id_key(account_id: int) -> str:
+    return f"{ID_PREFIX}{account_id}"
+
+
+def _taken(name: str) -> ProblemError:
+    return ProblemError("name_taken", f"The name {quoted(name)} is taken. Choose another.")

@@ -1,0 +1,50 @@
+"""Single-use stand-ins for a token, for URLs, which end up in logs. Any gateway copy takes them."""
+
+import secrets
+import time
+from typing import Final
+
+import msgspec
+
+from midgard_contracts.errors import ProblemError
+from midgard_services.infra.accounts.bucket import Shelf
+from midgard_services.infra.accounts.identity import Identity, digest_of
+from midgard_services.infra.bus import Bus, open_bucket
+
+TICKETS: Final = "midgard-tickets"
+TICKET_LIFE_S: Final = 60
+_TICKET_BYTES: Final = 24
+
+
+class _Grant(msgspec.Struct, frozen=True):
+    world: str
+    token_digest: str
+    expires_s: int
+
+
+class Tickets:
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf = shelf
+
+    async def issue(self, world: str, identity: Identity) -> tuple[str, int]:
+        """A ticket, and when it expires."""
+        ticket = secrets.token_urlsafe(_TICKET_BYTES)
+        grant = _Grant(world, identity.digest, int(time.time()) + TICKET_LIFE_S)
+        await self._shelf.put(digest_of(ticket), msgspec.json.encode(grant))
+        return ticket, grant.expires_s
+
+    async def redeem(self, world: str, ticket: str) -> str:
+        """Use a ticket up. Gives the hash of the token that it stands for."""
+        if stored := await self._shelf.take(digest_of(ticket)):
+            grant = msgspec.json.decode(stored, type=_Grant)
+            if grant.world == world and time.time() < grant.expires_s:
+                return grant.token_digest
+        raise ProblemError(
+            "unauthenticated",
+            "`ticket` is missing, used, expired or for another world."
+            f" Get one from POST /v1/worlds/{world}/stream-tickets.",
+        )
+
+
+async def open_tickets(bus: Bus) -> Tickets:
+    return Tickets(Shelf(await open_bucket(bus, TICKETS, ttl_s=TICKET_LIFE_S)))

@@ -1,0 +1,188 @@
+"""Bearer tokens. Only their hashes are stored, and every process hears of a revocation at once."""
+
+import asyncio
+import secrets
+import time
+from collections import OrderedDict
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import aclosing, asynccontextmanager, contextmanager
+from typing import Final, Literal
+
+import msgspec
+
+from midgard_contracts.errors import ProblemError
+from midgard_services.infra.accounts.bucket import Shelf, read_bucket
+from midgard_services.infra.accounts.identity import Identity, digest_of
+from midgard_services.infra.bus import Bus, open_bucket, watch_bucket
+from midgard_services.infra.concurrency import task_group
+from midgard_services.infra.text import fold_name
+
+# By the token's hash. The broker drops an entry once its token has expired.
+PLAYER_TOKENS: Final = "midgard-tokens"
+# By the hash of the holder's name, so that a new token replaces the old one in one write.
+STAFF_TOKENS: Final = "midgard-staff"
+
+TOKEN_LIFE_S: Final = 30 * 24 * 3_600
+MAX_CACHED: Final = 100_000
+_TOKEN_BYTES: Final = 32
+
+_decode_identity: Final = msgspec.json.Decoder(Identity).decode
+
+
+class Tokens:
+    def __init__(self, players: Shelf, staff: Shelf) -> None:
+        self._players = players
+        self._staff = staff
+        self._cached: OrderedDict[str, Identity] = OrderedDict()
+        self._staff_by_key: dict[str, Identity] = {}
+        self._staff_by_digest: dict[str, Identity] = {}
+        self._revocations = 0
+        self._listeners: list[Callable[[str], None]] = []
+
+    def known(self, token: str) -> Identity | None:
+        """The holder of a valid token, if this process can tell without asking the broker."""
+        return self._known(digest_of(token))
+
+    async def identify(self, token: str) -> Identity:
+        return await self.confirm(digest_of(token))
+
+    async def confirm(self, digest: str) -> Identity:
+        """The holder of the token with this hash, if it is still valid."""
+        if identity := self._known(digest):
+            return identity
+        revocations = self._revocations
+        stored = await self._players.get(digest)
+        identity = _decode_identity(stored) if stored else self._staff_by_digest.get(digest)
+        if identity is None or identity.expired:
+            raise ProblemError(
+                "unauthenticated",
+                "The token is unknown, expired or revoked. Get a new one from POST /v1/tokens.",
+            )
+        # A revocation heard during the read may be of this very token.
+        if stored and revocations == self._revocations:
+            self._remember(identity)
+        return identity
+
+    async def issue(
+        self, player: int, name: str, life_s: int = TOKEN_LIFE_S
+    ) -> tuple[str, Identity]:
+        token = new_token()
+        identity = Identity("player", player, name, int(time.time()) + life_s, digest_of(token))
+        await self._players.put(identity.digest, msgspec.json.encode(identity))
+        return token, identity
+
+    async def install_operator(self, name: str, token: str) -> None:
+        await self.install_staff("operator", name, token)
+
+    async def install_staff(
+        self, role: Literal["operator", "analyst"], name: str, token: str
+    ) -> None:
+        """Make `token` the one token of this name. It lasts until it is replaced or revoked."""
+        stored = msgspec.json.encode(Identity(role, 0, name, None, digest_of(token)))
+        await self._staff.put(_staff_key(name), stored)
+        self._staff_changed(_staff_key(name), stored)
+
+    def staff(self) -> list[Identity]:
+        return sorted(self._staff_by_key.values(), key=lambda held: held.name)
+
+    def staff_named(self, name: str) -> Identity | None:
+        return self._staff_by_key.get(_staff_key(name))
+
+    async def revoke(self, identity: Identity) -> None:
+        if identity.role == "player":
+            await self._players.delete(identity.digest)
+            self._revoked(identity.digest)
+        elif identity.digest in self._staff_by_digest:
+            await self._staff.delete(_staff_key(identity.name))
+            self._staff_changed(_staff_key(identity.name), None)
+
+    @contextmanager
+    def telling(self, on_revoked: Callable[[str], None]) -> Iterator[None]:
+        """Meanwhile, call `on_revoked` with the hash of each token that is revoked."""
+        self._listeners.append(on_revoked)
+        try:
+            yield
+        finally:
+            self._listeners.remove(on_revoked)
+
+    def _known(self, digest: str) -> Identity | None:
+        identity = self._cached.get(digest) or self._staff_by_digest.get(digest)
+        return None if identity is None or identity.expired else identity
+
+    def _remember(self, identity: Identity) -> None:
+        self._cached[identity.digest] = identity
+        if len(self._cached) > MAX_CACHED:
+            self._cached.popitem(last=False)
+
+    def _player_changed(self, digest: str, stored: bytes | None) -> None:
+        if stored is None:
+            self._revoked(digest)
+
+    def _staff_changed(self, key: str, stored: bytes | None) -> None:
+        old = self._staff_by_key.pop(key, None)
+        if stored:
+            self._staff_by_key[key] = _decode_identity(stored)
+        self._staff_by_digest = {held.digest: held for held in self._staff_by_key.values()}
+        if old and old.digest not in self._staff_by_digest:
+            self._revoked(old.digest)
+
+    def _revoked(self, digest: str) -> None:
+        self._revocations += 1
+        self._cached.pop(digest, None)
+        for on_revoked in self._listeners:
+            on_revoked(digest)
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(_TOKEN_BYTES)
+
+
+async def revoke_all_of(bus: Bus, tokens: Tokens, player: int) -> int:
+    """Gives how many there were. It reads every token's entry, which is fine for an operator."""
+    held = [
+        identity
+        async for _, stored in read_bucket(bus, PLAYER_TOKENS)
+        if stored and (identity := _decode_identity(stored)).player == player
+    ]
+    for identity in held:
+        await tokens.revoke(identity)
+    return len(held)
+
+
+@asynccontextmanager
+async def open_tokens(bus: Bus) -> AsyncIterator[Tokens]:
+    """If a watch fails, the block ends with its error: a stale cache would honour dead tokens."""
+    tokens = Tokens(
+        Shelf(await open_bucket(bus, PLAYER_TOKENS, ttl_s=TOKEN_LIFE_S)),
+        Shelf(await open_bucket(bus, STAFF_TOKENS)),
+    )
+    async with (
+        _watching(bus, PLAYER_TOKENS, tokens._player_changed),
+        _watching(bus, STAFF_TOKENS, tokens._staff_changed),
+    ):
+        yield tokens
+
+
+@asynccontextmanager
+async def _watching(
+    bus: Bus, bucket: str, changed: Callable[[str, bytes | None], None]
+) -> AsyncIterator[None]:
+    caught_up = asyncio.Event()
+
+    async def watch() -> None:
+        async with aclosing(watch_bucket(bus, bucket)) as changes:
+            async for change in changes:
+                if change is None:
+                    caught_up.set()
+                else:
+                    changed(*change)
+
+    async with task_group() as tasks:
+        watcher = tasks.create_task(watch())
+        await caught_up.wait()
+        yield
+        watcher.cancel()
+
+
+def _staff_key(name: str) -> str:
+    return digest_of(fold_name(name))

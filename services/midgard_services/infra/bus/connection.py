@@ -1,0 +1,221 @@
+"""One connection to NATS, with requests whose answers may be of any size."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from itertools import count
+from typing import Final
+
+import anyio
+import nats
+import structlog
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+
+from midgard_services.infra import metrics
+from midgard_services.infra.bus.access import Access
+from midgard_services.infra.bus.errors import (
+    AwayError,
+    BusError,
+    NoAnswerError,
+    NoResponderError,
+    bus_errors,
+)
+from midgard_services.infra.bus.streams import Streams
+
+REQUEST_TIMEOUT_S: Final = 10.0
+CONNECT_TIMEOUT_S: Final = 5.0
+# NATS takes 1 MiB in a message by default, headers included.
+MAX_MESSAGE_BYTES: Final = 768 * 1024
+MAX_HANDLING: Final = 4_096
+# Older servers have lost acknowledged writes when a cluster's leader was killed.
+LEAST_VERSION: Final = (2, 10, 23)
+
+_MORE: Final = "Midgard-More"
+_QUEUE: Final = "midgard"
+# An asker names the subject for its answer, and must not thereby write with the answerer's rights.
+_NO_INBOX: Final = ("midgard.", "$", "store.")
+
+Handler = Callable[[bytes], Awaitable[bytes]]
+
+logger = structlog.get_logger()
+
+
+class Bus:
+    def __init__(self, client: Client) -> None:
+        self.client = client
+        self.streams = Streams(client)
+        self._inbox = ""
+        self._numbers = count()
+        self._asked: dict[str, tuple[asyncio.Future[bytes], list[bytes]]] = {}
+
+    @property
+    def connected(self) -> bool:
+        return self.client.is_connected
+
+    async def listen(self) -> None:
+        """Take answers from now on. The client knows its inbox only once it has connected."""
+        self._inbox = self.client.new_inbox()
+        await self.client.subscribe(f"{self._inbox}.*", cb=self._take_answer)
+
+    async def publish(self, subject: str, data: bytes) -> None:
+        """Send with no promise of delivery."""
+        try:
+            await self.client.publish(subject, data)
+        except nats.errors.Error as error:
+            logger.warning("message_dropped", cause=str(error))
+
+    async def reply(self, subject: str, data: bytes) -> None:
+        """Send an answer to a subject that somebody else has named."""
+        if subject and not subject.startswith(_NO_INBOX):
+            await self.publish(subject, data)
+
+    async def request(
+        self, subject: str, data: bytes, timeout_s: float = REQUEST_TIMEOUT_S
+    ) -> bytes:
+        if not self.client.is_connected:
+            raise AwayError
+        loop = asyncio.get_running_loop()
+        reply, answer = f"{self._inbox}.{next(self._numbers)}", loop.create_future()
+        self._asked[reply] = (answer, [])
+        timer = loop.call_later(timeout_s, _give_up, answer, subject, timeout_s)
+        try:
+            await self.client.publish(subject, data, reply)
+            whole: bytes = await answer
+            return whole
+        except nats.errors.Error as error:
+            raise NoResponderError(f"The request cannot be sent: {error}.") from None
+        finally:
+            timer.cancel()
+            del self._asked[reply]
+
+    @asynccontextmanager
+    async def serve(self, subject: str, handler: Handler) -> AsyncIterator[None]:
+        """Answer requests side by side, sharing them with other copies of this service."""
+        room = asyncio.Semaphore(MAX_HANDLING)
+        handling: set[asyncio.Task[None]] = set()
+
+        async def handle(message: Msg) -> None:
+            try:
+                await self._answer(message.reply, await handler(message.data))
+            except Exception:
+                logger.exception("request_failed", subject=subject)
+            finally:
+                room.release()
+
+        async def take(message: Msg) -> None:
+            await room.acquire()
+            task = asyncio.create_task(handle(message))
+            handling.add(task)
+            task.add_done_callback(handling.discard)
+
+        async with self.subscribe(subject, take, _QUEUE):
+            try:
+                yield
+            finally:
+                for task in handling:
+                    task.cancel()
+
+    @asynccontextmanager
+    async def subscribe(
+        self, subject: str, take: Callable[[Msg], Awaitable[None]], queue: str = ""
+    ) -> AsyncIterator[None]:
+        subscription = await self.client.subscribe(subject, queue, take)
+        try:
+            # Once the server has answered a ping, it knows of the subscription.
+            with suppress(BusError), bus_errors("subscribe"):
+                await self.client.flush()
+            yield
+        finally:
+            with suppress(nats.errors.Error):
+                await subscription.unsubscribe()
+
+    async def _answer(self, reply: str, data: bytes) -> None:
+        if not reply or reply.startswith(_NO_INBOX):
+            return
+        starts = range(0, len(data) or 1, MAX_MESSAGE_BYTES)
+        for start in starts:
+            headers = None if start == starts[-1] else {_MORE: "1"}
+            await self.client.publish(reply, data[start : start + MAX_MESSAGE_BYTES], "", headers)
+
+    async def _take_answer(self, message: Msg) -> None:
+        asked = self._asked.get(message.subject)
+        if asked is None or asked[0].done():
+            return
+        answer, parts = asked
+        parts.append(message.data)
+        if not message.headers:
+            answer.set_result(b"".join(parts))
+        elif _MORE not in message.headers:
+            answer.set_exception(NoResponderError("The service that answers this is not running."))
+
+
+def _give_up(answer: asyncio.Future[bytes], subject: str, timeout_s: float) -> None:
+    if not answer.done():
+        answer.set_exception(NoAnswerError(f"{subject} gave no answer in {timeout_s:g} s."))
+
+
+async def note_client_error(error: Exception) -> None:
+    # A failed attempt to reconnect comes five times a second, and `broker_away` has said it.
+    note = logger.debug if isinstance(error, OSError) else logger.warning
+    note("broker_error", cause=repr(error))
+
+
+def _check_version(version: str, clustered: bool) -> None:
+    if tuple(map(int, re.findall(r"\d+", version)[:3])) >= LEAST_VERSION:
+        return
+    cure = f"Upgrade it to {'.'.join(map(str, LEAST_VERSION))} or later."
+    if clustered:
+        raise BusError(f"This cluster runs NATS {version}, which can lose writes. {cure}")
+    logger.warning("broker_old", version=version, cure=cure)
+
+
+@asynccontextmanager
+async def connect(url: str, name: str) -> AsyncIterator[Bus]:
+    """`url` may list a cluster's servers, with commas. It may hold a password: never log it."""
+    client = Client()
+    bus = Bus(client)
+    errors: list[Exception] = []
+
+    async def note_error(error: Exception) -> None:
+        # A server that refuses us hangs up, and the reset may overtake its reason.
+        if not (errors and isinstance(error, ConnectionResetError | BrokenPipeError)):
+            errors[:] = [error]
+        await note_client_error(error)
+
+    async def note_away() -> None:
+        if not client.is_closed:
+            logger.warning("broker_away")
+
+    async def note_back() -> None:
+        logger.info("broker_back")
+        bus.streams.restart_readers()
+
+    access = Access.to(url)
+    try:
+        # The client retries for ever, and can swallow a cancellation. anyio repeats it.
+        with anyio.fail_after(CONNECT_TIMEOUT_S):
+            await client.connect(
+                **access.options(name),
+                user=access.user,
+                password=access.password,
+                user_credentials=access.credentials,
+                tls=access.tls,
+                error_cb=note_error,
+                disconnected_cb=note_away,
+                reconnected_cb=note_back,
+            )
+    except (nats.errors.Error, OSError, ValueError) as error:
+        cause = errors[0] if errors else error
+        raise BusError(
+            f"Cannot connect to NATS: {str(cause) or 'no answer'}. Check the URL, and that it runs."
+        ) from None
+    try:
+        _check_version(client._server_info.get("version", ""), bus.streams.clustered)
+        metrics.BROKER_CONNECTED.set_function(lambda: client.is_connected)
+        await bus.listen()
+        yield bus
+    finally:
+        with suppress(nats.errors.Error, OSError, RuntimeError):
+            await client.close()

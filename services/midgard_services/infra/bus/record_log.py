@@ -1,0 +1,221 @@
+"""A world's record log, on a JetStream stream.
+
+A message holds whole lines, or one part of a line too long for a message, or nothing: a new
+writer's claim. Its `Midgard-Head` header gives the log's head once the message is stored. All but
+the smallest are compressed, which costs less than moving and syncing five times the bytes.
+"""
+
+import secrets
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing, suppress
+from typing import Final
+
+import zstandard
+
+from midgard_contracts.chain import EMPTY, Head, hash_of
+from midgard_contracts.wire import records_subject
+from midgard_services.infra import metrics
+from midgard_services.infra.bus.connection import MAX_MESSAGE_BYTES, Bus
+from midgard_services.infra.bus.errors import BusError, DamagedLogError, FencedError, SlotTakenError
+from midgard_services.infra.bus.fence import Fence, head_after, in_runs, writer_of
+from midgard_services.infra.bus.reader import Stored
+
+_PART: Final = "Midgard-Part"
+_ENCODING: Final = "Midgard-Encoding"
+_ZSTD: Final = "zstd"
+_LEAST_COMPRESSED_BYTES: Final = 2_048
+_FENCE: Final = "Nats-Expected-Last-Sequence"
+_MAX_PROBES_KEPT: Final = 4_096
+
+
+class RecordLog:
+    def __init__(self, bus: Bus, world: str) -> None:
+        self.stream = f"MIDGARD_RECORDS_{world}"
+        self._world = world
+        self._subject = records_subject(world)
+        self._streams = bus.streams
+        self._probed: dict[int, int] = {}
+        self._decompressor = zstandard.ZstdDecompressor()
+
+    async def create(self) -> None:
+        await self._streams.create(self.stream, self._subject, "records")
+
+    async def head(self) -> Head:
+        return self._head_after(await self._streams.last(self.stream, self._subject))
+
+    async def hash_at(self, position: int) -> str | None:
+        """The hash of the record at a position, if the log is that long."""
+        async with aclosing(self.fetch(position - 1)) as lines:
+            async for line in lines:
+                return hash_of(line)
+        return None
+
+    async def fetch(self, after: int) -> AsyncGenerator[bytes, None]:
+        """The lines after a position, a message at a time. For a few, it beats a consumer."""
+        parts: list[bytes] = []
+        sequence = await self._seek(after)
+        while message := await self._streams.get(self.stream, sequence := sequence + 1):
+            for line in self._lines_after(after, message, parts):
+                after += 1
+                yield line
+
+    async def read(self, after: int) -> AsyncGenerator[list[bytes], None]:
+        """The lines after a position, up to at least the head that the log has now."""
+        last = (await self.head()).position
+        if after < last:
+            async with aclosing(self._follow(after)) as batches:
+                async for lines, _ in batches:
+                    yield lines
+                    after += len(lines)
+                    if after >= last:
+                        return
+
+    async def follow(self, after: int) -> AsyncGenerator[list[bytes], None]:
+        """The lines after a position, for ever."""
+        lag = metrics.Lag(metrics.PROJECTION_LAG_SECONDS.labels(self._world))
+        async with aclosing(self._follow(after)) as batches:
+            async for lines, stored_us in batches:
+                with lag.working_on(stored_us):
+                    yield lines
+
+    async def writer(self) -> "RecordWriter":
+        """Take the log over. From now on no earlier writer can add to it."""
+        last = await self._streams.last(self.stream, self._subject)
+        writer = RecordWriter(self, last.sequence if last else 0, self._head_after(last))
+        await writer.claim()
+        return writer
+
+    async def _follow(self, after: int) -> AsyncGenerator[tuple[list[bytes], int], None]:
+        parts: list[bytes] = []
+        async with aclosing(self._streams.read(self.stream, await self._seek(after))) as batches:
+            async for batch in batches:
+                fresh: list[bytes] = []
+                damage = None
+                try:
+                    for message in batch:
+                        fresh += self._lines_after(after + len(fresh), message, parts)
+                except DamagedLogError as error:
+                    damage = error
+                # What came before any damage is sound, and is the reader's to have.
+                if fresh:
+                    after += len(fresh)
+                    yield fresh, batch[0].wall_us
+                if damage:
+                    raise damage
+
+    def _lines_after(self, position: int, message: Stored, parts: list[bytes]) -> list[bytes]:
+        head = self._head_after(message)
+        lines = _lines_in(self._decompressed(message), parts)
+        before = head.position - len(lines)
+        if before > position:
+            raise self._damage(f"the record at position {position + 1} is missing")
+        return lines[position - before :]
+
+    def _decompressed(self, message: Stored) -> Stored:
+        if _ENCODING not in message.headers:
+            return message
+        with suppress(zstandard.ZstdError):
+            if 0 < zstandard.frame_content_size(message.data) <= MAX_MESSAGE_BYTES:
+                return message._replace(data=self._decompressor.decompress(message.data))
+        raise self._damage(f"its message {message.sequence} cannot be decompressed")
+
+    async def _seek(self, position: int) -> int:
+        """The last sequence that a reader of the lines after `position` can skip."""
+        last = await self._streams.last(self.stream, self._subject) if position else None
+        if last is None:
+            return 0
+        found = last.sequence
+        if self._head_after(last).position > position:
+            # Halving by bits probes the same sequences in every search, so most are remembered.
+            found = 0
+            for bit in reversed(range(last.sequence.bit_length())):
+                probe = found | 1 << bit
+                if probe < last.sequence and await self._position_after(probe) <= position:
+                    found = probe
+        part, parts = _part_of(await self._get(found)) if found else (1, 1)
+        return found if part == parts else found - part
+
+    async def _position_after(self, sequence: int) -> int:
+        if (position := self._probed.get(sequence)) is None:
+            position = self._head_after(await self._get(sequence)).position
+            if len(self._probed) >= _MAX_PROBES_KEPT:
+                self._probed.clear()
+            self._probed[sequence] = position
+        return position
+
+    async def _get(self, sequence: int) -> Stored:
+        if message := await self._streams.get(self.stream, sequence):
+            return message
+        raise self._damage(f"its message {sequence} is missing")
+
+    def _head_after(self, message: Stored | None) -> Head:
+        if message is None:
+            return EMPTY
+        if (head := head_after(message)) is None:
+            raise self._damage(f"its message {message.sequence} was not written by a resolver")
+        return head
+
+    def _damage(self, cause: str) -> DamagedLogError:
+        return DamagedLogError(
+            f"The stream {self.stream} is damaged: {cause}."
+            " Restore the world from a backup or an archive with `midgard restore`."
+        )
+
+
+class RecordWriter:
+    def __init__(self, log: RecordLog, sequence: int, head: Head) -> None:
+        self.head = head
+        self._log = log
+        self._fence = Fence(log._streams, log._subject, _FENCE, secrets.token_hex(8), sequence)
+        self._compressor = zstandard.ZstdCompressor(level=1)
+
+    @property
+    def trouble(self) -> str:
+        return self._fence.trouble
+
+    async def claim(self) -> None:
+        await self._fence.store(b"", self.head, {}, self._stored_as)
+
+    async def append(self, lines: Sequence[bytes]) -> None:
+        """Return once the lines are stored, however long the broker is away, or `FencedError`."""
+        for run in in_runs(lines, MAX_MESSAGE_BYTES):
+            head = Head(self.head.position + len(run), hash_of(run[-1]))
+            data = b"\n".join(run)
+            starts = range(0, len(data), MAX_MESSAGE_BYTES)
+            for part, start in enumerate(starts, 1):
+                await self._store(
+                    data[start : start + MAX_MESSAGE_BYTES],
+                    head if part == len(starts) else self.head,
+                    {_PART: f"{part}/{len(starts)}"} if len(starts) > 1 else {},
+                )
+            self.head = head
+
+    async def _store(self, data: bytes, head: Head, headers: dict[str, str]) -> None:
+        if len(data) >= _LEAST_COMPRESSED_BYTES:
+            data, headers = self._compressor.compress(data), headers | {_ENCODING: _ZSTD}
+        await self._fence.store(data, head, headers, self._stored_as)
+
+    async def _stored_as(self, error: BusError) -> int | None:
+        try:
+            slot = await self._log._streams.get(self._log.stream, self._fence.sequence + 1)
+        except BusError:
+            return None
+        if slot and writer_of(slot) != self._fence.writer:
+            raise FencedError(f"Another writer has taken over {self._log.stream}.")
+        if slot is None and isinstance(error, SlotTakenError):
+            raise FencedError(f"{self._log.stream} does not end where this writer left it.")
+        return slot.sequence if slot else None
+
+
+def _part_of(message: Stored) -> tuple[int, int]:
+    part, _, parts = message.headers.get(_PART, "1/1").partition("/")
+    return int(part), int(parts)
+
+
+def _lines_in(message: Stored, earlier_parts: list[bytes]) -> list[bytes]:
+    if _PART not in message.headers:
+        return message.data.split(b"\n") if message.data else []
+    part, parts = _part_of(message)
+    # A first part drops the remains of a line whose writer died.
+    earlier_parts[part - 1 :] = [message.data]
+    return [b"".join(earlier_parts)] if part == parts else []

@@ -1,0 +1,55 @@
+"""Where snapshots are kept: an object store, so that a resolver on any machine finds them."""
+
+import asyncio
+from contextlib import aclosing
+from typing import Final
+
+from nats.js.errors import BucketNotFoundError, NotFoundError
+from nats.js.object_store import ObjectStore
+
+from midgard_services.infra.bus.connection import Bus
+from midgard_services.infra.bus.errors import bus_errors
+
+BUCKET: Final = "midgard-snapshots"
+TRANSFER_TIMEOUT_S: Final = 20
+
+
+class SnapshotStore:
+    """The latest snapshot under one name."""
+
+    def __init__(self, bus: Bus, name: str) -> None:
+        self._bus = bus
+        self._name = name
+
+    async def load(self) -> bytes | None:
+        """A torn snapshot comes back short, and its own checksum then refuses it."""
+        with bus_errors("load a snapshot"):
+            async with asyncio.timeout(TRANSFER_TIMEOUT_S):
+                try:
+                    stored = await (await open_snapshots(self._bus)).get_info(self._name)
+                except NotFoundError:
+                    return None
+                return await self._chunks(f"$O.{BUCKET}.C.{stored.nuid}")
+
+    async def save(self, data: bytes) -> None:
+        with bus_errors("save a snapshot"):
+            async with asyncio.timeout(TRANSFER_TIMEOUT_S):
+                await (await open_snapshots(self._bus)).put(self._name, data)
+
+    async def _chunks(self, subject: str) -> bytes:
+        # The client's own `get` needs a push consumer, and waits for ever for a missing chunk.
+        chunks: list[bytes] = []
+        async with aclosing(self._bus.streams.read(f"OBJ_{BUCKET}", 0, subject)) as batches:
+            async for batch in batches:
+                chunks += [chunk.data for chunk in batch]
+                if not (batch and batch[-1].behind):
+                    break
+        return b"".join(chunks)
+
+
+async def open_snapshots(bus: Bus) -> ObjectStore:
+    jetstream = bus.streams.jetstream
+    try:
+        return await jetstream.object_store(BUCKET)
+    except BucketNotFoundError:
+        return await jetstream.create_object_store(BUCKET, replicas=bus.streams.replicas)

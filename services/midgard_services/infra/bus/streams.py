@@ -1,0 +1,158 @@
+"""The few things that Midgard asks of JetStream. The logs are built on these alone."""
+
+import os
+import re
+from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
+from contextlib import aclosing
+from functools import partial
+from typing import Final, TypeVar
+
+import msgspec
+from nats.aio.client import Client
+from nats.js import api
+from nats.js.errors import APIError, NotFoundError
+
+from midgard_services.infra.bus.errors import AwayError, BusError, SlotTakenError, bus_errors
+from midgard_services.infra.bus.reader import Reader, Stored
+from midgard_services.infra.bus.retry import first_answer, patiently
+
+API_TIMEOUT_S: Final = 2.0
+REPLICAS_VARIABLE: Final = "MIDGARD_REPLICAS"
+
+_WRONG_LAST_SEQUENCE: Final = (10071, 10164)
+_NAME_IN_USE: Final = 10058
+
+PREPARE_ADVICE: Final = "If this user may not create streams, run `midgard prepare` as one who may."
+
+T = TypeVar("T")
+
+
+class _Failure(msgspec.Struct):
+    err_code: int = 0
+    description: str = ""
+
+
+class _Acknowledgement(msgspec.Struct):
+    seq: int = 0
+    error: _Failure | None = None
+
+
+_decode_acknowledgement: Final = msgspec.json.Decoder(_Acknowledgement).decode
+
+
+class Streams:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self.jetstream = client.jetstream(timeout=API_TIMEOUT_S)
+        self._readers: set[Reader] = set()
+
+    @property
+    def clustered(self) -> bool:
+        return bool(self._client._server_info.get("cluster"))
+
+    @property
+    def replicas(self) -> int:
+        """Three copies on a cluster and one on a single server, unless the environment says."""
+        given = os.environ.get(REPLICAS_VARIABLE)
+        if given and given not in ("1", "3", "5"):
+            raise BusError(f"{REPLICAS_VARIABLE} must be 1, 3 or 5, not {given!r}.")
+        return int(given or (3 if self.clustered else 1))
+
+    async def create(self, stream: str, subject: str, description: str) -> None:
+        """Make a stream that keeps everything for good, unless it is there.
+
+        One for `NAME.log` listens on `NAME.*`. Any reader can have a consumer deliver to a subject
+        that somebody listens on by name, but not to one that only a wildcard matches.
+        """
+        await patiently(lambda: self._create(stream, subject, description))
+
+    async def _create(self, stream: str, subject: str, description: str) -> None:
+        if await self.description(stream) is None:
+            config = api.StreamConfig(
+                name=stream,
+                description=description,
+                subjects=[re.sub(r"\.log$", ".*", subject)],
+                storage=api.StorageType.FILE,
+                discard=api.DiscardPolicy.NEW,
+                num_replicas=self.replicas,
+                deny_delete=True,
+                deny_purge=True,
+            )
+            with bus_errors(f"create the stream {stream}", PREPARE_ADVICE):
+                try:
+                    await self.jetstream.add_stream(config)
+                except APIError as error:
+                    if error.err_code != _NAME_IN_USE:
+                        raise
+            await self.description(stream)
+
+    async def description(self, stream: str) -> str | None:
+        """A stream's description, or None if there is no such stream."""
+        with bus_errors(f"look up the stream {stream}"):
+            try:
+                config = (await self._ask(partial(self.jetstream.stream_info, stream))).config
+            except NotFoundError:
+                return None
+        # A server silently drops the settings that it lacks, and an operator may have set others.
+        limits = (config.max_msgs, config.max_bytes, config.max_msgs_per_subject)
+        drops_old = config.discard != api.DiscardPolicy.NEW and any((n or 0) > 0 for n in limits)
+        keeps = config.retention == api.RetentionPolicy.LIMITS and not config.max_age
+        if drops_old or not keeps or config.storage != api.StorageType.FILE:
+            raise BusError(
+                f"The stream {stream} could lose messages. It needs file storage, `limits`"
+                " retention, no age limit, and `discard: new`."
+            )
+        return config.description or ""
+
+    async def append(
+        self, subject: str, data: bytes, headers: Mapping[str, str] | None = None
+    ) -> int:
+        """Store a message, and give its sequence. After `NoAnswerError` it may yet be stored."""
+        if not self._client.is_connected:
+            raise AwayError
+        with bus_errors(f"store on {subject}"):
+            sent = dict(headers) if headers else None
+            answer = await self._client.request(subject, data, API_TIMEOUT_S, headers=sent)
+        acknowledgement = _decode_acknowledgement(answer.data)
+        if failure := acknowledgement.error:
+            kind = SlotTakenError if failure.err_code in _WRONG_LAST_SEQUENCE else BusError
+            raise kind(f"Cannot store on {subject}: {failure.description}.")
+        return acknowledgement.seq
+
+    async def get(self, stream: str, sequence: int) -> Stored | None:
+        return await self._get(stream, sequence, None)
+
+    async def last(self, stream: str, subject: str) -> Stored | None:
+        return await self._get(stream, None, subject)
+
+    async def _get(self, stream: str, sequence: int | None, subject: str | None) -> Stored | None:
+        with bus_errors(f"read the stream {stream}"):
+            try:
+                raw = await self._ask(partial(self.jetstream.get_msg, stream, sequence, subject))
+            except NotFoundError:
+                return None
+        return Stored(raw.seq or 0, raw.subject or "", raw.data or b"", raw.headers or {}, 0, 0)
+
+    def _ask(self, question: Callable[[], Awaitable[T]]) -> Awaitable[T]:
+        return first_answer(question) if self.clustered else question()
+
+    async def read(
+        self, stream: str, after: int = 0, subject: str | None = None
+    ) -> AsyncGenerator[list[Stored], None]:
+        """Every message after a sequence, in order and once, for ever and through any outage.
+
+        An empty list says that there is nothing more for now.
+        """
+        reader = Reader(self._client, self.jetstream, stream, after, subject)
+        self._readers.add(reader)
+        try:
+            async with aclosing(reader.batches()) as batches:
+                async for batch in batches:
+                    yield batch
+        finally:
+            self._readers.discard(reader)
+
+    def restart_readers(self) -> None:
+        """A reconnect may have lost their requests or consumers."""
+        for reader in self._readers:
+            reader.interrupt()

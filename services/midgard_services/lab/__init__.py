@@ -1,0 +1,1 @@
+"""Ways to exercise a server: bots, benchmarks and fault injection."""

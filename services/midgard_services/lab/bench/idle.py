@@ -1,0 +1,26 @@
+"""What a server costs while its world runs in real time and nobody plays."""
+
+import asyncio
+import time
+from typing import Final
+
+from midgard_services.lab.bench.result import Figure, at_most
+from midgard_services.lab.bench.rig import Rig
+from midgard_services.lab.bench.server import Stage
+
+_AIM_PERCENT: Final = 5
+
+
+async def measure_idle(rig: Rig) -> list[Figure]:
+    stage = await rig.stage()
+    await asyncio.sleep(rig.seconds / 2)  # a snapshot or a commit may still be under way
+    started, before_s = time.perf_counter(), _cpu_s(stage)
+    await asyncio.sleep(rig.seconds)
+    percent = 100 * (_cpu_s(stage) - before_s) / (time.perf_counter() - started)
+    label = "% of a core, for all its processes"
+    return [Figure("idle_cpu_percent", round(percent, 1), label, at_most(_AIM_PERCENT))]
+
+
+def _cpu_s(stage: Stage) -> float:
+    times = [process.cpu_times() for process in stage.processes()]
+    return sum(each.user + each.system for each in times)

@@ -1,7 +1,0 @@
-"""The map service."""
-
-from typing import Final
-
-from midgard_services.kernel.service import CommandService
-
-SERVICE: Final = CommandService("map")

@@ -1,9 +1,0 @@
-"""The movements service."""
-
-from typing import Final
-
-from midgard_contracts.quotes import TravelQuote
-from midgard_services.kernel.service import CommandService
-from midgard_services.movements.travel import quote_travel
-
-SERVICE: Final = CommandService("movements", {TravelQuote: quote_travel})

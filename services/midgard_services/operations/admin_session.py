@@ -1,0 +1,174 @@
+"""Where an operator's commands are carried out: a broker, and the token that names them."""
+
+import asyncio
+import os
+import secrets
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
+from http import HTTPStatus
+from typing import Any, Final, TypeVar
+
+import msgspec
+
+from midgard_contracts.commands.admin import OperatorCommand
+from midgard_contracts.decoding import quoted
+from midgard_contracts.errors import Problem, ProblemError
+from midgard_contracts.values import MAX_ID
+from midgard_contracts.views import Receipt
+from midgard_contracts.wire import MAX_BODY_BYTES, Reply, Request, commands_subject
+from midgard_services.infra.accounts import open_accounts, open_tokens
+from midgard_services.infra.bus import Bus, NoAnswerError, NoResponderError, connect
+from midgard_services.infra.nats_server import DataFolder, running_url
+from midgard_services.infra.nats_server.datafolder import OPERATOR_TOKEN_FILE
+from midgard_services.infra.worlds import watch_worlds
+from midgard_services.operations.errors import ToolError
+from midgard_services.operations.sources.target import Target
+from midgard_services.server.settings import FIRST_OPERATOR, OPERATOR_TOKEN_VARIABLE
+
+T = TypeVar("T")
+
+# A resolver takes this long to start only on a very large world.
+ANSWER_WAIT_S: Final = 120
+SERVICE_WAIT_S: Final = 10
+_RETRY_S: Final = 0.1
+_ASK_AGAIN: Final = (HTTPStatus.ACCEPTED, HTTPStatus.SERVICE_UNAVAILABLE)
+
+
+def in_office(target: Target, work: Callable[["Office"], Awaitable[T]]) -> T:
+    async def run() -> T:
+        async with _opened(target) as office:
+            return await work(office)
+
+    try:
+        return asyncio.run(run())
+    except ProblemError as error:
+        raise ToolError(f"{error.problem.code}: {error.problem.detail}") from None
+
+
+class Office:
+    """On a stopped data folder, it runs the admin service and a resolver by itself."""
+
+    def __init__(
+        self, bus: Bus, url: str, folder: DataFolder | None, stack: AsyncExitStack, is_stopped: bool
+    ) -> None:
+        self.bus = bus
+        self._url = url
+        self._folder = folder
+        self._stack = stack
+        self._is_stopped = is_stopped
+        self._resolved: set[str] = set()
+
+    async def worlds(self) -> list[str]:
+        async with watch_worlds(self.bus) as worlds:
+            return [card.name for card in worlds.cards()]
+
+    async def player_id(self, player: str) -> int:
+        """An id, or else an account's name. `#123` is always an id."""
+        digits = player.removeprefix("#")
+        is_id = digits.isascii() and digits.isdecimal() and len(digits) < len(str(MAX_ID))
+        if is_id and digits != player:
+            return int(digits)
+        accounts = await open_accounts(self.bus)
+        named = await accounts.named(player)
+        # Anyone may take another's id for a name, and must not get them banned by it.
+        if named and is_id and named.id != int(digits) and await accounts.with_id(int(digits)):
+            raise ToolError(f"{player} is an id and a name. Give '#{player}' or '#{named.id}'.")
+        if named or is_id:
+            return named.id if named else int(digits)
+        raise ToolError(f"No account is named {quoted(player)}. Give its name or its id.")
+
+    async def operator(self) -> str:
+        """The name of the token's holder."""
+        token = await self._token()
+        async with open_tokens(self.bus) as tokens:
+            holder = tokens.known(token)
+        if holder is None or holder.role != "operator":
+            raise _no_operator()
+        return holder.name
+
+    async def send(self, world: str, command: OperatorCommand) -> Receipt:
+        """Raises `ProblemError` if it is refused."""
+        body = msgspec.json.encode(command)
+        if len(body) > MAX_BODY_BYTES:
+            raise ToolError(f"The order has {len(body):,} bytes, and may have {MAX_BODY_BYTES:,}.")
+        request = Request(await self._token(), msgspec.Raw(body), secrets.token_hex(16))
+        if self._is_stopped and world in await self.worlds():
+            self._run_services(world)
+        reply = await self._insist(commands_subject(world, "admin"), msgspec.json.encode(request))
+        if reply.status == HTTPStatus.OK:
+            return msgspec.json.decode(reply.body, type=Receipt)
+        if reply.status == HTTPStatus.UNAUTHORIZED:
+            raise _no_operator()
+        why = msgspec.json.decode(reply.body, type=Problem)
+        raise ProblemError(why.code, why.detail)
+
+    async def _insist(self, subject: str, request: bytes) -> Reply:
+        began, was_heard = time.monotonic(), False
+        while (waited := time.monotonic() - began) < ANSWER_WAIT_S:
+            try:
+                reply = msgspec.json.decode(await self.bus.request(subject, request), type=Reply)
+                if reply.status not in _ASK_AGAIN:
+                    return reply
+                was_heard = True
+            except NoAnswerError:
+                was_heard = True
+            except NoResponderError:
+                if waited > SERVICE_WAIT_S and not was_heard:
+                    raise ToolError(
+                        "No admin service answers, so nothing was done. Start one, or connect as"
+                        " a NATS user who can reach it."
+                    ) from None
+            await asyncio.sleep(_RETRY_S)
+        raise ToolError(
+            f"No answer came in {ANSWER_WAIT_S} s. The order may yet take effect, once a resolver"
+            " runs: look in `midgard audit` before you give it again."
+        )
+
+    async def _token(self) -> str:
+        folder, token = self._folder, os.environ.get(OPERATOR_TOKEN_VARIABLE)
+        is_filed = folder and (folder.path / OPERATOR_TOKEN_FILE).exists()
+        if folder and not token and (is_filed or self._is_stopped):
+            token = folder.operator_token()
+            if self._is_stopped:  # as `serve` would
+                async with open_tokens(self.bus) as tokens:
+                    await tokens.install_operator(FIRST_OPERATOR, token)
+        if not token:
+            raise _no_operator()
+        return token
+
+    def _run_services(self, world: str) -> None:
+        from midgard_services.commands.admin import SERVICE
+        from midgard_services.commands.process import run_command_services
+        from midgard_services.resolver.service import run_resolver
+        from midgard_services.server.hosting import keep_running
+
+        if not self._resolved:
+            self._keep(run_command_services(self.bus, self._url, [SERVICE], rate_limit=False))
+        if world not in self._resolved:
+            self._resolved.add(world)
+            self._keep(keep_running(world, partial(run_resolver, self.bus)))
+
+    def _keep(self, service: Awaitable[None]) -> None:
+        self._stack.push_async_callback(_end, asyncio.ensure_future(service))
+
+
+async def _end(task: asyncio.Future[Any]) -> None:
+    task.cancel()
+    with suppress(asyncio.CancelledError):
+        await task
+
+
+@asynccontextmanager
+async def _opened(target: Target) -> AsyncIterator[Office]:
+    folder = DataFolder(target.data) if target.data else None
+    is_stopped = bool(folder and folder.broker.is_dir() and running_url(folder.broker) is None)
+    async with target.url() as url, connect(url, "admin") as bus, AsyncExitStack() as stack:
+        yield Office(bus, url, folder, stack, is_stopped)
+
+
+def _no_operator() -> ToolError:
+    return ToolError(
+        f"This needs an operator's token. Put a valid one in {OPERATOR_TOKEN_VARIABLE}."
+    )

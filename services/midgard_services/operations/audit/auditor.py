@@ -1,0 +1,191 @@
+"""Takes every line of a world's logs through the chain, the replay and the books."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Final
+
+import msgspec
+
+from midgard_contracts.chain import ChainError, ChainReader, Head, Link, UnreadableError, hash_of
+from midgard_contracts.records import WORLD_LOG, Record
+from midgard_contracts.state.digest import state_digest
+from midgard_contracts.state.world import World
+from midgard_services.game.rulebook import RULES_REVISION
+from midgard_services.infra.archive import DamagedArchiveError, HoldLogError
+from midgard_services.operations.audit.actions import admin_action
+from midgard_services.operations.audit.books import Books
+from midgard_services.operations.audit.checkpoints import Checkpoint, Checkpoints
+from midgard_services.operations.audit.difference import MismatchError, require_equal
+from midgard_services.operations.audit.holds import Holds
+from midgard_services.operations.audit.replay import Replay
+from midgard_services.operations.audit.report import AdminAction, Fault, Report
+from midgard_services.operations.audit.sharing import shared_out
+from midgard_services.operations.audit.unreadable import require_plausible
+
+# Balancing looks at every holder, so it is done now and then. Each settlement is checked at once.
+BALANCE_EVERY: Final = 100_000
+
+
+@dataclass(frozen=True)
+class Terms:
+    """`expected` has hashes by log and position. `start` must fit the log. What a later audit
+    can start from is kept in `folder`."""
+
+    expected: Mapping[tuple[str, int], str] = field(default_factory=dict)
+    start: Checkpoint | None = None
+    on_action: Callable[[AdminAction], None] | None = None
+    folder: Path | None = None
+
+
+class _Progress(msgspec.Struct):
+    rules_revision: int
+    report: Report
+
+
+def audit_logs(entries: Iterable[tuple[str, bytes]], terms: Terms | None = None) -> Report:
+    """Audit stored lines, each given with its log's name, up to the first fault.
+
+    Raises `UnreadableError` if the chain holds, but a record needs a newer release.
+    """
+    audit = _Audit(terms or Terms())
+    report = audit.report
+    try:
+        with closing(shared_out(entries, audit.replay)) as shared:
+            for log, line, is_vouched in shared:
+                audit.take(log, line, is_vouched)
+        audit.finish()
+    except DamagedArchiveError as error:
+        report.note_fault(Fault(error.log, error.position, error.cause))
+    except HoldLogError as error:
+        if isinstance(error.__cause__, UnreadableError):
+            raise
+        report.note_fault(Fault(error.log, error.position, error.cause))
+    except UnreadableError:
+        raise
+    except ChainError as error:
+        report.note_fault(Fault(audit.log, error.position, error.cause))
+    except MismatchError as error:
+        report.note_fault(error.fault_at(audit.log, audit.position))
+    else:
+        report.verdict = "not_decided_again" if report.undecided_records else "sound"
+    finally:
+        audit.holds.close()
+    return report
+
+
+class _Audit:
+    """`log` and `position` say what is being checked."""
+
+    def __init__(self, terms: Terms) -> None:
+        self.log, self.position = WORLD_LOG, 0
+        world, self.report = _resume(terms.start)
+        self.holds = Holds()
+        self._terms = terms
+        self._first_hash = ""
+        self._resumed = self.report.resumed_from or 0
+        self.replay = Replay(self.report, world)
+        self._books = Books(world) if world else None
+        self._records = ChainReader(Record)
+        self._counts: dict[str, int] = defaultdict(int)
+        # For what is not decided again here, only the chain is checked.
+        self._chains: dict[str, ChainReader[Link]] = defaultdict(lambda: ChainReader(Link))
+        self._unreadable: UnreadableError | None = None
+
+    def take(self, log: str, line: bytes, is_vouched: bool) -> None:
+        self.log = log
+        self.position = self._counts[log] = self._counts[log] + 1
+        if self.position == 1 and log == WORLD_LOG:
+            self._first_hash = hash_of(line)
+        if log != WORLD_LOG or self._unreadable:
+            if not self.holds.take(log, line):
+                self._chains[log].read(line)
+        elif self.position <= self._resumed:
+            self._pass_over(line)
+        else:
+            self._check(line, is_vouched)
+        if self._terms.expected and (digits := self._terms.expected.get((log, self.position))):
+            require_equal("hash", digits, hash_of(line))
+            self.report.expectations_met += 1
+
+    def finish(self) -> None:
+        if self._unreadable:
+            raise self._unreadable
+        self.log, self.position = WORLD_LOG, max(1, self._counts[WORLD_LOG])
+        world, report = self.replay.world, self.report
+        if world is None or self._books is None:
+            raise ChainError(1, "expected the first record, found none")
+        self._balance(world, self._books)
+        self.holds.audit(report)
+        for log, position in sorted(self._terms.expected):
+            if position > (last := self._counts[log]):
+                self.log = log
+                cause = f"expected a record at position {position}, but the log ends at {last}"
+                raise ChainError(last + 1, cause)
+        report.state_digest = state_digest(world)
+        for log, chain in self._chains.items():
+            reason = "this release has no rules for this log"
+            report.note_undecided(log, 1, chain.head.position, reason)
+
+    def _check(self, line: bytes, is_vouched: bool) -> None:
+        report = self.report
+        try:
+            record = self._records.read(line)
+        except UnreadableError as error:
+            require_plausible(line, error.position, self.replay.world)
+            # A break further on would still show that this is no newer release's log.
+            self._unreadable = error
+            self._chains[WORLD_LOG] = ChainReader(Link, report.head)
+            self._chains[WORLD_LOG].read(line)
+            return
+        if is_vouched:
+            self.replay.follow(record)
+        else:
+            self.replay.check(record, line)
+        world = self.replay.world
+        assert world is not None
+        if self._books is None:
+            self._books = Books(world)
+        else:
+            report.book_entries += self._books.post(record)
+        report.records += 1
+        report.events += len(record.events)
+        report.head = Head(record.position, record.hash)
+        self._note(record)
+        if record.position % BALANCE_EVERY == 0:
+            self._balance(world, self._books)
+
+    def _pass_over(self, line: bytes) -> None:
+        record = self._records.read(line)
+        self._note(record)
+        if record.position == self._resumed:
+            require_equal("hash", self.report.head.hash, record.hash)
+
+    def _note(self, record: Record) -> None:
+        self.holds.ties.note(record)
+        if self._terms.on_action and (action := admin_action(record)):
+            self._terms.on_action(action)
+
+    def _balance(self, world: World, books: Books) -> None:
+        books.balance(world)
+        is_new = world.position > self._resumed
+        if self._terms.folder and is_new and not self.replay.ahead_of_clock:
+            progress = _Progress(RULES_REVISION, self.report)
+            verified = Checkpoints(self._terms.folder, self._first_hash, "verified")
+            verified.save(world, msgspec.msgpack.encode(progress))
+
+
+def _resume(start: Checkpoint | None) -> tuple[World | None, Report]:
+    if not (loaded := start and start.load()):
+        return None, Report()
+    world, extra = loaded
+    try:
+        progress = msgspec.msgpack.decode(extra, type=_Progress)
+    except msgspec.DecodeError:
+        return None, Report()
+    if progress.rules_revision != RULES_REVISION:
+        return None, Report()
+    progress.report.resumed_from, progress.report.expectations_met = world.position, 0
+    return world, progress.report

@@ -1,0 +1,161 @@
+"""Makes a saved world playable again. All of it is verified before anything is stored."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import msgspec
+
+from midgard_contracts.chain import ChainError, ChainReader
+from midgard_contracts.evolve import fold
+from midgard_contracts.holds.records import HoldRecord
+from midgard_contracts.records import Order, Record
+from midgard_contracts.state.digest import record_digest, state_digest
+from midgard_contracts.state.world import World
+from midgard_services.infra.accounts import Account, open_accounts
+from midgard_services.infra.accounts.bucket import Shelf, read_bucket
+from midgard_services.infra.accounts.registry import ERASED, ID_PREFIX
+from midgard_services.infra.accounts.tokens import STAFF_TOKENS
+from midgard_services.infra.archive import HoldLogError
+from midgard_services.infra.bus import Bus, open_bucket
+from midgard_services.infra.bus.hold_log import seen_by
+from midgard_services.infra.worlds import import_world
+from midgard_services.operations.backup.generation import BackupError
+from midgard_services.operations.backup.saved import SavedWorld
+from midgard_services.server.preparing import prepare_broker
+
+# Passes a log's lines on, perhaps showing progress under a verb.
+Shown = Callable[[Iterable[bytes], str], Iterable[bytes]]
+
+
+class Verified(NamedTuple):
+    """`world` is the state at the cut."""
+
+    saved: SavedWorld
+    creation: Order
+    world: World
+    holds: int
+    accounts: dict[str, bytes]
+    staff: dict[str, bytes]
+
+
+class Restored(msgspec.Struct, frozen=True):
+    """`without_login` are players with no password here. `names_taken` are others' names now."""
+
+    world: str
+    source: str
+    epoch: int
+    position: int
+    hash: str
+    now_ms: int
+    wall_us: int
+    state_digest: str
+    holds: int
+    players: int
+    without_login: int
+    names_taken: list[str]
+
+
+def verify(saved: SavedWorld, until: int | None, shown: Shown) -> Verified:
+    """Fold the world up to the position `until`, and check the chains of its holds as of then."""
+    try:
+        creation, world = _fold(shown(islice(saved.lines(), until), f"Checking {saved.name}"))
+        if until and world.position < until:
+            raise BackupError(f"--until is {until}, but {saved.name} ends at {world.position}.")
+        holds = _check_holds(saved, world)
+    except ChainError as error:
+        may_cut = error.position > 1 and not isinstance(error, HoldLogError)
+        cure = f" --until {error.position - 1} may restore what comes before." if may_cut else ""
+        raise BackupError(f"Cannot restore from {saved.path}: {error}.{cure}") from None
+    return Verified(saved, creation, world, holds, *saved.logins())
+
+
+async def restore_world(bus: Bus, verified: Verified, name: str, shown: Shown) -> Restored:
+    """The accounts come first: once the world is listed, it is being played."""
+    saved, world = verified.saved, verified.world
+    epoch = saved.claim_epoch()
+    await _restore_staff(bus, verified.staff)
+    without_login, names_taken = await _restore_accounts(bus, verified)
+    lines = shown(islice(saved.lines(), world.position), f"Restoring {name}")
+    hold_lines = (line for _, line in _holds_at(saved, world))
+    epoch = await import_world(bus, name, lines, epoch, hold_lines)
+    await prepare_broker(bus, name, verified.creation, operator_token=None)
+    return Restored(
+        world=name,
+        source=str(saved.path),
+        epoch=epoch,
+        position=world.position,
+        hash=world.hash,
+        now_ms=world.now_ms,
+        wall_us=world.wall_us,
+        state_digest=state_digest(world),
+        holds=verified.holds,
+        players=len(world.players),
+        without_login=without_login,
+        names_taken=names_taken,
+    )
+
+
+def _fold(lines: Iterable[bytes]) -> tuple[Order, World]:
+    creation, world = None, None
+    for record in map(ChainReader(Record).read, lines):
+        try:
+            creation, world = creation or record.order, fold(world, record)
+        except (LookupError, ValueError) as error:
+            raise ChainError(record.position, f"the record does not fit ({error!r})") from None
+        if record.digest and record.digest != record_digest(world, record.position):
+            raise ChainError(record.position, "the state is not the one that was recorded")
+    if creation is None or world is None:
+        raise ChainError(1, "expected the record that creates the world")
+    return creation, world
+
+
+def _check_holds(saved: SavedWorld, world: World) -> int:
+    chains: dict[str, ChainReader[HoldRecord]] = defaultdict(lambda: ChainReader(HoldRecord))
+    log = "the holds' logs"
+    try:
+        for log, line in _holds_at(saved, world):
+            chains[log].read(line)
+    except ChainError as error:
+        raise HoldLogError(log, error) from None
+    return len(chains)
+
+
+def _holds_at(saved: SavedWorld, world: World) -> Iterator[tuple[str, bytes]]:
+    """A world that had no hold yet needs no more of its file, which may be damaged further on."""
+    for log, line in saved.hold_lines() if world.holds else ():
+        try:
+            is_wanted = any(seen_by([line], world.position))
+        except (msgspec.DecodeError, UnicodeError):
+            is_wanted = True  # for the chain to say what is wrong with it
+        if is_wanted:
+            yield log, line
+
+
+async def _restore_staff(bus: Bus, staff: dict[str, bytes]) -> None:
+    """A name that has been issued or revoked here stays as it is."""
+    shelf = Shelf(await open_bucket(bus, STAFF_TOKENS))
+    known = {key async for key, _ in read_bucket(bus, STAFF_TOKENS)}
+    for key in staff.keys() - known:
+        await shelf.create(key, staff[key])
+
+
+async def _restore_accounts(bus: Bus, verified: Verified) -> tuple[int, list[str]]:
+    """A player whose account was not saved gets one with no password, which keeps id and name."""
+    accounts, saved, erased = await open_accounts(bus), {}, set()
+    for key, value in verified.accounts.items():
+        if not key.startswith(ID_PREFIX):
+            account = msgspec.json.decode(value, type=Account)
+            saved[account.id] = account
+        elif value == ERASED:
+            erased.add(int(key.removeprefix(ID_PREFIX)))
+    players = verified.world.players.values()
+    erased |= {player.id for player in players if player.erased}
+    wanted = {player.id: Account(player.id, player.name) for player in players} | saved
+    for account_id in erased:
+        await accounts.reserve(account_id)
+        wanted.pop(account_id, None)
+    names_taken = [each.name for each in wanted.values() if not await accounts.adopt(each)]
+    here = [await accounts.with_id(player.id) for player in players if player.id not in erased]
+    return sum(not (each and each.password_hash) for each in here), names_taken

@@ -1,0 +1,193 @@
+"""Double-entry books of a village or the world: opening + sources - sinks = closing.
+
+The opening and closing balances come from the state, and all between them from the entries.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from decimal import Decimal
+
+from msgspec import Struct
+
+from midgard_contracts.events.books import ResourcesMoved, StockSettled, Transfer, UnitsMoved
+from midgard_contracts.state.accrual import settlement
+from midgard_contracts.state.entities import March, Oasis, Village
+from midgard_contracts.state.world import World
+from midgard_contracts.values import GRAINS, RESOURCES, Resources
+from midgard_services.operations.audit.books import holders
+from midgard_services.operations.disputes.errors import InquiryError
+from midgard_services.operations.disputes.moments import game_time
+from midgard_services.operations.disputes.timeline import Cursor, Period, Stamp, Timeline
+from midgard_services.operations.disputes.wording import table
+
+Amounts = dict[str, int]
+
+
+class Book(Struct, frozen=True):
+    """Amounts by kind. `difference` is the closing balance less what the entries give."""
+
+    opening: Amounts
+    sources: dict[str, Amounts]
+    sinks: dict[str, Amounts]
+    closing: Amounts
+    difference: Amounts
+
+
+class Ledger(Struct, frozen=True):
+    """With no `village` it is the whole world's. Resources are in grains."""
+
+    village: int | None
+    start: Stamp
+    end: Stamp
+    balanced: bool
+    grains_per_unit: int
+    resources: Book
+    units: Book
+
+
+class _Draft:
+    def __init__(self) -> None:
+        self.opening: Counter[str] = Counter()
+        self.closing: Counter[str] = Counter()
+        self.sources: dict[str, Counter[str]] = defaultdict(Counter)
+        self.sinks: dict[str, Counter[str]] = defaultdict(Counter)
+
+    def book(self) -> Book:
+        difference = Counter(self.closing)
+        for amounts in (self.opening, *self.sources.values()):
+            difference.subtract(amounts)
+        for amounts in self.sinks.values():
+            difference.update(amounts)
+        sources, sinks = (
+            {name: kept for name, amounts in sorted(side.items()) if (kept := _nonzero(amounts))}
+            for side in (self.sources, self.sinks)
+        )
+        opening, closing = _nonzero(self.opening), _nonzero(self.closing)
+        return Book(opening, sources, sinks, closing, _nonzero(difference))
+
+
+def ledger_of(timeline: Timeline, village: int | None, period: Period) -> Ledger:
+    clerk = _Clerk(village)
+    with timeline.before(period) as cursor:
+        start = cursor.stamp
+        clerk.take_stock(cursor, opening=True)
+        for record in cursor.play(period.end):
+            for event in record.events:
+                if isinstance(event, StockSettled | ResourcesMoved | UnitsMoved):
+                    clerk.enter(cursor.world, event)
+        clerk.take_stock(cursor, opening=False)
+    if not clerk.found:
+        raise InquiryError(f"There was no village {village} in that period. `history` lists ids.")
+    resources, units = clerk.resources.book(), clerk.units.book()
+    balanced = not (resources.difference or units.difference)
+    return Ledger(village, start, cursor.stamp, balanced, GRAINS, resources, units)
+
+
+class _Clerk:
+    def __init__(self, village: int | None) -> None:
+        self._village = village
+        self.resources, self.units = _Draft(), _Draft()
+        self.found = False
+
+    def take_stock(self, cursor: Cursor, opening: bool) -> None:
+        """What has accrued since a settlement belongs to the time in which it accrued."""
+        world = cursor.world
+        stock, units = (
+            draft.opening if opening else draft.closing for draft in (self.resources, self.units)
+        )
+        for holder in holders(world):
+            if self._covers(holder.account, holder.id):
+                held = holder.stock
+                if isinstance(holder, Village | Oasis):
+                    accrued = settlement(holder, world.rules.oases, cursor.at_ms)
+                    self._accrue(accrued, -1 if opening else 1)
+                    held = accrued.stock
+                stock.update(_by_kind(held))
+                units.update(getattr(holder, "units", {}))
+
+    def enter(self, world: World, event: StockSettled | ResourcesMoved | UnitsMoved) -> None:
+        if isinstance(event, StockSettled):
+            if self._covers(event.holder, event.id):
+                self._accrue(event, 1)
+            return
+        leaves = self._covers(event.source, event.source_id)
+        if leaves == self._covers(event.sink, event.sink_id):
+            return
+        if isinstance(event, UnitsMoved):
+            draft, amounts = self.units, event.units
+        else:
+            draft, amounts = self.resources, _by_kind(event.resources * GRAINS)
+        side = draft.sinks if leaves else draft.sources
+        side[_other_side(world, event, leaves)].update(amounts)
+
+    def _covers(self, account: str, holder_id: int) -> bool:
+        is_own = account == "village" and holder_id == self._village
+        covers = bool(holder_id) if self._village is None else is_own
+        self.found |= covers
+        return covers
+
+    def _accrue(self, event: StockSettled, sign: int) -> None:
+        self.resources.sources["production"].update(_by_kind(event.produced * sign))
+        self.resources.sinks["upkeep"]["wheat"] += event.upkeep * sign
+        if event.overflow:
+            self.resources.sinks["overflow"].update(_by_kind(event.overflow * sign))
+
+
+def _other_side(world: World, event: Transfer, leaves: bool) -> str:
+    """A march is named by its mission, and by whether it is another player's."""
+    account, other = (event.sink, event.sink_id) if leaves else (event.source, event.source_id)
+    for entity in world.touched if account == "march" else ():
+        if isinstance(entity, March) and entity.id == other:
+            own = event.source_id if leaves else event.sink_id
+            return entity.mission if entity.village == own else f"{entity.mission}_by_others"
+    return account
+
+
+def _by_kind(resources: Resources) -> Amounts:
+    return dict(zip(RESOURCES, resources.amounts(), strict=True))
+
+
+def _nonzero(amounts: Mapping[str, int]) -> Amounts:
+    return {kind: amount for kind, amount in amounts.items() if amount}
+
+
+def ledger_lines(ledger: Ledger) -> Iterator[str]:
+    start, end = ledger.start, ledger.end
+    yield (
+        f"Books of {f'village {ledger.village}' if ledger.village else 'the world'}"
+        f" from {game_time(start.at_ms)} (after position {start.position})"
+        f" to {game_time(end.at_ms)} (after position {end.position})"
+    )
+    yield ""
+    yield from _book_lines("Resources", ledger.resources, RESOURCES, _in_units)
+    kinds = sorted({kind for _, amounts in _rows(ledger.units) for kind in amounts})
+    if kinds:
+        yield ""
+        title = "Units at home" if ledger.village else "Units"
+        yield from _book_lines(title, ledger.units, kinds, "{:,}".format)
+    if ledger.balanced:
+        yield ""
+        yield "The books balance exactly. Resources are shown rounded; --json has every grain."
+    else:
+        yield ""
+        yield "THE BOOKS DO NOT BALANCE. Run `midgard audit` to find the record."
+
+
+def _rows(book: Book) -> Iterator[tuple[str, Amounts]]:
+    yield "opening", book.opening
+    yield from ((f"+ {name}", amounts) for name, amounts in book.sources.items())
+    yield from ((f"- {name}", amounts) for name, amounts in book.sinks.items())
+    yield "closing", book.closing
+    if book.difference:
+        yield "difference", book.difference
+
+
+def _book_lines(
+    title: str, book: Book, kinds: Sequence[str], figure: Callable[[int], str]
+) -> Iterator[str]:
+    rows = ([name, *(figure(each.get(kind, 0)) for kind in kinds)] for name, each in _rows(book))
+    return table([[title, *kinds], *rows])
+
+
+def _in_units(grains: int) -> str:
+    return f"{Decimal(grains) / GRAINS:,.2f}"

@@ -1,0 +1,123 @@
+"""Records as an answer shows them: with no seed, salt or key, and with players' latest names."""
+
+from typing import Any, Final
+
+from msgspec import Struct
+
+from midgard_contracts.commands.villages import RenameVillage
+from midgard_contracts.events import AnyEvent
+from midgard_contracts.events.players import PlayerJoined
+from midgard_contracts.events.villages import VillageFounded, VillageRenamed
+from midgard_contracts.records import Due, Record, Refusal
+from midgard_contracts.state.world import World, order_of
+from midgard_services.game.admin.sanctions import ERASED_VILLAGE
+from midgard_services.operations.audit.actions import as_shown
+
+_FIRST_SWEEP: Final = 1_024
+
+
+class Names(dict[int, str]):
+    """Players' names as `world` has them."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__({player.id: player.name for player in world.players.values()})
+        self._erased = {player.id for player in world.players.values() if player.erased}
+
+    def of_village(self, player: int, name: str) -> str:
+        """What to show for a name that this player gave to a village."""
+        return ERASED_VILLAGE if player in self._erased else name
+
+
+class Given(Struct, frozen=True, omit_defaults=True):
+    """An order, and the `player` or `operator` who gave it."""
+
+    position: int
+    at_ms: int
+    command: dict[str, Any]
+    player: int | None = None
+    name: str | None = None
+    operator: str | None = None
+
+
+class Step(Struct, frozen=True, omit_defaults=True):
+    """One record. A `due` thing may have the order that was its `origin`."""
+
+    position: int
+    at_ms: int
+    wall_us: int
+    events: list[dict[str, Any]]
+    order: Given | None = None
+    due: Due | None = None
+    origin: Given | None = None
+    refusal: Refusal | None = None
+    failure: str | None = None
+
+
+def step_of(record: Record, names: Names, origin: Record | None = None) -> Step:
+    sender = record.order.player if record.order else 0
+    events = [_shown_event(event, sender, names) for event in record.events]
+    return Step(
+        position=record.position,
+        at_ms=record.at_ms,
+        wall_us=record.wall_us,
+        events=events,
+        order=_given(record, names),
+        due=record.due,
+        origin=_given(origin, names) if origin else None,
+        refusal=record.refusal,
+        failure=record.failure,
+    )
+
+
+def _shown_event(event: AnyEvent, sender: int, names: Names) -> dict[str, Any]:
+    shown = as_shown(event)
+    if isinstance(event, PlayerJoined):
+        shown["name"] = names.get(event.player, "")
+    elif isinstance(event, VillageFounded):
+        shown["name"] = names.of_village(event.player, event.name)
+    elif isinstance(event, VillageRenamed):
+        shown["name"] = names.of_village(sender, event.name)
+    return shown
+
+
+def _given(record: Record, names: Names) -> Given | None:
+    if (order := record.order) is None:
+        return None
+    giver = order.player or None, names.get(order.player), order.operator or None
+    command = as_shown(order.command)
+    if isinstance(order.command, RenameVillage):
+        command["name"] = names.of_village(order.player, order.command.name)
+    return Given(record.position, record.at_ms, command, *giver)
+
+
+class Origins:
+    """The order behind each thing that is still to fall due. An id tells which order made it."""
+
+    def __init__(self) -> None:
+        self._by_number: dict[int, Record] = {}
+        self._sweep_at = _FIRST_SWEEP
+
+    def follow(self, world: World, record: Record) -> Record | None:
+        """Take the record that `world` has just folded, and give its origin if it has one."""
+        if record.order and record.events:
+            self._by_number[world.orders] = record
+            if len(self._by_number) > self._sweep_at:
+                self._sweep(world)
+        if record.due is None:
+            return None
+        for event in record.events:
+            if job := getattr(event, "job", 0):
+                return self._by_number.get(order_of(job))
+        subject = record.due.subject
+        # What befalls a village or a player in time comes of no one order.
+        if subject in world.players or world.site(subject):
+            return None
+        return self._by_number.get(order_of(subject))
+
+    def _sweep(self, world: World) -> None:
+        ids = [subject for entries in world.agenda.entries.values() for subject in entries]
+        ids += world.garrisons
+        ids += (job.id for village in world.villages.values() for job in village.jobs)
+        known = self._by_number
+        self._by_number = {n: known[n] for n in map(order_of, ids) if n in known}
+        self._sweep_at = 2 * len(self._by_number) + len(world.sites) + _FIRST_SWEEP

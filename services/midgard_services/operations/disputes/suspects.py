@@ -1,0 +1,66 @@
+"""Accounts that deserve a look, each with its evidence. It is no proof."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from midgard_services.operations.disputes.flows import Flow, Flows
+from midgard_services.operations.disputes.moments import game_time
+from midgard_services.operations.disputes.rhythms import Rhythm, Rhythms
+from midgard_services.operations.disputes.steps import Names
+from midgard_services.operations.disputes.timeline import Period, Stamp, Timeline
+from midgard_services.operations.disputes.wording import who
+
+
+class Suspects(Struct, frozen=True):
+    """The plainest cases come first."""
+
+    start: Stamp
+    end: Stamp
+    flows: list[Flow]
+    rhythms: list[Rhythm]
+
+
+def find_suspects(timeline: Timeline, period: Period) -> Suspects:
+    flows, rhythms, names = Flows(), Rhythms(), timeline.names
+    with timeline.before(period) as cursor:
+        start = cursor.stamp
+        for record in cursor.play(period.end):
+            flows.follow(cursor.world, record)
+            rhythms.follow(record)
+    return Suspects(
+        start,
+        cursor.stamp,
+        sorted(flows.one_way(names), key=lambda flow: -flow.share_percent),
+        sorted(rhythms.regular(names), key=lambda rhythm: -rhythm.regular_stretches),
+    )
+
+
+def suspects_lines(found: Suspects, names: Names) -> Iterator[str]:
+    yield f"From {game_time(found.start.at_ms)} to {game_time(found.end.at_ms)}"
+    yield f"One-way flows: {len(found.flows):,}"
+    for flow in found.flows:
+        yield f"  {who(flow.giver, names)} feeds {who(flow.taker, names)} by {flow.by}"
+        if flow.shipments:
+            yield f"    {flow.traded:,} resources in {flow.shipments:,} shipments"
+        if flow.raids:
+            yield (
+                f"    {flow.looted:,} resources in {flow.raids:,} raids, of which"
+                f" {flow.willing_raids:,} met no defender though the victim was playing"
+            )
+        yield (
+            f"    {flow.returned:,} came back; the rest is {flow.share_percent}% of all that the"
+            " giver spent, sent or lost"
+        )
+        yield f"    latest at {', '.join(f'#{position}' for position in flow.positions)}"
+    yield f"Machine-regular timing: {len(found.rhythms):,}"
+    for rhythm in found.rhythms:
+        yield (
+            f"  {who(rhythm.player, names)} keeps a beat of {rhythm.beat_us / 1e6:,.1f} s"
+            f" in {rhythm.regular_stretches:,} of {rhythm.stretches:,} stretches"
+        )
+        yield (
+            f"    from #{rhythm.first} to #{rhythm.last}, {rhythm.on_beat} of"
+            f" {len(rhythm.gaps_us)} gaps are whole beats:"
+        )
+        yield f"    {' '.join(f'{gap / rhythm.beat_us:.2f}' for gap in rhythm.gaps_us)}"

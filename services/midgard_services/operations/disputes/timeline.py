@@ -1,0 +1,172 @@
+"""A world's log, which can be entered at any moment."""
+
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from msgspec import Struct
+
+from midgard_contracts.chain import EMPTY, ChainError, ChainReader, hash_of
+from midgard_contracts.decoding import quoted, suggest
+from midgard_contracts.evolve import fold
+from midgard_contracts.records import Record
+from midgard_contracts.state.world import World
+from midgard_services.infra.text import fold_name
+from midgard_services.operations.audit.checkpoints import Checkpoints
+from midgard_services.operations.disputes.errors import InquiryError
+from midgard_services.operations.disputes.moments import END, START, Moment, game_time
+from midgard_services.operations.disputes.steps import Names
+
+CHECKPOINT_EVERY: Final = 20_000
+_RECORDS_PER_SITE: Final = 2
+
+Lines = Generator[bytes, None, None]
+
+
+class Stamp(Struct, frozen=True):
+    """The state after the record at `position`, with stock accrued until `at_ms`."""
+
+    position: int
+    at_ms: int
+
+
+class Period(NamedTuple):
+    """Both ends belong to it."""
+
+    start: Moment = START
+    end: Moment = END
+
+
+class Cursor:
+    """`world` is the state so far. `next` is the record to come, if there is one."""
+
+    def __init__(self, lines: Lines, world: World | None, checkpoints: Checkpoints) -> None:
+        self._lines = lines
+        self._reader = ChainReader(Record, world.head if world else EMPTY)
+        self._checkpoints = checkpoints
+        self._saved = world.position if world else 0
+        self._read()
+        self.world = world or self._fold(None)
+        self.at_ms = self.world.now_ms
+
+    @property
+    def stamp(self) -> Stamp:
+        return Stamp(self.world.position, self.at_ms)
+
+    def play(self, until: Moment) -> Iterator[Record]:
+        """Each record up to a moment, once it has been folded."""
+        scale, last = until
+        while (record := self.next) and getattr(record, scale) <= last:
+            self._fold(self.world)
+            self.at_ms = record.at_ms
+            yield record
+        self.wait_until(until)
+
+    def wait_until(self, moment: Moment) -> None:
+        """Let time pass, but not beyond the next record or the log's end."""
+        if self.next and moment.scale != "position":
+            at_ms = moment.value if moment.scale == "at_ms" else self.world.time_at(moment.value)
+            self.at_ms = max(self.at_ms, min(at_ms, self.next.at_ms))
+
+    def _read(self) -> None:
+        line = next(self._lines, None)
+        self.next = None if line is None else self._reader.read(line)
+
+    def _fold(self, world: World | None) -> World:
+        record = self.next
+        if record is None:
+            raise InquiryError("The source holds no records of the world.")
+        try:
+            world = fold(world, record)
+        except ChainError:
+            raise
+        except Exception as error:
+            cause = f"its events do not fit the state ({error!r}); run `midgard audit`"
+            raise ChainError(record.position, cause) from error
+        interval = max(CHECKPOINT_EVERY, _RECORDS_PER_SITE * len(world.sites))
+        if world.position - self._saved >= interval:
+            self._checkpoints.save(world)
+            self._saved = world.position
+        self._read()
+        return world
+
+
+class Timeline:
+    """`lines_after` reads the log from after a position, as often as it is asked to.
+
+    The log is first read to its end. That shows any damage, and gives the players' latest names,
+    so that no answer shows a name that has since been erased.
+    """
+
+    def __init__(self, lines_after: Callable[[int], Lines], folder: Path | None = None) -> None:
+        self._lines_after = lines_after
+        with closing(lines_after(0)) as lines:
+            self._checkpoints = Checkpoints(folder, hash_of(next(lines, b"")), "folded")
+        with self._enter(END) as cursor:
+            self.end = cursor.stamp
+            self.names = Names(cursor.world)
+            self._last = cursor
+
+    def player(self, name_or_id: str) -> int:
+        key = fold_name(name_or_id)
+        if key.isascii() and key.isdecimal() and len(key) <= 16 and int(key) in self.names:
+            return int(key)
+        found = [player for player, name in self.names.items() if fold_name(name) == key]
+        if len(found) > 1:
+            ids = ", ".join(map(str, found[:10]))
+            raise InquiryError(
+                f"Several players are named {quoted(name_or_id)}. Give an id: {ids}."
+            )
+        if not found:
+            hint = suggest(name_or_id, self.names.values()) if self.names else ""
+            raise InquiryError(f"No player has the name or id {quoted(name_or_id)}. {hint}".strip())
+        return found[0]
+
+    @contextmanager
+    def at(self, moment: Moment) -> Iterator[Cursor]:
+        """The state after all records up to a moment. A time after the log's end is its end."""
+        self.require_within(moment)
+        if moment == END:
+            yield self._last
+            return
+        with self._enter(moment) as cursor:
+            yield cursor
+
+    @contextmanager
+    def before(self, period: Period) -> Iterator[Cursor]:
+        """The state just before a period. The world's creation comes before every period."""
+        start, end = period
+        self.require_within(start)
+        with self._enter(start.just_before()) as cursor:
+            cursor.wait_until(start)
+            reached = {"position": cursor.world.position, "at_ms": cursor.at_ms}
+            limit = reached.get(end.scale, cursor.world.wall_us)
+            if end.value < (start.value if start.scale == end.scale else limit):
+                raise InquiryError("The period ends before it begins. Swap --from and --to.")
+            yield cursor
+
+    def require_within(self, moment: Moment) -> None:
+        if moment.scale == "position" and self.end.position < moment.value < END.value:
+            raise InquiryError(
+                f"The log has no position {moment.value}."
+                f" It ends at {self.end.position}, on {game_time(self.end.at_ms)}."
+            )
+
+    @contextmanager
+    def _enter(self, moment: Moment) -> Iterator[Cursor]:
+        lines, world = self._nearest(moment)
+        with closing(lines):
+            cursor = Cursor(lines, world, self._checkpoints)
+            for _ in cursor.play(moment):
+                pass
+            yield cursor
+
+    def _nearest(self, moment: Moment) -> tuple[Lines, World | None]:
+        for checkpoint in self._checkpoints.latest_first():
+            if getattr(checkpoint, moment.scale) <= moment.value:
+                lines = self._lines_after(checkpoint.position - 1)
+                if checkpoint.fits(next(lines, None)) and (loaded := checkpoint.load()):
+                    return lines, loaded[0]
+                lines.close()
+        return self._lines_after(0), None

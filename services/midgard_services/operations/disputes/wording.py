@@ -1,0 +1,113 @@
+"""Commands, events and views in words. Any type gets some, from its tag and its fields."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, Final
+
+from midgard_contracts.values import RESOURCES
+from midgard_services.operations.disputes.mentions import PLAYER_FIELDS
+from midgard_services.operations.disputes.moments import game_time
+from midgard_services.operations.disputes.steps import Given, Step
+
+# These follow from the events beside them. `--json` has them all.
+_BOOKKEEPING: Final = frozenset(
+    {"stock_settled", "upkeep_changed", "economy_changed", "timer_set", "strike_counted"}
+)
+_DURATIONS: Final = frozenset({"each_ms", "starved_ms", "duration_ms"})
+_COUNTED: Final = frozenset({"units", "survivors", "animals"})
+
+
+def who(player: int, names: Mapping[int, str]) -> str:
+    if not player:
+        return "nobody"
+    return f"{quote(names[player])} ({player})" if player in names else f"player {player}"
+
+
+def quote(text: str) -> str:
+    """Quoted, so that no name can pass for part of the answer."""
+    return json.dumps(text, ensure_ascii=False)
+
+
+def counts(amounts: Mapping[str, int]) -> str:
+    return " + ".join(f"{n:,} {kind}" for kind, n in amounts.items() if n) or "none"
+
+
+def phrase(item: Mapping[str, Any], names: Mapping[int, str]) -> str:
+    """A command or an event."""
+    fields = dict(item)
+    tag = fields.pop("type")
+    if "source" in fields and "sink" in fields:
+        source, sink = (
+            f"{fields[side]} {fields[f'{side}_id'] or ''}".strip() for side in ("source", "sink")
+        )
+        return f"{counts(fields.get('units') or fields.get('resources', {}))}: {source} -> {sink}"
+    return f"{tag}: {listed(fields, names)}" if fields else str(tag)
+
+
+def listed(fields: Mapping[str, Any], names: Mapping[int, str]) -> str:
+    # A player whose name is not at hand is `player ID` already.
+    pairs = labelled(fields, names)
+    return ", ".join(f"{label} {text.removeprefix(f'{label} ')}" for label, text in pairs)
+
+
+def labelled(fields: Mapping[str, Any], names: Mapping[int, str]) -> Iterator[tuple[str, str]]:
+    for key, value in fields.items():
+        if key in ("x", "from_x") and (y := fields.get(f"{key[:-1]}y")) is not None:
+            yield "cell" if key == "x" else "from", f"{value},{y}"
+        elif key not in ("y", "from_y") and value is not None:
+            is_time = key.endswith("_ms") and key not in _DURATIONS
+            yield key.removesuffix("_ms") if is_time else key, _value(key, value, names)
+
+
+def _value(key: str, value: Any, names: Mapping[int, str]) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        if key in PLAYER_FIELDS or key == "player_id":
+            return who(value, names)
+        return game_time(value) if key.endswith("_ms") and key not in _DURATIONS else str(value)
+    if isinstance(value, str):
+        return value if value.isidentifier() and key != "name" else quote(value)
+    if isinstance(value, dict):
+        if key in _COUNTED or set(value) <= set(RESOURCES):
+            return counts(value)
+        return f"({phrase(value, names) if 'type' in value else listed(value, names)})"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(_value(key, each, names) for each in value)}]"
+    return str(value)
+
+
+def step_lines(step: Step, names: Mapping[int, str], whole: bool = False) -> Iterator[str]:
+    if step.order:
+        cause = order_words(step.order, names)
+    else:
+        cause = f"{step.due.kind} of {step.due.subject}" if step.due else "no order"
+    yield f"#{step.position}  {game_time(step.at_ms)}  {cause}"
+    if origin := step.origin:
+        yield f"    because at #{origin.position} {order_words(origin, names)}"
+    if step.refusal:
+        yield f"    REFUSED, {step.refusal.code}: {step.refusal.detail}"
+    if step.failure:
+        yield f"    FAILED, with no effect: {step.failure}"
+    for event in step.events:
+        if whole or event["type"] not in _BOOKKEEPING:
+            yield f"    {phrase(event, names)}"
+        if event["type"] == "battle_fought" and not whole:
+            yield f"      (explain --battle {step.position})"
+
+
+def order_words(order: Given, names: Mapping[int, str]) -> str:
+    giver = f"operator {quote(order.operator)}" if order.operator else who(order.player or 0, names)
+    return f"{giver} ordered {phrase(order.command, names)}"
+
+
+def table(rows: Iterable[Sequence[str]], left: int = 1) -> Iterator[str]:
+    """Indented columns, of which the first `left` are text and the rest are figures."""
+    kept = list(rows)
+    widths = [max(map(len, column)) for column in zip(*kept, strict=True)]
+    for row in kept:
+        cells = (
+            cell.ljust(width) if index < left else cell.rjust(width)
+            for index, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+        yield f"  {'  '.join(cells)}".rstrip()

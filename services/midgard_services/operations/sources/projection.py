@@ -1,0 +1,118 @@
+"""Finds the quickest way to a source's projection: its projector, its folder, or a new one."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Final, NamedTuple, TypeVar
+
+from midgard_contracts.errors import ProblemError
+from midgard_contracts.views import View
+from midgard_services.infra.analysts import Analyst, RemoteAnalyst
+from midgard_services.infra.bus import Bus, NoResponderError, RecordLog, connect
+from midgard_services.infra.nats_server import DataFolder, broker_url
+from midgard_services.infra.nats_server.files import is_locked
+from midgard_services.infra.nats_server.private import running_url
+from midgard_services.operations.errors import ToolError
+from midgard_services.operations.sources.source import (
+    DEFAULT_WORLD,
+    Source,
+    open_logs,
+    with_progress,
+)
+
+# The first copy of a long history takes minutes, and so does a projector's start on one.
+MAX_WAIT_S: Final = 6 * 3_600
+_RETRY_S: Final = 0.25
+
+T = TypeVar("T")
+# It is given the position that its answer must reach.
+Question = Callable[[Analyst, int], Awaitable[T]]
+
+
+class Reached(NamedTuple):
+    """A world on its broker. `folder` is its projector's, if the source is a data folder."""
+
+    bus: Bus
+    world: str
+    position: int
+    folder: Path | None
+    is_stopped: bool
+
+    @property
+    def has_projector(self) -> bool:
+        """Whether one holds the folder, though it may not be answering yet."""
+        from midgard_services.projector.store import LOCK_FILE
+
+        return bool(self.folder and not self.is_stopped and is_locked(self.folder / LOCK_FILE))
+
+
+def consult(source: Source, question: Question[T]) -> T:
+    """Ask about the source as it is now."""
+    ask = _consult_archive if source.log else _consult_world
+    try:
+        return asyncio.run(ask(source, question))
+    except ProblemError as error:
+        raise ToolError(error.problem.detail) from None
+
+
+def describe(view: View) -> str:
+    return f"position {view.position} of epoch {view.epoch}, game time {view.as_of_ms} ms"
+
+
+@asynccontextmanager
+async def reach(source: Source) -> AsyncIterator[Reached]:
+    world = source.world or DEFAULT_WORLD
+    async with AsyncExitStack() as stack:
+        url, folder, is_stopped = source.nats or "", None, False
+        if source.data:
+            data = DataFolder(source.data)
+            folder = data.projections / world
+            is_stopped = data.broker.is_dir() and running_url(data.broker) is None
+            url = await stack.enter_async_context(broker_url(data))
+        bus = await stack.enter_async_context(connect(url, "reader"))
+        if not (position := (await RecordLog(bus, world).head()).position):
+            raise ToolError(f"The world {world} has no records here. Name another with --world.")
+        yield Reached(bus, world, position, folder, is_stopped)
+
+
+async def insist(reached: Reached, ask: Callable[[RemoteAnalyst], Awaitable[T]]) -> T:
+    """Ask the projector until it is ready. Raises `NoResponderError` if there is none."""
+    deadline = time.monotonic() + MAX_WAIT_S
+    while True:
+        try:
+            return await ask(RemoteAnalyst(reached.bus, reached.world))
+        except ProblemError as error:
+            if error.problem.code != "unavailable" or time.monotonic() > deadline:
+                raise
+        except NoResponderError:
+            if not reached.has_projector or time.monotonic() > deadline:
+                raise
+        await asyncio.sleep(_RETRY_S)
+
+
+async def _consult_archive(source: Source, question: Question[T]) -> T:
+    from midgard_services.projector.offline import analyst_of_entries
+
+    with (
+        TemporaryDirectory(prefix="midgard-sql-") as folder,
+        open_logs(source) as logs,
+        closing(with_progress(logs, "Reading")) as entries,
+    ):
+        async with analyst_of_entries(entries, Path(folder)) as analyst:
+            return await question(analyst, 0)
+
+
+async def _consult_world(source: Source, question: Question[T]) -> T:
+    async with reach(source) as reached:
+        try:
+            return await insist(reached, lambda analyst: question(analyst, reached.position))
+        except NoResponderError:
+            # Asking a projector does not pay for DuckDB.
+            from midgard_services.projector.offline import analyst_of_log
+        with TemporaryDirectory(prefix="midgard-sql-") as temporary:
+            folder = reached.folder if reached.folder and reached.is_stopped else Path(temporary)
+            async with analyst_of_log(reached.bus, reached.world, folder) as analyst:
+                return await question(analyst, 0)

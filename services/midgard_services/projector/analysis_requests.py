@@ -1,0 +1,152 @@
+"""Answers the requests of `midgard_contracts.analysis` on the bus."""
+
+import asyncio
+import shutil
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import aclosing, asynccontextmanager
+from functools import partial
+from http import HTTPStatus
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Final, assert_never
+
+import msgspec
+import structlog
+
+from midgard_contracts import analysis
+from midgard_contracts.errors import Problem, ProblemError, problem
+from midgard_contracts.state.world import World
+from midgard_contracts.views import View
+from midgard_contracts.wire import Reply
+from midgard_projections.store.database import DatabaseUnfitError, copy_tables
+from midgard_projections.views.villages import view_time
+from midgard_services.infra.analysts import PATIENCE_S
+from midgard_services.infra.bus import Bus, RecordLog
+from midgard_services.infra.bus.hold_log import HoldLogs
+from midgard_services.projector.analyst import LocalAnalyst
+from midgard_services.projector.downloads import MAX_DOWNLOADS, Downloads
+from midgard_services.projector.editions import Editions
+from midgard_services.projector.follower import Follower
+from midgard_services.projector.rebuilding import rebuild
+from midgard_services.projector.store import Cache
+
+_DRAFT_PREFIX: Final = "draft-"
+
+_decode_request: Final = msgspec.json.Decoder(analysis.AnyRequest).decode
+
+logger = structlog.get_logger()
+
+
+class Desk:
+    def __init__(
+        self,
+        analyst: LocalAnalyst,
+        downloads: Downloads,
+        follower: Follower,
+        cache: Cache,
+        rebuild: Callable[[], Coroutine[None, None, View]],
+    ) -> None:
+        self._analyst = analyst
+        self._downloads = downloads
+        self._follower = follower
+        self._cache = cache
+        self._rebuild = rebuild
+        self._rebuilding: asyncio.Task[View] | None = None
+        self._rebuild_id = ""
+        self._damage: asyncio.Future[DatabaseUnfitError] = (
+            asyncio.get_running_loop().create_future()
+        )
+
+    async def raise_on_damage(self) -> None:
+        raise await self._damage
+
+    async def answer(self, data: bytes) -> bytes:
+        try:
+            body = await self._body(_request_from(data))
+            return msgspec.json.encode(Reply(int(HTTPStatus.OK), msgspec.Raw(body)))
+        except ProblemError as error:
+            return _refusal(error.problem)
+        except DatabaseUnfitError as error:
+            if not self._damage.done():
+                self._damage.set_result(error)
+            return _refusal(problem("unavailable", "The projection is being rebuilt.", 1))
+        except Exception:
+            logger.exception("analysis_failed")
+            return _refusal(problem("failed", "The request failed. The server's log says why."))
+
+    async def aclose(self) -> None:
+        self._downloads.close()
+        if self._rebuilding:
+            self._rebuilding.cancel()
+            await asyncio.wait([self._rebuilding])
+
+    async def _body(self, request: analysis.AnyRequest) -> bytes:
+        match request:
+            case analysis.RunSql():
+                return await self._analyst.run_sql(request)
+            case analysis.TakeSnapshot():
+                write = partial(self._analyst.write_snapshot, request.snapshot)
+                return msgspec.json.encode(await self._offer(write))
+            case analysis.TakeRows():
+                return msgspec.json.encode(await self._offer(self._write_rows))
+            case analysis.Rebuild():
+                return msgspec.json.encode(await self._rebuilt(request.id))
+            case _:
+                assert_never(request)
+
+    async def _offer(self, write: Callable[[Path], Awaitable[View]]) -> analysis.Download:
+        if self._downloads.is_full:
+            detail = f"{MAX_DOWNLOADS} snapshots are being downloaded. Ask again shortly."
+            raise ProblemError("unavailable", detail, 1)
+        with TemporaryDirectory(prefix=_DRAFT_PREFIX, dir=self._cache.folder) as drafts:
+            path = Path(drafts) / "snapshot"
+            view = await write(path)
+            subject, size = await self._downloads.offer(path), path.stat().st_size
+        return analysis.Download(view.epoch, view.position, view.as_of_ms, subject, size)
+
+    async def _write_rows(self, path: Path) -> View:
+        await self._follower.reach_rows(self._follower.folded.position)
+        return View(*await self._cache.copy_out(partial(copy_tables, path=path)))
+
+    async def _rebuilt(self, rebuild_id: str) -> View:
+        task = self._rebuilding
+        if task is None or (task.done() and rebuild_id != self._rebuild_id):
+            task = self._rebuilding = asyncio.create_task(self._rebuild())
+        self._rebuild_id = rebuild_id
+        await asyncio.wait([task], timeout=PATIENCE_S)
+        if not task.done():
+            raise ProblemError("unavailable", "The new projection is still being built.", 0)
+        return task.result()
+
+
+@asynccontextmanager
+async def open_desk(bus: Bus, world: str, follower: Follower, cache: Cache) -> AsyncIterator[Desk]:
+    for drafts in cache.folder.glob(f"{_DRAFT_PREFIX}*"):
+        shutil.rmtree(drafts, ignore_errors=True)
+    async with aclosing(Editions(follower, cache, _time_now, HoldLogs(bus, world))) as editions:
+        desk = Desk(
+            LocalAnalyst(editions, PATIENCE_S),
+            Downloads(bus, analysis.analysis_subject(world)),
+            follower,
+            cache,
+            partial(rebuild, RecordLog(bus, world), follower, cache, editions),
+        )
+        async with aclosing(desk):
+            yield desk
+
+
+def _time_now(world: World) -> int:
+    return view_time(world, time.time_ns() // 1_000)
+
+
+def _request_from(data: bytes) -> analysis.AnyRequest:
+    try:
+        request: analysis.AnyRequest = _decode_request(data)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise ProblemError("invalid_request", f"This is not a request: {error}.") from None
+    return request
+
+
+def _refusal(why: Problem) -> bytes:
+    return msgspec.json.encode(Reply(why.status, msgspec.Raw(msgspec.json.encode(why))))

@@ -1,0 +1,224 @@
+"""The projector's folder: a DuckDB file, a state snapshot and editions, all caches of the log."""
+
+import asyncio
+import shutil
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, asynccontextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO, Final, TypeVar
+
+import duckdb
+import structlog
+from duckdb import DuckDBPyConnection
+
+from midgard_contracts.chain import EMPTY, Head
+from midgard_contracts.errors import ProblemError
+from midgard_contracts.state import snapshot
+from midgard_contracts.state.world import World
+from midgard_projections.store import database
+from midgard_projections.store.database import DatabaseLockedError, DatabaseUnfitError
+from midgard_projections.store.projection import Changes, Projection
+from midgard_projections.store.writer import Writer
+from midgard_services.infra.bus import RecordLog
+from midgard_services.infra.nats_server.files import InUseError, claim, write_private
+
+DATABASE_FILE: Final = "projection.duckdb"
+SNAPSHOT_FILE: Final = "state.snapshot"
+LOCK_FILE: Final = "projector.lock"
+EDITIONS_FOLDER: Final = "editions"
+REBUILD_FOLDER: Final = "rebuild"
+
+MAX_SLOW_READS: Final = 32
+
+LOCK_WAIT_S: Final = 15.0
+_LOCK_RETRY_S: Final = 0.1
+
+T = TypeVar("T")
+
+logger = structlog.get_logger()
+
+
+class ProjectorError(Exception):
+    """The projector cannot run. The message says why, and what to do."""
+
+
+class _Lane:
+    """A thread, and the cursor that it may use while it holds the lock."""
+
+    cursor: DuckDBPyConnection
+
+    def __init__(self, name: str) -> None:
+        self.thread = ThreadPoolExecutor(1, f"projection-{name}")
+        self.lock = threading.Lock()
+        self.queued = 0
+
+    async def run(self, work: Callable[[DuckDBPyConnection], T]) -> T:
+        def locked() -> T:
+            with self.lock:
+                return work(self.cursor)
+
+        self.queued += 1
+        try:
+            return await asyncio.wrap_future(self.thread.submit(locked))
+        finally:
+            self.queued -= 1
+
+
+class Cache:
+    """An open folder. DuckDB is never used on the loop, and no kind of work waits for another."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._database = folder / DATABASE_FILE
+        self._snapshot = folder / SNAPSHOT_FILE
+        self._writing = ThreadPoolExecutor(1, "projection-writer")
+        self._lanes = _Lane("copier"), _Lane("slow-reader"), _Lane("reader")
+        self._copying, self._slow_reading, self._reading = self._lanes
+        self._connections: list[DuckDBPyConnection] = []
+
+    async def resume(self, log: RecordLog) -> tuple[Projection, int]:
+        """Keep what agrees with the log. Gives the projection so far, and its rows' position."""
+        try:
+            rows = await _when_unlocked(lambda: self._write(self._open))
+            if rows != EMPTY and not await _is_in(log, rows):
+                raise DatabaseUnfitError(f"the log does not have its record {rows.position}")
+        except DatabaseUnfitError as error:
+            await self.discard(error)
+            rows = await _when_unlocked(lambda: self._write(self._open))
+        if not rows.position:
+            await self._write(shutil.rmtree, self.folder / EDITIONS_FOLDER, True)
+        # History is written as it is folded, so the state must not be ahead of the rows.
+        world = await self._write(self._load_snapshot) if rows.position else None
+        if world and not (world.position <= rows.position and await _is_in(log, world.head)):
+            logger.warning("snapshot_ignored", cause="it does not fit the log and the rows")
+            world = None
+        return Projection(world, rows.position), rows.position
+
+    async def start_afresh(self) -> Projection:
+        """For a folder that is new."""
+        await self._write(self._open)
+        return Projection()
+
+    async def discard(self, cause: Exception) -> None:
+        logger.warning("projection_discarded", file=str(self._database), cause=str(cause))
+        await self._disconnect()
+        await _when_unlocked(lambda: self._write(database.remove_database, self._database))
+
+    async def commit(self, changes: Changes) -> None:
+        await self._write(self._writer.write, changes)
+
+    async def save_snapshot(self, state: bytes) -> None:
+        await self._write(lambda: write_private(self._snapshot, snapshot.pack(state)))
+
+    async def read(self, query: Callable[[DuckDBPyConnection], T], is_slow: bool = False) -> T:
+        if is_slow and self._slow_reading.queued >= MAX_SLOW_READS:
+            cause = f"{MAX_SLOW_READS} views of the past or the whole map are already queued."
+            raise ProblemError("unavailable", f"{cause} Ask again shortly.", 1)
+        return await (self._slow_reading if is_slow else self._reading).run(query)
+
+    async def copy_out(self, work: Callable[[DuckDBPyConnection], T]) -> T:
+        return await self._copying.run(work)
+
+    async def adopt(self, beside: "Cache") -> None:
+        """Take another folder's database in place of this one. Reads wait meanwhile."""
+
+        def swap() -> None:
+            with self._lanes_held():
+                self._close_connections()
+                self._snapshot.unlink(missing_ok=True)
+                database.remove_database(self._database)
+                beside._database.rename(self._database)
+                self._open()
+
+        await beside._write(lambda: beside._connections[0].execute("CHECKPOINT"))
+        await beside._disconnect()
+        await self._write(swap)
+
+    async def aclose(self) -> None:
+        await self._disconnect()
+        for thread in (*(lane.thread for lane in self._lanes), self._writing):
+            thread.shutdown()
+
+    async def _write(self, work: Callable[..., T], *arguments: object) -> T:
+        return await asyncio.wrap_future(self._writing.submit(work, *arguments))
+
+    async def _disconnect(self) -> None:
+        def close_connections() -> None:
+            # A cancelled task leaves its work running, so each thread first gets to the end of it.
+            for lane in self._lanes:
+                lane.thread.submit(lambda: None).result()
+            self._close_connections()
+
+        if self._connections:
+            with suppress(duckdb.Error):
+                self._copying.cursor.interrupt()
+        await asyncio.shield(self._write(close_connections))
+
+    def _lanes_held(self) -> ExitStack:
+        held = ExitStack()
+        for lane in self._lanes:
+            held.enter_context(lane.lock)
+        return held
+
+    def _close_connections(self) -> None:
+        while self._connections:
+            self._connections.pop().close()
+
+    def _open(self) -> Head:
+        self._close_connections()
+        connection = database.open_database(self._database)
+        for lane in self._lanes:
+            lane.cursor = database.cursor_of(connection)
+        self._connections = [connection, *(lane.cursor for lane in self._lanes)]
+        self._writer = Writer(connection)
+        return database.head_of(connection)
+
+    def _load_snapshot(self) -> World | None:
+        try:
+            return snapshot.decode_snapshot(snapshot.unpack(self._snapshot.read_bytes()))[0]
+        except FileNotFoundError:
+            return None
+        except (snapshot.SnapshotError, OSError) as error:
+            logger.warning("snapshot_ignored", cause=str(error))
+            return None
+
+
+@asynccontextmanager
+async def open_cache(folder: Path) -> AsyncIterator[Cache]:
+    """Have the folder to oneself."""
+    with await _when_unlocked(lambda: asyncio.to_thread(_claim, folder)):
+        cache = Cache(folder)
+        try:
+            yield cache
+        finally:
+            await cache.aclose()
+
+
+def _claim(folder: Path) -> BinaryIO:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder.chmod(0o700)
+    lock = claim(folder / LOCK_FILE, f"The projection folder {folder}")
+    for draft in folder.glob(f".{SNAPSHOT_FILE}.*"):
+        draft.unlink()
+    shutil.rmtree(folder / REBUILD_FOLDER, ignore_errors=True)
+    return lock
+
+
+async def _is_in(log: RecordLog, head: Head) -> bool:
+    return await log.hash_at(head.position) == head.hash
+
+
+async def _when_unlocked(attempt: Callable[[], Awaitable[T]]) -> T:
+    """A projector that was just stopped may hold its files a little longer."""
+    clock = asyncio.get_running_loop().time
+    deadline = clock() + LOCK_WAIT_S
+    while True:
+        try:
+            return await attempt()
+        except (InUseError, DatabaseLockedError) as error:
+            if clock() >= deadline:
+                cause = f"The projection was still locked after {LOCK_WAIT_S:g} s. {error}"
+                raise ProjectorError(cause) from None
+        await asyncio.sleep(_LOCK_RETRY_S)

@@ -1,0 +1,212 @@
+"""Answers a `ViewRequest`, from the folded state or from DuckDB."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from functools import partial
+from http import HTTPStatus
+from itertools import chain
+from typing import Final, assert_never
+
+import msgspec
+import structlog
+from duckdb import DuckDBPyConnection
+
+from midgard_contracts import views
+from midgard_contracts.alliance_views import AnyAllianceQuery
+from midgard_contracts.errors import Problem, ProblemError, problem
+from midgard_contracts.visibility import Viewer, marches_in_shared_sight
+from midgard_contracts.wire import Reply, ViewRequest
+from midgard_projections.store.database import DatabaseUnfitError
+from midgard_projections.store.rows import terrain_of
+from midgard_projections.views import queries, villages
+from midgard_projections.views.alliances import alliance_view
+from midgard_projections.views.cells import window_view
+from midgard_projections.views.standings import STANDINGS
+from midgard_services.projector.follower import Follower
+from midgard_services.projector.scoreboard import Scoreboard
+from midgard_services.projector.store import Cache
+
+MIN_POSITION_WAIT_S: Final = 5.0
+MAX_WAITING: Final = 2_000
+MAX_READING: Final = 1_000
+# A wider window would hold up the fold, so DuckDB's thread reads it.
+MAX_RADIUS_AT_HAND: Final = 15
+_RETRY_AFTER_S: Final = 1
+
+_StoredQuery = (
+    views.MapQuery
+    | views.AtlasQuery
+    | views.LeaderboardQuery
+    | views.ReportsQuery
+    | views.MapDumpQuery
+)
+_LiveQuery = (
+    views.WorldQuery
+    | views.RulesetQuery
+    | views.PlayerQuery
+    | views.VillageQuery
+    | views.MarchesQuery
+    | AnyAllianceQuery
+    | views.OffersQuery
+)
+
+_decode_request: Final = msgspec.json.Decoder(ViewRequest).decode
+
+logger = structlog.get_logger()
+
+
+class Answerer:
+    def __init__(self, world_name: str, follower: Follower, cache: Cache) -> None:
+        self._world_name = world_name
+        self._follower = follower
+        self._cache = cache
+        self._waiting = 0
+        self._reading = 0
+        self._scoreboard = Scoreboard()
+        self._damage: asyncio.Future[DatabaseUnfitError] = (
+            asyncio.get_running_loop().create_future()
+        )
+
+    async def raise_on_damage(self) -> None:
+        """Wait until a view comes upon a damaged file."""
+        raise await self._damage
+
+    async def answer(self, data: bytes) -> bytes:
+        try:
+            return _reply(HTTPStatus.OK, await self._body(_request_from(data)))
+        except ProblemError as error:
+            return _refusal(error.problem)
+        except DatabaseUnfitError as error:
+            if not self._damage.done():
+                self._damage.set_result(error)
+            return _refusal(_unavailable("The views are being rebuilt from the log.").problem)
+        except Exception:
+            logger.exception("view_failed")
+            return _refusal(problem("failed", "The view failed. The server's log says why."))
+
+    async def _body(self, request: ViewRequest) -> bytes:
+        viewer, query = request.viewer, request.query
+        if not isinstance(query, _StoredQuery):
+            await self._wait_for(query.min_position, in_rows=False)
+            return msgspec.json.encode(self._live_view(viewer, query))
+        if isinstance(query, views.MapQuery | views.LeaderboardQuery) and _is_at_hand(query):
+            await self._wait_for(query.min_position, in_rows=False)
+            return msgspec.json.encode(self._view_at_hand(viewer, query))
+        await self._wait_for_rows(query.min_position)
+        return await self._read(viewer, query)
+
+    def _view_at_hand(
+        self, viewer: Viewer, query: views.MapQuery | views.LeaderboardQuery
+    ) -> views.View:
+        world = self._follower.projection.world
+        if isinstance(query, views.MapQuery):
+            return window_view(world, viewer.player, query)
+        return self._scoreboard.view(world, query)
+
+    async def _read(self, viewer: Viewer, query: _StoredQuery) -> bytes:
+        if self._reading >= MAX_READING:
+            raise _unavailable(f"{MAX_READING} views are already queued.")
+        view = self._stored_view(viewer, query)
+        self._reading += 1
+        try:
+            is_slow = queries.is_slow(query)
+            return await self._cache.read(lambda reader: msgspec.json.encode(view(reader)), is_slow)
+        finally:
+            self._reading -= 1
+
+    async def _wait_for_rows(self, min_position: int) -> None:
+        """For fresh ones too, though older rows are better than none."""
+        try:
+            await self._wait_for(max(min_position, self._follower.fresh_position()), in_rows=True)
+        except ProblemError:
+            if self._follower.committed.position < min_position:
+                raise
+
+    async def _wait_for(self, position: int, in_rows: bool) -> None:
+        follower = self._follower
+        progress = follower.committed if in_rows else follower.folded
+        if position <= progress.position:
+            return
+        if self._waiting >= MAX_WAITING:
+            raise _unavailable(f"{MAX_WAITING} views are already waiting for a `min_position`.")
+        self._waiting += 1
+        try:
+            async with asyncio.timeout(MIN_POSITION_WAIT_S):
+                await (follower.reach_rows if in_rows else progress.reach)(position)
+        except TimeoutError:
+            raise _unavailable(
+                f"After {MIN_POSITION_WAIT_S:g} s the views are at position {progress.position},"
+                f" short of `min_position` {position}. Either they are behind, or that position is"
+                f" not from epoch {follower.projection.world.epoch} of this world."
+            ) from None
+        finally:
+            self._waiting -= 1
+
+    def _live_view(self, viewer: Viewer, query: _LiveQuery) -> views.View:
+        projection = self._follower.projection
+        world, wall_us = projection.world, time.time_ns() // 1_000
+        as_of_ms = villages.view_time(world, wall_us)
+        if isinstance(query, AnyAllianceQuery):
+            return alliance_view(world, viewer, query, as_of_ms)
+        match query:
+            case views.WorldQuery():
+                return villages.world_view(world, self._world_name, wall_us)
+            case views.RulesetQuery():
+                return villages.ruleset_view(world, as_of_ms)
+            case views.PlayerQuery():
+                return villages.player_view(world, viewer, as_of_ms)
+            case views.VillageQuery():
+                return villages.village_view(world, viewer, query.id, as_of_ms)
+            case views.OffersQuery():
+                return villages.offers_view(world, query, as_of_ms)
+            case views.MarchesQuery():
+                others = chain(projection.public_marches, marches_in_shared_sight(world, viewer))
+                return villages.marches_view(world, viewer, query, others, as_of_ms)
+            case _:
+                assert_never(query)
+
+    def _stored_view(
+        self, viewer: Viewer, query: _StoredQuery
+    ) -> Callable[[DuckDBPyConnection], object]:
+        world = self._follower.projection.world
+        match query:
+            case views.MapQuery():
+                terrain, standpoint = terrain_of(world), queries.Standpoint.of(world, viewer)
+                return lambda reader: queries.map_view(reader, terrain, query, standpoint)
+            case views.AtlasQuery():
+                return partial(queries.atlas_view, query=query)
+            case views.LeaderboardQuery():
+                return partial(queries.leaderboard_view, query=query, now_ms=world.now_ms)
+            case views.ReportsQuery():
+                return partial(queries.reports_view, viewer=viewer, query=query)
+            case views.MapDumpQuery():
+                return queries.map_dump
+            case _:
+                assert_never(query)
+
+
+def _is_at_hand(query: views.MapQuery | views.LeaderboardQuery) -> bool:
+    """Whether the folded state gives the answer that DuckDB would, and sooner."""
+    if isinstance(query, views.MapQuery):
+        return query.at_ms is None and query.radius <= MAX_RADIUS_AT_HAND
+    return query.at_ms is None and query.name in STANDINGS
+
+
+def _request_from(data: bytes) -> ViewRequest:
+    try:
+        return _decode_request(data)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise ProblemError("invalid_request", f"This is not a view request: {error}.") from None
+
+
+def _unavailable(cause: str) -> ProblemError:
+    return ProblemError("unavailable", f"{cause} Ask again shortly.", _RETRY_AFTER_S)
+
+
+def _refusal(why: Problem) -> bytes:
+    return _reply(why.status, msgspec.json.encode(why))
+
+
+def _reply(status: int, body: bytes) -> bytes:
+    return msgspec.json.encode(Reply(int(status), msgspec.Raw(body)))

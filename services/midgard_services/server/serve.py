@@ -1,0 +1,124 @@
+"""`midgard serve`: the gateway in this process, the broker and other parts as its children."""
+
+import asyncio
+import os
+import socket
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack, suppress
+from functools import partial
+from http import HTTPStatus
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Final
+
+import httpx
+import structlog
+
+from midgard_contracts.records import Order
+from midgard_services.gateway import listen, run_gateway
+from midgard_services.infra.accounts import open_tokens
+from midgard_services.infra.bus import Bus, connect, patiently
+from midgard_services.infra.concurrency import task_group
+from midgard_services.infra.nats_server import DataFolder, PrivateBroker
+from midgard_services.infra.worlds import create_world
+from midgard_services.server.children import child_service
+from midgard_services.server.lifetime import run_process, until_stopped
+from midgard_services.server.scraping import showing_metrics
+from midgard_services.server.services import CHILDREN
+from midgard_services.server.settings import (
+    FIRST_OPERATOR,
+    OPERATOR_TOKEN_VARIABLE,
+    Running,
+    ServerSettings,
+)
+
+_READY_POLL_S: Final = 0.05
+
+Prepare = Callable[[Bus], Awaitable[None]]
+Alongside = Callable[[Running], Awaitable[None]]
+
+logger = structlog.get_logger()
+
+
+def run_server(
+    settings: ServerSettings, prepare: Prepare | None = None, alongside: Alongside | None = None
+) -> None:
+    """Run until SIGTERM or SIGINT.
+
+    `prepare` is awaited before the services start, and `alongside` runs once they all work.
+    """
+    # Whatever can be wrong with the settings is found before anything is stored.
+    creation = settings.creation()
+    folder = DataFolder(settings.data)
+    with listen(settings.host, settings.port) as listener, folder.lock():
+        run_process(partial(_serve, settings, creation, listener, prepare, alongside))
+
+
+async def _serve(
+    settings: ServerSettings,
+    creation: Order,
+    listener: socket.socket,
+    prepare: Prepare | None,
+    alongside: Alongside | None,
+    stop: asyncio.Event,
+) -> None:
+    folder = DataFolder(settings.data)
+    token = os.environ.get(OPERATOR_TOKEN_VARIABLE) or folder.operator_token()
+    async with AsyncExitStack() as stack:
+        sockets = _show_metrics(settings, stack)
+        url = settings.nats or (await stack.enter_async_context(PrivateBroker(folder.broker))).url
+        bus = await stack.enter_async_context(connect(url, "gateway"))
+        async with open_tokens(bus) as tokens:
+            await patiently(partial(tokens.install_operator, FIRST_OPERATOR, token))
+        if prepare:
+            await until_stopped(stop, prepare(bus))
+        if stop.is_set():
+            return
+        is_new = await patiently(partial(create_world, bus, settings.world, creation))
+        logger.info("world_created" if is_new else "world_resumed", world=settings.world)
+        for name in CHILDREN:
+            options = _child_options(settings)
+            options += ["--metrics-socket", str(sockets[name])] if sockets else []
+            await stack.enter_async_context(child_service(name, options, {"MIDGARD_NATS": url}))
+        async with task_group() as tasks:
+            running = Running(_address_of(listener), token)
+            tasks.create_task(until_stopped(stop, _once_ready(running, settings.world, alongside)))
+            await run_gateway(bus, listener, settings.gateway(), stop)
+    logger.info("stopped")
+
+
+def _show_metrics(settings: ServerSettings, stack: AsyncExitStack) -> dict[str, Path]:
+    """Gives the socket on which each child is to tell its own."""
+    if settings.metrics_port is None:
+        return {}
+    # Not in the data folder, whose path may be too long for a socket's.
+    folder = stack.enter_context(TemporaryDirectory(prefix="midgard-metrics-"))
+    sockets = {name: Path(folder, name) for name in CHILDREN}
+    host, port = settings.metrics_host, settings.metrics_port
+    stack.enter_context(showing_metrics(host, port, "gateway", sockets))
+    return sockets
+
+
+def _child_options(settings: ServerSettings) -> list[str]:
+    options = ["--data", str(settings.data.absolute())]
+    # A shared broker's other worlds are somebody else's to run.
+    options += ["--world", settings.world] if settings.nats else []
+    return options if settings.rate_limit else [*options, "--no-rate-limit"]
+
+
+def _address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+async def _once_ready(running: Running, world: str, alongside: Alongside | None) -> None:
+    async with httpx.AsyncClient(base_url=running.address, trust_env=False) as http:
+        while True:
+            with suppress(httpx.TransportError):
+                if (await http.get(f"/readyz?world={world}")).status_code == HTTPStatus.OK:
+                    break
+            await asyncio.sleep(_READY_POLL_S)
+    logger.info("ready", address=running.address)
+    if alongside:
+        await alongside(running)
