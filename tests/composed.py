@@ -20,10 +20,10 @@ import httpx
 from websockets.sync.client import connect
 
 from midgard_services.infra.nats_server import find_server
-from tests.command_line import MIDGARD, environment
-from tests.easy_hold import EASY, assault, barracks
-from tests.kit import bare
-from tests.served import PASSWORD, WAIT_S, Site, User
+from tests.support.command_line import MIDGARD, environment
+from tests.support.easy_hold import EASY, assault, barracks
+from tests.support.game_kit import bare
+from tests.support.served import PASSWORD, WAIT_S, Site, User
 
 DEPLOY = Path(__file__).parents[1] / "deploy"
 

@@ -7,8 +7,8 @@ from structlog.testing import capture_logs
 from typer.testing import CliRunner
 
 from midgard_services.cli.admin import app
-from tests.kit import bare
-from tests.served import OPERATOR_TOKEN, Served, User
+from tests.support.game_kit import bare
+from tests.support.served import OPERATOR_TOKEN, Served, User
 
 
 @pytest.fixture(scope="module")

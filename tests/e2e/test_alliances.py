@@ -8,8 +8,8 @@ import pytest
 from websockets.sync.client import connect
 
 from midgard_contracts.values import DAY_MS
-from tests.command_line import midgard
-from tests.served import WAIT_S, Served
+from tests.support.command_line import midgard
+from tests.support.served import WAIT_S, Served
 
 TAG_OF = {
     "ᚱᚨᚷᚾᚨᚱᛟᚲ": "ᚱᚨ",

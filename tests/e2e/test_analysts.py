@@ -17,8 +17,8 @@ from midgard_services.infra.accounts import open_tokens
 from midgard_services.infra.bus import connect
 from midgard_services.infra.nats_server import DataFolder, broker_url
 from midgard_services.projector.store import DATABASE_FILE
-from tests.command_line import midgard
-from tests.served import Served, User
+from tests.support.command_line import midgard
+from tests.support.served import Served, User
 
 ANALYST_TOKEN = "analyst-token-for-tests"
 

@@ -11,10 +11,10 @@ import pytest
 from midgard_services.operations.backup.generation import BackupError
 from midgard_services.operations.backup.restoring import verify
 from midgard_services.operations.backup.saved import find_worlds
-from tests.command_line import midgard, start
-from tests.easy_hold import EASY, barracks
-from tests.kit import bare
-from tests.served import OPERATOR_TOKEN, PASSWORD, Served
+from tests.support.command_line import midgard, start
+from tests.support.easy_hold import EASY, barracks
+from tests.support.game_kit import bare
+from tests.support.served import OPERATOR_TOKEN, PASSWORD, Served
 
 
 def answer(*arguments, token=OPERATOR_TOKEN):

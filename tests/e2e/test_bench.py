@@ -9,7 +9,7 @@ import pytest
 from midgard_services.infra.nats_server import find_server
 from midgard_services.lab.bench import rounds, steady
 from midgard_services.lab.bench.workload import cut_workload
-from tests.command_line import environment, midgard
+from tests.support.command_line import environment, midgard
 
 RATIOS = {
     "commands_vs_peer": ("commands_per_s", "peer_saves_per_s"),

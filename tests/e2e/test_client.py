@@ -18,9 +18,9 @@ from midgard_contracts.holds.answers import HoldReceipt
 from midgard_contracts.quotes import BuildingQuote
 from midgard_contracts.values import HOUR_MS
 from midgard_contracts.views import Receipt
-from tests.easy_hold import EASY
-from tests.kit import bare
-from tests.served import OPERATOR_TOKEN, PASSWORD, Served
+from tests.support.easy_hold import EASY
+from tests.support.game_kit import bare
+from tests.support.served import OPERATOR_TOKEN, PASSWORD, Served
 
 BOT = Path(__file__).parents[2] / "docs" / "examples" / "bot.py"
 

@@ -7,12 +7,12 @@ import duckdb
 from midgard_services.infra.archive import log_of, write_archive
 from midgard_services.infra.nats_server.private import running_url
 from midgard_services.projector.store import DATABASE_FILE
-from tests.command_line import midgard
 from tests.e2e.test_holds import EASY
-from tests.kit import bare
-from tests.served import Served
-from tests.unit.test_audit import forge
-from tests.unit.test_inquiry import ask
+from tests.support.command_line import midgard
+from tests.support.game_kit import bare
+from tests.support.served import Served
+from tests.unit.operations.audit.test_tampering import forge
+from tests.unit.operations.disputes.test_commands import ask
 
 
 def answer(*arguments, code=0):

@@ -9,7 +9,7 @@ from websockets.sync.client import connect
 
 from midgard_contracts.values import HOUR_MS
 from midgard_services.gateway.routes import ROUTES
-from tests.served import OPERATOR_TOKEN, PASSWORD, WAIT_S, Served, User
+from tests.support.served import OPERATOR_TOKEN, PASSWORD, WAIT_S, Served, User
 
 W = "/v1/worlds/main"
 TRAVEL = {"type": "travel", "from": [0, 0], "to": [3, 4], "units": {"bondi": 1}}

@@ -14,10 +14,10 @@ from midgard_contracts.holds.answers import AnyHoldFrame, PictureFrame
 from midgard_contracts.holds.pictures import apply_changes
 from midgard_contracts.holds.views import Picture
 from midgard_contracts.values import HOUR_MS
-from tests.command_line import midgard
-from tests.easy_hold import EASY, MIDDLE, assault, barracks
-from tests.kit import bare
-from tests.served import WAIT_S, Served
+from tests.support.command_line import midgard
+from tests.support.easy_hold import EASY, MIDDLE, assault, barracks
+from tests.support.game_kit import bare
+from tests.support.served import WAIT_S, Served
 
 _names = (f"Jarl {number}" for number in count())
 

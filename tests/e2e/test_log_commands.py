@@ -14,8 +14,8 @@ from midgard_services.cli import COMMANDS
 from midgard_services.infra.archive import write_archive
 from midgard_services.infra.bus import RecordLog, connect
 from midgard_services.infra.nats_server import DataFolder, PrivateBroker
-from tests.command_line import midgard, start
-from tests.kit import Game, bare
+from tests.support.command_line import midgard, start
+from tests.support.game_kit import Game, bare
 
 
 @pytest.fixture(scope="module")

@@ -17,8 +17,8 @@ from midgard_services.infra.nats_server import DataFolder, running_url
 from midgard_services.infra.worlds import WorldCard, post_card, watch_worlds
 from midgard_services.lab.chaos.deployment import until
 from midgard_services.operations.errors import ToolError
-from tests.easy_hold import barracks
-from tests.served import Served
+from tests.support.easy_hold import barracks
+from tests.support.served import Served
 
 ORIGIN = "https://play.example"
 

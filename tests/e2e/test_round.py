@@ -1,7 +1,7 @@
 """Trade, scouting and an oasis, from a client's commands to its views and reports."""
 
 from midgard_contracts.values import HOUR_MS
-from tests.served import Served
+from tests.support.served import Served
 
 
 def test_the_rounds_commands_reach_the_views_and_reports(tmp_path):

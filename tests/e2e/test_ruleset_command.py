@@ -5,7 +5,7 @@ import pytest
 
 from midgard_contracts.ruleset.files import load_ruleset
 from midgard_services.cli.ruleset import Format, show
-from tests.command_line import midgard
+from tests.support.command_line import midgard
 
 
 @pytest.mark.parametrize("form", Format)

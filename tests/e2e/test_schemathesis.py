@@ -17,10 +17,10 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from midgard_services.gateway.schemas.shapes import reference
-from tests.easy_hold import EASY
-from tests.kit import bare
 from tests.published.compatibility import documents
-from tests.served import Served
+from tests.support.easy_hold import EASY
+from tests.support.game_kit import bare
+from tests.support.served import Served
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "2"))
 CHECKS = [

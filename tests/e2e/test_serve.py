@@ -11,8 +11,8 @@ from itertools import count
 import httpx
 import pytest
 
-from tests.command_line import midgard
-from tests.served import Served, User
+from tests.support.command_line import midgard
+from tests.support.served import Served, User
 
 ACKNOWLEDGED_BEFORE_KILL = 300
 

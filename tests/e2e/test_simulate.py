@@ -3,8 +3,8 @@ import json
 import pytest
 
 from midgard_contracts.values import DAY_MS
-from tests.command_line import midgard
-from tests.kit import bare
+from tests.support.command_line import midgard
+from tests.support.game_kit import bare
 
 ROUND = ["--players", "40", "--days", "7", "--seed", "11"]
 GUARD = ("huskarl", "skjaldmaer", "valkyria")

@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from midgard_contracts.values import DAY_MS, HOUR_MS
-from tests.browser import DESKTOP, PHONE, Tab, chromium
-from tests.served import OPERATOR_TOKEN, PASSWORD, Served, User
+from tests.support.browser import DESKTOP, PHONE, Tab, chromium
+from tests.support.served import OPERATOR_TOKEN, PASSWORD, Served, User
 
 MARKUP = "<img src=x onerror=alert(1)>"
 BUILDINGS = ("great_hall", "barracks", "stable", "workshop", "residence", "market")

@@ -12,8 +12,8 @@ import pytest
 
 from midgard_contracts.commands import COMMANDS_OF
 from midgard_contracts.values import HOUR_MS
-from tests.command_line import midgard
-from tests.served import OPERATOR_TOKEN, PASSWORD, Process, Site
+from tests.support.command_line import midgard
+from tests.support.served import OPERATOR_TOKEN, PASSWORD, Process, Site
 
 
 def free_port():

@@ -13,11 +13,11 @@ from msgspec.structs import replace
 
 from midgard_contracts.values import DAY_MS, HOUR_MS
 from midgard_services.infra.archive import write_archive
-from tests.clans import clan, enrol, sign
-from tests.command_line import midgard
-from tests.easy_hold import EASY, assault, barracks
-from tests.kit import GROWN, wild_game
-from tests.served import OPERATOR_TOKEN, Served, User
+from tests.support.alliance_kit import clan, enrol, sign
+from tests.support.command_line import midgard
+from tests.support.easy_hold import EASY, assault, barracks
+from tests.support.game_kit import GROWN, wild_game
+from tests.support.served import OPERATOR_TOKEN, Served, User
 
 ARMY = {"berserker": 200, "bondi": 100, "raven": 10, "catapult": 10, "settler": 6}
 SEAT = {

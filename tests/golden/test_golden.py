@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.command_line import midgard
+from tests.support.command_line import midgard
 
 # The head, the state's digest, the holds' records, and a failure that was planted to be retried.
 KNOWN = {

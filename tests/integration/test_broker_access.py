@@ -23,7 +23,7 @@ from midgard_services.lab.chaos.cluster import USERS, Cluster, config_folder, ha
 from midgard_services.lab.chaos.deployment import until
 from midgard_services.lab.chaos.members import HOST, Member, free_ports, running
 from midgard_services.server.preparing import prepare_broker
-from tests.kit import bare
+from tests.support.game_kit import bare
 
 LOGS = [f"MIDGARD_{name}_main" for name in ("RECORDS", "ORDERS", "HOLDS")]
 RECORDS = records_subject("main")

@@ -5,7 +5,7 @@ import pytest
 
 from midgard_contracts.wire import MAX_BODY_BYTES, Reply, Request, commands_subject
 from midgard_services.gateway import GatewayError, listen
-from tests.lone_gateway import W, bearer, staged
+from tests.support.lone_gateway import W, bearer, staged
 
 JOIN = {"type": "join_world"}
 

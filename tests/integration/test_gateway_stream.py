@@ -8,8 +8,8 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from midgard_services.gateway.stream import hub
 from midgard_services.infra.worlds import WorldCard, post_card
-from tests.lone_gateway import bearer, next_frame, staged
-from tests.scripted_log import RULES, SALT, SEED
+from tests.support.lone_gateway import bearer, next_frame, staged
+from tests.support.scripted_log import RULES, SALT, SEED
 
 ATTACKER, DEFENDER, BYSTANDER = 1, 2, 3
 

@@ -40,8 +40,8 @@ from midgard_services.infra.bus.hold_log import HoldLogs, seen_by
 from midgard_services.infra.worlds import create_world
 from midgard_services.operations.audit.hold_replay import HoldAudit, WorldTies
 from midgard_services.resolver.service import run_resolver
-from tests.easy_hold import EASY, assault, barracks
-from tests.kit import bare
+from tests.support.easy_hold import EASY, assault, barracks
+from tests.support.game_kit import bare
 
 WORLD = "main"
 OWNER = Viewer(1)

@@ -28,8 +28,8 @@ from midgard_services.projector import (
     store,
     view_requests,
 )
-from tests.kit import Game, bare
-from tests.scripted_log import ScriptedLog
+from tests.support.game_kit import Game, bare
+from tests.support.scripted_log import ScriptedLog
 
 WORLD = "main"
 FILE_HEADER_BYTES, BLOCK_BYTES = 3 * 4_096, 256 * 1_024

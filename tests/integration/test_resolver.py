@@ -20,7 +20,7 @@ from midgard_services.infra.worlds import WorldError, create_world, import_world
 from midgard_services.operations.audit import audit_logs
 from midgard_services.resolver import decider
 from midgard_services.resolver.service import run_resolver
-from tests.kit import bare
+from tests.support.game_kit import bare
 
 VILLAGE = 1_000_020
 

@@ -11,8 +11,8 @@ from midgard_contracts.wire import Reply, Request, commands_subject
 from midgard_services.commands.admission import command_id
 from midgard_services.infra.bus import BusError
 from midgard_services.lab.chaos.verdict import told_in
-from tests.easy_hold import assault, barracks
 from tests.simulation.services import WORLD, identity_of
+from tests.support.easy_hold import assault, barracks
 
 COMMANDS_EACH = 6
 

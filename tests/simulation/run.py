@@ -19,13 +19,13 @@ from midgard_services.infra.concurrency import task_group
 from midgard_services.infra.worlds import WorldCard, create_world
 from midgard_services.resolver import committer, decider
 from midgard_services.server.hosting import keep_running
-from tests.easy_hold import EASY
-from tests.kit import bare
 from tests.simulation import clients, services
 from tests.simulation.broker import EPOCH_US, Broker
 from tests.simulation.loop import Process, VirtualLoop
 from tests.simulation.model import Model
 from tests.simulation.services import WORLD
+from tests.support.easy_hold import EASY
+from tests.support.game_kit import bare
 
 PLAYERS = 3
 FAULTS_FOR_S = 25

@@ -13,7 +13,7 @@ from midgard_contracts.state.agenda import Agenda
 from midgard_contracts.state.digest import PARTS, record_digest, state_digest
 from midgard_contracts.state.snapshot import SnapshotError, decode_snapshot, encode_snapshot
 from midgard_contracts.values import DAY_MS
-from tests.kit import bare_game
+from tests.support.game_kit import bare_game
 
 
 @pytest.fixture(scope="module")

@@ -13,7 +13,7 @@ from midgard_contracts.events.combat import BattleFought
 from midgard_contracts.events.marches import GarrisonEvent, MarchEvent
 from midgard_contracts.evolve import APPLY
 from midgard_contracts.visibility import PUBLIC, Viewer, reports_of, sees_march, visible_events
-from tests.kit import bare_game
+from tests.support.game_kit import bare_game
 
 ATTACKER, DEFENDER, BYSTANDER = Viewer(1), Viewer(2), Viewer(3)
 

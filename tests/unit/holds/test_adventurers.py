@@ -8,7 +8,7 @@ import pytest
 from midgard_services.holds import game
 from midgard_services.holds.game.entities import Chest
 from midgard_services.holds.game.growth import gain_xp
-from tests.hold_kit import Field
+from tests.support.hold_kit import Field
 
 ANY = (20, 80)
 BOUNTIES = ("explore", "kill", "defend")

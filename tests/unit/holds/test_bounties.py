@@ -4,7 +4,7 @@ import pytest
 
 from midgard_services.holds import game
 from midgard_services.holds.game.fighting import damage_building, wound_adventurer
-from tests.hold_kit import Field
+from tests.support.hold_kit import Field
 
 TRAITS = {"greed": 50, "glory": 70, "safety": 40, "curiosity": 90}
 

@@ -5,7 +5,7 @@ import pytest
 from midgard_services.holds import game
 from midgard_services.holds.game.entities import Chest
 from midgard_services.holds.game.fighting import damage_building, wound_adventurer
-from tests.hold_kit import Field
+from tests.support.hold_kit import Field
 
 
 @pytest.mark.parametrize(

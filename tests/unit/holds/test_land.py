@@ -5,7 +5,7 @@ import pytest
 from midgard_contracts.ruleset.files import RulesetError, ruleset_from
 from midgard_services.holds import game
 from midgard_services.holds.game.paths import direct_path, find_path, path_cost
-from tests.hold_kit import RULES, Field, changed
+from tests.support.hold_kit import RULES, Field, changed
 
 
 def test_a_new_hold_shows_its_castle_and_30_tiles_round_it():

@@ -1,0 +1,110 @@
+"""Bots play a short round to its end, in both rulesets."""
+
+from collections import Counter, defaultdict
+from itertools import pairwise
+
+import pytest
+
+from midgard_contracts.events.combat import BattleFought
+from midgard_contracts.events.marches import MarchStarted
+from midgard_contracts.events.oases import OasisClaimed
+from midgard_contracts.events.players import PlayerRetired
+from midgard_contracts.events.villages import VillageFounded
+from midgard_contracts.events.world import RoundWon
+from midgard_contracts.records import WORLD_LOG
+from midgard_contracts.state.digest import state_digest
+from midgard_contracts.state.snapshot import decode_snapshot, encode_snapshot
+from midgard_contracts.values import DAY_MS, MINUTE_MS
+from midgard_services.operations.audit import audit_logs
+from tests.support.rounds import short_round
+
+
+@pytest.fixture(params=["midgard", "classic"])
+def played(request):
+    return short_round(request.param)
+
+
+def orders(played):
+    return [record for record in played.records[1:] if record.order]
+
+
+def test_the_round_shows_every_mechanic():
+    unused = {name for name, count in short_round().tally.mechanics.items() if not count}
+    # That takes a siege for each level of each building.
+    assert unused <= {"villages_razed"}
+
+
+def test_in_classic_a_hero_claims_the_oases():
+    played = short_round("classic")
+    claims = [each for each in played.events(BattleFought) if each.mission == "claim_oasis"]
+    assert len(played.events(OasisClaimed)) >= 5
+    assert all("hero" in battle.attacker.units for battle in claims)
+    for mechanic in ("villages_founded", "sieges", "idle_conversions", "alliances_founded"):
+        assert played.tally.mechanics[mechanic], mechanic
+
+
+def test_the_round_ends_with_yggdrasil_taken(played):
+    last = played.records[-1]
+    [won] = [event for event in last.events if isinstance(event, RoundWon)]
+    assert last.at_ms >= played.world.rules.yggdrasil.opens_on_day * DAY_MS
+    assert played.tally.victory.player_id == won.player == played.world.winner.player
+
+
+def test_the_round_passes_the_audit_with_nothing_from_an_admin(played):
+    report = audit_logs((WORLD_LOG, line) for line in played.lines)
+    assert report.verdict == "sound", report.fault
+    assert not [record for record in played.records if record.failure]
+    assert all(record.order.player for record in orders(played))
+
+
+def test_allies_land_in_the_same_millisecond():
+    played, landings = short_round(), defaultdict(set)
+    for march in played.events(MarchStarted):
+        landings[march.x, march.y, march.arrives_ms].add(march.player)
+    assert max(map(len, landings.values())) >= 2
+
+
+def test_those_who_quit_and_no_others_become_npcs(played):
+    quitters = {bot.id for bot in played.bots if bot.temperament.name == "quitter"}
+    assert {event.player for event in played.events(PlayerRetired)} == quitters
+
+
+def test_the_tally_has_one_day_for_each_founder(played):
+    founders = {each.player for each in played.events(VillageFounded) if not each.capital}
+    assert len(played.tally.second_village_days) == len(founders) > len(played.bots) // 2
+
+
+def test_nearly_every_command_is_accepted(played):
+    refused = Counter(type(each.order.command) for each in orders(played) if each.refusal)
+    sent = Counter(type(each.order.command) for each in orders(played))
+    assert refused.total() < sent.total() // 100
+    assert all(count <= 2 + sent[kind] // 4 for kind, count in refused.items()), refused
+
+
+def test_bots_win_most_of_the_battles_that_they_seek(played):
+    winners = Counter(battle.winner for battle in played.events(BattleFought))
+    assert winners["attacker"] > 0.7 * winners.total()
+    assert played.tally.npc_battles > 0
+
+
+def test_bots_sleep_and_keep_no_rhythm(played):
+    times = defaultdict(list)
+    for record in orders(played):
+        times[record.order.player].append(record.at_ms)
+    for bot in played.bots:
+        gaps = [later - earlier for earlier, later in pairwise(times[bot.id])]
+        assert len(set(gaps)) > 0.9 * len(gaps)
+        for at_ms in times[bot.id]:
+            since_bedtime_ms = (at_ms - bot.habits.bedtime_ms) % DAY_MS
+            assert not 20 * MINUTE_MS < since_bedtime_ms < bot.habits.night_ms
+
+
+def test_the_world_survives_a_snapshot(played):
+    restored, _ = decode_snapshot(encode_snapshot(played.world))
+    assert state_digest(restored) == state_digest(played.world)
+
+
+def test_every_order_has_a_key_of_its_own(played):
+    keys = {record.order.key for record in orders(played)}
+    assert len(keys) == len(orders(played))
+    assert all(len(bytes.fromhex(key)) == 16 for key in keys)

@@ -1,0 +1,49 @@
+"""Planted cheats are found, and honest bots are left alone."""
+
+from midgard_contracts.ruleset.files import ruleset_from
+from midgard_contracts.values import DAY_MS, HOUR_MS
+from midgard_services.infra.archive import write_archive
+from midgard_services.lab.bots.cheats import plant_cheats
+from midgard_services.lab.bots.offline import Round
+from midgard_services.lab.bots.roster import roster
+from midgard_services.operations.disputes.rhythms import best_beat
+from tests.support.game_kit import Game, bare
+from tests.unit.operations.disputes.test_commands import RULES, ask, run
+
+
+def test_planted_cheats_are_found_and_no_honest_bot(tmp_path):
+    plot = plant_cheats(roster(7, 10), seed=7, each=1)
+    played = Round(ruleset_from({"extends": "midgard", **bare()}), 7, plot.bots).play(10 * DAY_MS)
+    write_archive(path := tmp_path / "round.jsonl", "main", (sealed.line for sealed in played))
+    found = ask(path, "suspects")
+    assert {rhythm["player"] for rhythm in found["rhythms"]} == plot.metronomes
+    accused = {flow["giver"]: flow["taker"] for flow in found["flows"]}
+    assert accused
+    assert accused.items() <= plot.masters.items()
+
+
+def test_a_played_victim_and_a_gift_are_suspect_but_no_farm_and_no_exchange(tmp_path):
+    game = Game(**RULES)
+    stores = {"warehouse": 10, "granary": 10, "market": 10, "farm": [10] * 6, "resources": 4_000}
+    raider = game.village(0, 10, units={"ulfhednar": 40}, **stores)
+    willing, farm, giver, seller, buyer = (game.village(x, 11, **stores) for x in range(5))
+    for source, target in ((giver, raider), (seller, buyer), (buyer, seller)):
+        goods = {"wood": 2_500}
+        game.send(source, "send_resources", x=target.x, y=target.y, resources=goods)
+    game.advance(DAY_MS)
+    for _ in range(4):
+        game.send(willing, "note_activity")
+        for victim in (willing, farm):
+            game.march(raider, "raid", victim, ulfhednar=20)
+        game.advance(9 * HOUR_MS)
+    write_archive(path := tmp_path / "main.jsonl", "main", game.lines)
+    flows = {(f["by"], f["giver"], f["taker"]) for f in ask(path, "suspects")["flows"]}
+    assert flows == {("trade", giver.player, 1), ("raids", willing.player, 1)}
+    assert "2,500 resources in 1 shipments" in run(path, "suspects")
+
+
+def test_a_beat_is_found_though_turns_are_skipped():
+    beats = [2, 3, 5, 2, 7, 3, 2, 4, 9, 2] * 2
+    gaps = [count * 600_000_000 + (-1) ** n * 9_000_000 for n, count in enumerate(beats)]
+    on_beat, beat_us = best_beat(gaps)
+    assert (on_beat, round(beat_us, -7)) == (20, 600_000_000)
