@@ -13,16 +13,16 @@ W = "/v1/worlds/main"
 
 async def test_each_user_may_do_its_work_and_a_standby_takes_over(tmp_path, monkeypatch):
     monkeypatch.setattr(trial, "_schedule", lambda _: iter([("freeze", "leading resolver")]))
-    async with open_stage(tmp_path, seed=1) as stage:
+    async with open_stage(tmp_path, seed=1) as deployment:
         async with httpx.AsyncClient(
-            base_url=stage.gateways[0].base_url, timeout=90, trust_env=False
+            base_url=deployment.gateways[0].base_url, timeout=90, trust_env=False
         ) as http:
-            await use_the_rest_of_the_api(http, stage.operator_token)
-        async with connect(stage.cluster.url("resolver"), "resolver") as bus:
+            await use_the_rest_of_the_api(http, deployment.operator_token)
+        async with connect(deployment.cluster.url("resolver"), "resolver") as bus:
             for size in (10, 300_000):
                 await SnapshotStore(bus, "other").save(bytes(size))
                 assert await SnapshotStore(bus, "other").load() == bytes(size)
-        outcome = await trial.run_trial(stage, 1, 1, lambda _: None)
+        outcome = await trial.run_trial(deployment, 1, 1, lambda _: None)
     assert outcome.is_sound, outcome
     assert (outcome.takeovers, outcome.acknowledged > 20) == (1, True)
     assert not [log.name for log in tmp_path.glob("*.log") if "iolation" in log.read_text()]

@@ -23,7 +23,7 @@ async def log_together(nats_url):
     async with connect(nats_url, "test") as bus:
         log = OrderLog(bus, "main")
         await log.create(1)
-        intake = order_batcher.Desk(bus, "main", ignore, tasks=None)
+        intake = order_batcher.OrderBatcher(bus, "main", ignore, tasks=None)
         running = asyncio.create_task(intake.run())
 
         async def submit(count):

@@ -36,7 +36,7 @@ FILE_HEADER_BYTES, BLOCK_BYTES = 3 * 4_096, 256 * 1_024
 HOLD_OPEN = "import duckdb, sys; held = duckdb.connect(sys.argv[1]); print(flush=True); input()"
 
 
-class Stage:
+class Setup:
     """A real record log, and a projector that can be started and stopped on it."""
 
     def __init__(self, bus, writer, folder):
@@ -118,7 +118,7 @@ async def stage(nats_url, tmp_path):
     async with connect(nats_url, "test") as bus:
         records = RecordLog(bus, WORLD)
         await records.create()
-        yield Stage(bus, await records.writer(), tmp_path / "projection")
+        yield Setup(bus, await records.writer(), tmp_path / "projection")
 
 
 @pytest.fixture

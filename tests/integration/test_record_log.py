@@ -17,8 +17,8 @@ from midgard_services.infra.bus import (
     bus_errors,
     connect,
     open_bucket,
-    patiently,
     retry,
+    with_retries,
 )
 from midgard_services.infra.bus.backlog import backlog_of
 from midgard_services.infra.bus.errors import DamagedLogError
@@ -181,7 +181,7 @@ async def test_setting_up_outlasts_a_broker_that_stalls(tmp_path, monkeypatch):
         finally:
             os.kill(broker.pid, signal.SIGCONT)
         await setting_up
-        made = await patiently(bus.streams.jetstream.streams_info, (TimeoutError,))
+        made = await with_retries(bus.streams.jetstream.streams_info, (TimeoutError,))
         assert {each.config.name for each in made} == {log.stream, "KV_things"}
 
 

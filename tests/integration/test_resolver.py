@@ -41,7 +41,7 @@ def rename(name, key=""):
     return order("rename_village", key, village=VILLAGE, name=name)
 
 
-class Stage:
+class Setup:
     def __init__(self, bus, world="main"):
         self.bus, self.world = bus, world
         self.log, self.orders = RecordLog(bus, world), OrderLog(bus, world)
@@ -89,7 +89,7 @@ class Stage:
 @pytest.fixture
 async def stage(nats_url):
     async with connect(nats_url, "test") as bus:
-        yield Stage(bus)
+        yield Setup(bus)
 
 
 async def test_an_order_delivered_twice_takes_effect_once_even_across_a_restart(stage):
@@ -238,7 +238,7 @@ async def test_an_import_begins_a_paused_epoch_and_remembers_its_keys(stage):
     await stage.create()
     async with stage.resolver():
         first = await stage.ask(rename("A", "key"))
-    lines, copy = await stage.lines(), Stage(stage.bus, "copy")
+    lines, copy = await stage.lines(), Setup(stage.bus, "copy")
     await copy.log.create()
     await (await copy.log.writer()).append(lines[:2])  # an import that was cut short
     with pytest.raises(WorldError, match="restore"):

@@ -10,9 +10,9 @@ from midgard_contracts.state import snapshot
 from midgard_contracts.wire import commands_subject
 from midgard_services.commands.admission import Admission
 from midgard_services.commands.catalogue import COMMAND_SERVICES
-from midgard_services.commands.handler import Counter
+from midgard_services.commands.handler import RequestHandler
 from midgard_services.commands.service import CommandService
-from midgard_services.holds.service.handler import HoldsCounter
+from midgard_services.holds.service.handler import HoldsHandler
 from midgard_services.holds.service.process import run_holds
 from midgard_services.infra.accounts import Identity
 from midgard_services.infra.bus import RecordLog
@@ -32,9 +32,9 @@ def identity_of(token):
     return Identity("operator", 0, token, None, token)
 
 
-def _counter(kind, bus, site, desks):
+def _handler(kind, bus, site, batchers):
     tokens, worlds = SimpleNamespace(known=identity_of), {WORLD: site.card}
-    return kind(bus, tokens, worlds, desks, rate_limit=False)
+    return kind(bus, tokens, worlds, batchers, rate_limit=False)
 
 
 async def resolver(bus, site, process):
@@ -43,10 +43,10 @@ async def resolver(bus, site, process):
 
 
 async def commands(bus, site, process):
-    async with task_group() as desks, AsyncExitStack() as stack:
-        counter = _counter(Counter, bus, site, desks)
+    async with task_group() as batchers, AsyncExitStack() as stack:
+        handler = _handler(RequestHandler, bus, site, batchers)
         for name, service in COMMAND_SERVICES.items():
-            take = partial(counter.take_command, Admission(service))
+            take = partial(handler.take_command, Admission(service))
             await stack.enter_async_context(
                 bus.subscribe(commands_subject(WORLD, name), take, name)
             )
@@ -54,9 +54,9 @@ async def commands(bus, site, process):
 
 
 async def holds(bus, site, process):
-    async with task_group() as desks:
-        counter = _counter(HoldsCounter, bus, site, desks)
-        take = partial(counter.take_command, Admission(CommandService("holds")))
+    async with task_group() as batchers:
+        handler = _handler(HoldsHandler, bus, site, batchers)
+        take = partial(handler.take_command, Admission(CommandService("holds")))
         taking = bus.subscribe(commands_subject(WORLD, "holds"), take, "holds")
         await run_holds(bus, WORLD, site.wall_us, taking)
 

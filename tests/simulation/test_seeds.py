@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from midgard_services.infra.bus import record_log
-from midgard_services.resolver.committer import Scribe
+from midgard_services.resolver.committer import Committer
 from midgard_services.resolver.keys import KeyMemory
 from tests.simulation.run import HOLD_EVERY, simulate
 
@@ -32,13 +32,13 @@ def no_fence(monkeypatch):
 
 
 def reply_before_storing(monkeypatch):
-    store = Scribe._store
+    store = Committer._store
 
-    async def answer_first(scribe, outbox):
-        await scribe._answer(outbox)
-        await store(scribe, outbox)
+    async def answer_first(committer, outbox):
+        await committer._answer(outbox)
+        await store(committer, outbox)
 
-    monkeypatch.setattr(Scribe, "_store", answer_first)
+    monkeypatch.setattr(Committer, "_store", answer_first)
 
 
 def no_deduplication(monkeypatch):

@@ -5,18 +5,18 @@ import asyncio
 from midgard_projections.analysis.edition import open_edition
 from midgard_services.projector.editions import Editions
 from midgard_services.projector.follower import Follower
-from midgard_services.projector.store import open_cache
+from midgard_services.projector.store import open_store
 
 
 def publish(lines, folder, later_ms=0, hold_lines=()):
     """An edition's folder and description, with stock grown `later_ms` past the last record."""
 
     async def make():
-        async with open_cache(folder) as cache:
-            follower = Follower(cache, await cache.start_afresh(), 0)
+        async with open_store(folder) as store:
+            follower = Follower(store, await store.start_afresh(), 0)
             await follower.take_in(lines)
             await follower.settle()
-            editions = Editions(follower, cache, lambda world: world.now_ms + later_ms)
+            editions = Editions(follower, store, lambda world: world.now_ms + later_ms)
             editions.holds.note(hold_lines)
             async with editions.lend(0, 0, None) as edition:
                 return editions.folder, edition

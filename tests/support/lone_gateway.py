@@ -31,7 +31,7 @@ class LoneGateway:
         return await connect_socket(url, proxy=None, **options)
 
 
-class Stage:
+class Setup:
     def __init__(self, bus, tokens, writer):
         self.bus, self.tokens, self.writer = bus, tokens, writer
         self.log = ScriptedLog()
@@ -64,7 +64,7 @@ async def staged(nats_url):
         log = RecordLog(bus, "main")
         await log.create()
         await post_card(bus, WorldCard("main", 1, RULES))
-        stage = Stage(bus, tokens, await log.writer())
+        stage = Setup(bus, tokens, await log.writer())
         await stage.store()
         yield stage
 

@@ -12,7 +12,7 @@ from midgard_contracts.values import DAY_MS
 from midgard_services.lab.bots.mind import Bot
 from midgard_services.lab.bots.offline import Round
 from midgard_services.lab.bots.roster import roster
-from midgard_services.lab.bots.summary import Tally
+from midgard_services.lab.bots.summary import RoundSummary
 
 SHORT_RULESET = Path(__file__).with_name("short_round.toml")
 SEED = 1
@@ -28,7 +28,7 @@ class Played:
     world: World
     records: list[Record]
     lines: list[bytes]
-    tally: Tally
+    tally: RoundSummary
 
     def events(self, kind):
         return [event for record in self.records for event in record.events if type(event) is kind]
@@ -50,7 +50,7 @@ def short_round(base="midgard"):
 
 @cache
 def _play(base):
-    bots, tally = roster(SEED, PLAYERS[base]), Tally()
+    bots, tally = roster(SEED, PLAYERS[base]), RoundSummary()
     game = Round(short_rules(base), SEED, bots)
     records, lines = map(list, zip(*game.play(MOST_DAYS * DAY_MS), strict=True))
     for record in records:

@@ -14,7 +14,7 @@ from midgard_services.cli import _app_for
 from midgard_services.infra import metrics
 from midgard_services.lab.chaos.cluster import USERS
 from midgard_services.server.scraping import _Family
-from midgard_services.server.services import PARTS
+from midgard_services.server.services import SERVICES
 from midgard_services.server.settings import OPERATOR_TOKEN_VARIABLE
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
@@ -22,7 +22,7 @@ COMPOSE_TEXT = (DEPLOY / "compose.yaml").read_text()
 COMPOSED = yaml.safe_load(COMPOSE_TEXT)["services"]
 NODES = {name: each for name, each in COMPOSED.items() if "entrypoint" in each}
 OURS = {n: each for n, each in COMPOSED.items() if each["image"] == "midgard" and n not in NODES}
-SERVICES = {name: each for name, each in OURS.items() if each["command"][0] == "service"}
+CONTAINERS = {name: each for name, each in OURS.items() if each["command"][0] == "service"}
 SUFFIXES = {"counter": ["_total"], "gauge": [""], "histogram": ["_bucket", "_count", "_sum"]}
 
 
@@ -46,17 +46,17 @@ def test_alerts_name_only_metrics_that_are_exported():
 def test_prometheus_scrapes_every_service():
     [job] = yaml.safe_load((DEPLOY / "prometheus/prometheus.yml").read_text())["scrape_configs"]
     [found] = job["dns_sd_configs"]
-    ports = {name: each["environment"]["MIDGARD_METRICS_PORT"] for name, each in SERVICES.items()}
+    ports = {name: each["environment"]["MIDGARD_METRICS_PORT"] for name, each in CONTAINERS.items()}
     assert ports == dict.fromkeys(found["names"], str(found["port"]))
 
 
 def test_compose_runs_two_copies_of_every_service():
     copies = [
         each["command"][1]
-        for each in SERVICES.values()
+        for each in CONTAINERS.values()
         for _ in range(each.get("deploy", {}).get("replicas", 1))
     ]
-    assert sorted(copies) == sorted([*PARTS.keys() - {"commands"}] * 2)
+    assert sorted(copies) == sorted([*SERVICES.keys() - {"commands"}] * 2)
 
 
 @pytest.mark.parametrize("name", OURS)
@@ -68,7 +68,7 @@ def test_a_container_has_real_options_and_its_own_user(name, monkeypatch):
     assert "$" not in "".join(arguments)
 
     part = name.split("-")[0]
-    user = part if part in USERS else "commands" if name in SERVICES else "owner"
+    user = part if part in USERS else "commands" if name in CONTAINERS else "owner"
     login = urlsplit(variables["MIDGARD_NATS"].replace("?", ""))
     assert (login.username, login.password) == (user, f"${{MIDGARD_{user.upper()}_PASSWORD:}}")
 

@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 from midgard_projections.analysis.schema import view_names
 from midgard_projections.cookbook import recipes
 
-_GENERATED: Final = "<!-- Generated. To update: UPDATE_DOCS=1 pytest tests/unit/projections/analysis/test_schema.py -->"
+_GENERATED: Final = "<!-- Generated. To update: UPDATE_DOCS=1 pytest tests/unit/projections -->"
 _COLUMNS: Final = """
     SELECT column_name, data_type, comment FROM duckdb_columns()
     WHERE database_name = current_database() AND schema_name = 'main' AND table_name = ?

@@ -25,7 +25,7 @@ from midgard_services.cli.source_options import DataOption, NatsOption
 from midgard_services.game.genesis import parse_speed
 from midgard_services.infra.bus import OrderLog, RecordLog, SnapshotStore
 from midgard_services.infra.text import clean_text
-from midgard_services.operations.admin_session import Office, in_office
+from midgard_services.operations.admin_session import AdminSession, in_admin_session
 from midgard_services.operations.audit.actions import as_shown
 from midgard_services.operations.disputes.moments import game_time
 from midgard_services.operations.disputes.wording import phrase, table
@@ -66,17 +66,19 @@ class WorldStatus(msgspec.Struct, frozen=True):
 def worlds(data: DataOption = None, nats: NatsOption = None, as_json: JsonOption = False) -> None:
     """List the worlds, with their banned players and parked due things."""
 
-    async def look(office: Office) -> tuple[list[WorldStatus], list[str]]:
+    async def look(session: AdminSession) -> tuple[list[WorldStatus], list[str]]:
         found, unstarted = [], []
-        for name in await office.worlds():
-            replica = await recover(RecordLog(office.bus, name), SnapshotStore(office.bus, name))
+        for name in await session.worlds():
+            replica = await recover(RecordLog(session.bus, name), SnapshotStore(session.bus, name))
             if replica.world:
-                found.append(_status(name, replica.world, await OrderLog(office.bus, name).epoch()))
+                found.append(
+                    _status(name, replica.world, await OrderLog(session.bus, name).epoch())
+                )
             else:
                 unstarted.append(name)
         return found, unstarted
 
-    found, unstarted = in_office(Target.choose(data, nats), look)
+    found, unstarted = in_admin_session(Target.choose(data, nats), look)
     lines = [*_world_lines(found), *(f"{name} has not been run yet." for name in unstarted)]
     print_answer({"worlds": found, "unstarted": unstarted}, lines, as_json)
 
@@ -104,16 +106,16 @@ def create(
         clock=clock.value,
     ).creation()
 
-    async def make(office: Office) -> str:
+    async def make(session: AdminSession) -> str:
         # No service sees a world's first order, so what one would check is checked here.
         command = replace(order.command, reason=clean_text(reason, "reason"))
         Strict[admin.CreateWorld](admin.CreateWorld).decode(msgspec.json.encode(command))
-        signed = replace(order, command=command, operator=await office.operator())
-        if not await prepare_broker(office.bus, name, signed, operator_token=None):
+        signed = replace(order, command=command, operator=await session.operator())
+        if not await prepare_broker(session.bus, name, signed, operator_token=None):
             raise ToolError(f"The world {name} exists already. Choose another name.")
         return signed.operator
 
-    operator = in_office(target, make)
+    operator = in_admin_session(target, make)
     print_answer({"world": name, "operator": operator}, [f"Made the world {name}."], as_json)
 
 
@@ -131,12 +133,12 @@ def _gives_an_order(command_of: Callable[..., admin.OperatorCommand]) -> None:
     ) -> None:
         checked_world(world)
 
-        async def give(office: Office) -> Receipt:
+        async def give(session: AdminSession) -> Receipt:
             if "player" in own:
-                own["player"] = await office.player_id(own["player"])
-            return await office.send(world, replace(command_of(**own), reason=reason))
+                own["player"] = await session.player_id(own["player"])
+            return await session.send(world, replace(command_of(**own), reason=reason))
 
-        receipt = in_office(Target.choose(data, nats), give)
+        receipt = in_admin_session(Target.choose(data, nats), give)
         print_answer(receipt, _receipt_lines(world, receipt), as_json)
 
     *common, _ = inspect.signature(run).parameters.values()

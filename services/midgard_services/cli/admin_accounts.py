@@ -17,7 +17,7 @@ from midgard_services.infra.accounts import Identity, open_accounts, open_tokens
 from midgard_services.infra.accounts.tokens import new_token, revoke_all_of
 from midgard_services.infra.chat.erasure import erase_messages, erase_notices
 from midgard_services.infra.text import clean_text, fold_name
-from midgard_services.operations.admin_session import Office, in_office
+from midgard_services.operations.admin_session import AdminSession, in_admin_session
 from midgard_services.operations.disputes.wording import quote, table
 from midgard_services.operations.errors import ToolError
 from midgard_services.operations.sources.target import Target
@@ -57,15 +57,15 @@ def reset_password(
     """Give an account a new random password, and revoke its tokens."""
     password = secrets.token_urlsafe(_PASSWORD_BYTES)
 
-    async def reset(office: Office) -> tuple[str, int]:
-        accounts = await open_accounts(office.bus)
-        if (account := await accounts.with_id(await office.player_id(player))) is None:
+    async def reset(session: AdminSession) -> tuple[str, int]:
+        accounts = await open_accounts(session.bus)
+        if (account := await accounts.with_id(await session.player_id(player))) is None:
             raise ToolError(f"There is no account {quoted(player)}.")
         await accounts.set_password(account, password)
-        async with open_tokens(office.bus) as tokens:
-            return account.name, await revoke_all_of(office.bus, tokens, account.id)
+        async with open_tokens(session.bus) as tokens:
+            return account.name, await revoke_all_of(session.bus, tokens, account.id)
 
-    name, revoked = in_office(Target.choose(data, nats), reset)
+    name, revoked = in_admin_session(Target.choose(data, nats), reset)
     lines = [f"The password of {quote(name)} is now: {password}", f"Tokens revoked: {revoked}"]
     print_answer({"name": name, "password": password, "tokens": revoked}, lines, as_json)
 
@@ -81,25 +81,27 @@ def erase(
     """Delete an account, its tokens and its chat, and anonymise it in every world."""
     if not yes:
         raise ToolError("An erasure cannot be undone. Add --yes if you mean it.")
-    done = in_office(Target.choose(data, nats), lambda office: _erase(office, player, reason))
+    done = in_admin_session(
+        Target.choose(data, nats), lambda session: _erase(session, player, reason)
+    )
     lines = [f"Erased account {done.player}."]
     lines += [f"  anonymised in {world} at #{at}" for world, at in done.worlds.items()]
     lines += [f"  tokens {done.tokens}, chat messages {done.messages}, notices {done.notices}"]
     print_answer(done, lines, as_json)
 
 
-async def _erase(office: Office, player: str, reason: str) -> Erasure:
+async def _erase(session: AdminSession, player: str, reason: str) -> Erasure:
     """The name goes last, so that an erasure that was cut short can be run again as it was."""
-    bus, done = office.bus, Erasure(await office.player_id(player))
-    await office.operator()
+    bus, done = session.bus, Erasure(await session.player_id(player))
+    await session.operator()
     accounts = await open_accounts(bus)
     if account := await accounts.with_id(done.player):
         await accounts.set_password(account, None)
     async with open_tokens(bus) as tokens:
         done.tokens = await revoke_all_of(bus, tokens, done.player)
-    for world in await office.worlds():
+    for world in await session.worlds():
         try:
-            receipt = await office.send(world, ErasePlayer(done.player, reason=reason))
+            receipt = await session.send(world, ErasePlayer(done.player, reason=reason))
             done.worlds[world] = receipt.position
         except ProblemError as error:
             if error.problem.code != "not_found":
@@ -124,15 +126,15 @@ def issue(
     """Make a token, which is shown only now. It lasts until it is revoked."""
     token = new_token()
 
-    async def install(office: Office) -> str:
+    async def install(session: AdminSession) -> str:
         holder = _checked_holder(name)
-        async with open_tokens(office.bus) as tokens:
+        async with open_tokens(session.bus) as tokens:
             if tokens.staff_named(holder):
                 raise ToolError(f"{quote(holder)} has a token. Revoke it first.")
             await tokens.install_staff(role.value, holder, token)
         return holder
 
-    holder = in_office(Target.choose(data, nats), install)
+    holder = in_admin_session(Target.choose(data, nats), install)
     print_answer({"name": holder, "role": role, "token": token}, [token], as_json)
 
 
@@ -142,11 +144,11 @@ def list_tokens(
 ) -> None:
     """Show who holds one."""
 
-    async def look(office: Office) -> list[Identity]:
-        async with open_tokens(office.bus) as tokens:
+    async def look(session: AdminSession) -> list[Identity]:
+        async with open_tokens(session.bus) as tokens:
             return tokens.staff()
 
-    staff = in_office(Target.choose(data, nats), look)
+    staff = in_admin_session(Target.choose(data, nats), look)
     answer = {"tokens": [{"name": each.name, "role": each.role} for each in staff]}
     print_answer(answer, table([(each.role, quote(each.name)) for each in staff], left=2), as_json)
 
@@ -160,14 +162,14 @@ def revoke(
 ) -> None:
     """End a token at once, and the streams that it has opened."""
 
-    async def end(office: Office) -> Identity:
-        async with open_tokens(office.bus) as tokens:
+    async def end(session: AdminSession) -> Identity:
+        async with open_tokens(session.bus) as tokens:
             if (holder := tokens.staff_named(name)) is None:
                 raise ToolError(f"{quoted(name)} has no token. See `midgard admin token list`.")
             await tokens.revoke(holder)
         return holder
 
-    holder = in_office(Target.choose(data, nats), end)
+    holder = in_admin_session(Target.choose(data, nats), end)
     lines = [f"Revoked the token of {quote(holder.name)}."]
     if holder.name == FIRST_OPERATOR:
         lines += [

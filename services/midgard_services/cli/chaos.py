@@ -12,7 +12,7 @@ import typer
 from midgard_services.cli import options
 from midgard_services.lab.chaos.deployment import open_stage
 from midgard_services.lab.chaos.members import ChaosError
-from midgard_services.lab.chaos.trial import TAKEOVER_WITHIN_S, Fault, Outcome, run_trial
+from midgard_services.lab.chaos.trial import TAKEOVER_WITHIN_S, Fault, TrialResult, run_trial
 from midgard_services.operations.errors import ToolError
 from midgard_services.server.lifetime import run_process, until_stopped
 
@@ -31,8 +31,8 @@ def chaos(
     kept = f"Its processes' logs and data are kept in {folder}."
 
     async def trial() -> None:
-        async with open_stage(folder, seed) as stage:
-            outcomes.append(await run_trial(stage, faults, seed, _announce))
+        async with open_stage(folder, seed) as deployment:
+            outcomes.append(await run_trial(deployment, faults, seed, _announce))
 
     async def main(stop: asyncio.Event) -> None:
         await until_stopped(stop, trial())
@@ -56,7 +56,7 @@ def _announce(fault: Fault) -> None:
     typer.echo(f"{fault.action} {fault.target} ({', '.join(fault.victims)}){took}", err=True)
 
 
-def _summary(outcome: Outcome) -> str:
+def _summary(outcome: TrialResult) -> str:
     slowest_s = outcome.slowest_takeover_s
     late = f", which is over the {TAKEOVER_WITHIN_S:g} s aimed at" * (slowest_s > TAKEOVER_WITHIN_S)
     return (

@@ -24,7 +24,7 @@ _EXPLAINED: Final = frozenset(
         "BusError",
         "ChainError",
         "GatewayError",
-        "InquiryError",
+        "DisputeError",
         "ProjectorError",
         "QueryError",
         "RulesetError",

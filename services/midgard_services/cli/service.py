@@ -13,13 +13,14 @@ from midgard_services.infra.logging import configure_logging
 from midgard_services.operations.errors import ToolError
 from midgard_services.operations.sources.source import checked_world
 from midgard_services.server.scraping import showing_metrics, telling_parent
-from midgard_services.server.services import PARTS, Part, run_part
+from midgard_services.server.services import SERVICES, Service, run_service
 from midgard_services.server.settings import ServerSettings
 
 
 def service(
     name: Annotated[
-        str, typer.Argument(help=f"One of {', '.join(PARTS)}. `commands` is all command services.")
+        str,
+        typer.Argument(help=f"One of {', '.join(SERVICES)}. `commands` is all command services."),
     ],
     nats: options.NatsOption,
     world: Annotated[
@@ -53,8 +54,8 @@ def service(
     child: Annotated[bool, typer.Option("--child", hidden=True)] = False,
 ) -> None:
     """Run one service alone."""
-    if name not in PARTS:
-        raise ToolError(f"There is no service {name!r}. {suggest(name, PARTS)}")
+    if name not in SERVICES:
+        raise ToolError(f"There is no service {name!r}. {suggest(name, SERVICES)}")
     configure_logging()
     with ExitStack() as stack:
         if data is None and name == "projector":
@@ -77,4 +78,4 @@ def service(
         stack.enter_context(showing_metrics(metrics_host, metrics_port, name, {}))
         if metrics_socket:
             stack.enter_context(telling_parent(metrics_socket))
-        run_part(Part(name, nats, settings, worlds, is_child=child))
+        run_service(Service(name, nats, settings, worlds, is_child=child))

@@ -20,7 +20,7 @@ from midgard_services.game.genesis import SEED_BITS
 from midgard_services.infra.archive import write_archive
 from midgard_services.lab.bots.offline import Round
 from midgard_services.lab.bots.roster import MAX_BOTS, roster
-from midgard_services.lab.bots.summary import Tally
+from midgard_services.lab.bots.summary import RoundSummary
 from midgard_services.operations.sources.source import DEFAULT_WORLD
 
 MAX_DAYS: Final = 1_000
@@ -55,7 +55,7 @@ def simulate(
     """Let bots play a round offline, with no broker, and write its log."""
     if (seed := checked_seed(seed)) is None:
         seed = secrets.randbits(SEED_BITS)
-    tally = Tally()
+    tally = RoundSummary()
     game = Round(load_ruleset(ruleset), seed, roster(seed, players))
     write_archive(out, DEFAULT_WORLD, _lines(game, days, tally))
     if as_json:
@@ -64,7 +64,7 @@ def simulate(
         print(_summary(tally, days, out), file=sys.stderr)
 
 
-def _lines(game: Round, days: int, tally: Tally) -> Iterator[bytes]:
+def _lines(game: Round, days: int, tally: RoundSummary) -> Iterator[bytes]:
     console = Console(stderr=True)
     quiet = not console.is_terminal
     for day in track(range(1, days + 1), "Playing", console=console, transient=True, disable=quiet):
@@ -75,7 +75,7 @@ def _lines(game: Round, days: int, tally: Tally) -> Iterator[bytes]:
             return
 
 
-def _summary(tally: Tally, days: int, out: Path) -> str:
+def _summary(tally: RoundSummary, days: int, out: Path) -> str:
     commands, refused = sum(tally.commands.values()), sum(tally.refusals.values())
     days = tally.victory.day + 1 if tally.victory else days
     counts = [f"{name.replace('_', ' ')} {count:,}" for name, count in tally.mechanics.items()]

@@ -14,7 +14,7 @@ from midgard_contracts.decoding import Strict, quoted
 from midgard_contracts.errors import Problem, ProblemError, problem
 from midgard_contracts.wire import MAX_BODY_BYTES, Reply, Request
 from midgard_services.commands.admission import Admission, command_id
-from midgard_services.commands.order_batcher import Desk
+from midgard_services.commands.order_batcher import OrderBatcher
 from midgard_services.infra import metrics
 from midgard_services.infra.accounts import Identity, Tokens
 from midgard_services.infra.bus import Bus
@@ -35,10 +35,10 @@ _Work = Callable[[Admission, WorldCard, Identity, Request, str], Reply | None]
 logger = structlog.get_logger()
 
 
-class Counter:
+class RequestHandler:
     """All the services of one process share it, and so share their writes to the order log."""
 
-    desk_class: ClassVar[type[Desk]] = Desk
+    batcher_class: ClassVar[type[OrderBatcher]] = OrderBatcher
 
     def __init__(
         self, bus: Bus, tokens: Tokens, worlds: Worlds, tasks: asyncio.TaskGroup, rate_limit: bool
@@ -48,11 +48,11 @@ class Counter:
         self._worlds = worlds
         self._tasks = tasks
         self._limiter = RateLimiter(COMMANDS_PER_SECOND, COMMANDS_AT_ONCE) if rate_limit else None
-        self._desks: dict[str, Desk] = {}
+        self._batchers: dict[str, OrderBatcher] = {}
 
     @property
     def unanswered(self) -> int:
-        return sum(desk.unanswered for desk in self._desks.values())
+        return sum(batcher.unanswered for batcher in self._batchers.values())
 
     async def take_command(self, admission: Admission, message: Msg) -> None:
         if refusal := await self._take(self._submit, admission, message):
@@ -68,8 +68,8 @@ class Counter:
         if not message.reply:
             return None
         if not message.data:  # somebody feels the service's pulse
-            desk = self._desks.get(_world_in(message.subject))
-            await self._bus.reply(message.reply, desk.trouble.encode() if desk else b"")
+            batcher = self._batchers.get(_world_in(message.subject))
+            await self._bus.reply(message.reply, batcher.trouble.encode() if batcher else b"")
             return None
         try:
             request = _request_in(message.data)
@@ -96,7 +96,7 @@ class Counter:
         orders = admission.orders(card.ruleset, sender, command_id(card.name, sender, key), body)
         if len(orders) > 1:
             self._charge(card, sender, len(orders) - 1)
-        self._desk(card.name).submit(reply, key, orders, len(body))
+        self._batcher(card.name).submit(reply, key, orders, len(body))
 
     def _quote(
         self, admission: Admission, card: WorldCard, sender: Identity, request: Request, reply: str
@@ -117,11 +117,13 @@ class Counter:
             detail = f"An account may send {COMMANDS_PER_SECOND} commands and quotes a second."
             raise ProblemError("rate_limited", detail, math.ceil(wait_s))
 
-    def _desk(self, world: str) -> Desk:
-        if (desk := self._desks.get(world)) is None:
-            desk = self._desks[world] = self.desk_class(self._bus, world, self._tell, self._tasks)
-            self._tasks.create_task(desk.run())
-        return desk
+    def _batcher(self, world: str) -> OrderBatcher:
+        if (batcher := self._batchers.get(world)) is None:
+            batcher = self._batchers[world] = self.batcher_class(
+                self._bus, world, self._tell, self._tasks
+            )
+            self._tasks.create_task(batcher.run())
+        return batcher
 
     async def _tell(self, subject: str, reply: Reply) -> None:
         await self._bus.reply(subject, _encode(reply))

@@ -49,7 +49,7 @@ _decode_problem: Final = msgspec.json.Decoder(Problem).decode
 logger = structlog.get_logger()
 
 
-class Asker(msgspec.Struct, frozen=True, gc=False):
+class Waiter(msgspec.Struct, frozen=True, gc=False):
     """Somebody who waits on the subject `reply` to hear of a `command`, sent under `key`."""
 
     reply: str
@@ -59,21 +59,21 @@ class Asker(msgspec.Struct, frozen=True, gc=False):
 
 
 class _Gathered(msgspec.Struct, frozen=True, gc=False):
-    asker: Asker
+    waiter: Waiter
     orders: list[Order]
     size: int
 
 
 @dataclass
 class _Batch:
-    askers: dict[int, Asker]
+    waiters: dict[int, Waiter]
     logged: bool = False
 
 
 Tell = Callable[[str, Reply], Awaitable[None]]
 
 
-class Desk:
+class OrderBatcher:
     """One world's intake in one process. It keeps one message in flight, so orders stay in turn."""
 
     def __init__(self, bus: Bus, world: str, tell: Tell, tasks: asyncio.TaskGroup) -> None:
@@ -108,8 +108,8 @@ class Desk:
         if self.unanswered >= MAX_UNANSWERED or self._gathered_bytes >= MAX_GATHERED_BYTES:
             raise ProblemError(_BUSY.code, _BUSY.detail, RETRY_AFTER_S)
         size = body_size + _ORDER_OVERHEAD_BYTES * len(orders)
-        asker = Asker(reply, key, orders[0].key, self._clock())
-        self._gathered.append(_Gathered(asker, orders, size))
+        waiter = Waiter(reply, key, orders[0].key, self._clock())
+        self._gathered.append(_Gathered(waiter, orders, size))
         self._gathered_bytes += size
         self.unanswered += 1
         self._has_gathered.set()
@@ -130,11 +130,11 @@ class Desk:
             if len(gathered) > 1:
                 next_write = self._clock() + BUSY_GAP_S
             reply = f"{self._inbox}.{next(self._numbers)}"
-            askers = [each.asker for each in gathered]
-            batch = self._batches[reply] = _Batch(dict(enumerate(askers)))
+            waiters = [each.waiter for each in gathered]
+            batch = self._batches[reply] = _Batch(dict(enumerate(waiters)))
             self._has_batches.set()
             # The broker is too slow, and these would be logged when nobody waits any more.
-            if self._clock() - askers[-1].since > ANSWER_WAIT_S:
+            if self._clock() - waiters[-1].since > ANSWER_WAIT_S:
                 await self._give_up(reply, _BUSY)
                 continue
             try:
@@ -145,8 +145,8 @@ class Desk:
                 await self._give_up(reply, _unknown(str(error)))
                 continue
             batch.logged, self._trouble = True, ("", 0.0)
-            for asker in askers if self._traces else ():
-                logger.debug("command_logged", command=asker.command, sequence=sequence)
+            for waiter in waiters if self._traces else ():
+                logger.debug("command_logged", command=waiter.command, sequence=sequence)
 
     def _take_gathered(self) -> list[_Gathered]:
         size = taken = 0
@@ -163,16 +163,16 @@ class Desk:
         if batch := self._batches.get(message.subject):
             answers, now = _decode_answers(message.data), self._clock()
             for number, reply in enumerate(answers.replies, answers.first):
-                if asker := batch.askers.pop(number, None):
-                    await self._answer(asker, reply, now)
-            if not batch.askers:
+                if waiter := batch.waiters.pop(number, None):
+                    await self._answer(waiter, reply, now)
+            if not batch.waiters:
                 self._batches.pop(message.subject, None)
 
-    async def _answer(self, asker: Asker, reply: Reply, now: float) -> None:
+    async def _answer(self, waiter: Waiter, reply: Reply, now: float) -> None:
         self.unanswered -= 1
         (self._answered.get(reply.status) or self._counter_of(reply)).inc()
-        self._latency.observe(now - asker.since)
-        await self._tell(asker.reply, Reply(reply.status, reply.body, asker.key))
+        self._latency.observe(now - waiter.since)
+        await self._tell(waiter.reply, Reply(reply.status, reply.body, waiter.key))
 
     def _counter_of(self, refusal: Reply) -> Counter:
         return metrics.COMMANDS.labels(self._world, _decode_problem(refusal.body).code)
@@ -183,7 +183,9 @@ class Desk:
             await asyncio.sleep(_SWEEP_S)
             overdue = self._clock() - ANSWER_WAIT_S
             for reply, batch in list(self._batches.items()):
-                if batch.logged and any(asker.since <= overdue for asker in batch.askers.values()):
+                if batch.logged and any(
+                    waiter.since <= overdue for waiter in batch.waiters.values()
+                ):
                     await self._give_up(reply, _PENDING)
             if not self._batches:
                 self._has_batches.clear()
@@ -191,12 +193,12 @@ class Desk:
     async def _give_up(self, reply: str, why: Problem) -> None:
         if batch := self._batches.pop(reply, None):
             body = msgspec.Raw(msgspec.json.encode(why))
-            metrics.COMMANDS.labels(self._world, why.code).inc(len(batch.askers))
-            while batch.askers:
-                asker = batch.askers.popitem()[1]
+            metrics.COMMANDS.labels(self._world, why.code).inc(len(batch.waiters))
+            while batch.waiters:
+                waiter = batch.waiters.popitem()[1]
                 self.unanswered -= 1
-                logger.warning("command_unanswered", command=asker.command, code=why.code)
-                await self._tell(asker.reply, Reply(why.status, body, asker.key))
+                logger.warning("command_unanswered", command=waiter.command, code=why.code)
+                await self._tell(waiter.reply, Reply(why.status, body, waiter.key))
 
 
 def _unknown(cause: str) -> Problem:

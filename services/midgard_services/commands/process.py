@@ -11,7 +11,7 @@ from nats.aio.msg import Msg
 
 from midgard_contracts.wire import commands_subject, quotes_subject
 from midgard_services.commands.admission import Admission
-from midgard_services.commands.handler import Counter
+from midgard_services.commands.handler import RequestHandler
 from midgard_services.commands.order_batcher import ANSWER_WAIT_S
 from midgard_services.commands.service import CommandService
 from midgard_services.infra.accounts import open_tokens
@@ -35,18 +35,18 @@ async def run_command_services(
 ) -> None:
     """Take commands and quotes for every world until cancelled, then answer what was taken."""
     broker = open_faststream(url, "commands")
-    async with open_tokens(bus) as tokens, watch_worlds(bus) as worlds, task_group() as desks:
-        counter = Counter(bus, tokens, worlds, desks, rate_limit)
+    async with open_tokens(bus) as tokens, watch_worlds(bus) as worlds, task_group() as batchers:
+        handler = RequestHandler(bus, tokens, worlds, batchers, rate_limit)
         for service in services:
             admission = Admission(service)
-            _route(broker, commands_subject("*", service.name), counter.take_command, admission)
-            _route(broker, quotes_subject("*", service.name), counter.take_quote, admission)
+            _route(broker, commands_subject("*", service.name), handler.take_command, admission)
+            _route(broker, quotes_subject("*", service.name), handler.take_quote, admission)
         try:
             await broker.start()
             logger.info("commands_open")
             await asyncio.Future()
         finally:
-            await _drain(broker, counter, bus)
+            await _drain(broker, handler, bus)
 
 
 def open_faststream(url: str, name: str) -> NatsBroker:
@@ -96,11 +96,11 @@ async def _whole_message(message: Any) -> Any:
     return message.raw_message
 
 
-async def _drain(broker: NatsBroker, counter: Counter, bus: Bus) -> None:
+async def _drain(broker: NatsBroker, handler: RequestHandler, bus: Bus) -> None:
     try:
         async with asyncio.timeout(ANSWER_WAIT_S + 1 if bus.connected else 0):
             await broker.stop()
-            while counter.unanswered:  # noqa: ASYNC110 (an event would cost every command)
+            while handler.unanswered:  # noqa: ASYNC110 (an event would cost every command)
                 await asyncio.sleep(_DRAIN_POLL_S)
     except TimeoutError:
-        logger.warning("commands_left_unanswered", count=counter.unanswered)
+        logger.warning("commands_left_unanswered", count=handler.unanswered)

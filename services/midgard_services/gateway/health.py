@@ -20,7 +20,7 @@ from midgard_contracts.wire import (
 from midgard_services.gateway.context import Gateway
 from midgard_services.gateway.exchange import Answer, Call, answer_with
 from midgard_services.infra.bus import Bus, BusError
-from midgard_services.infra.bus.heartbeat import PULSE_WAIT_S, trouble_at
+from midgard_services.infra.bus.heartbeat import HEARTBEAT_WAIT_S, trouble_at
 
 _RETRY_AFTER_S: Final = 1
 
@@ -63,7 +63,7 @@ async def _missing(bus: Bus, world: str) -> list[str]:
 async def _trouble_with_views(bus: Bus, world: str) -> str | None:
     request = msgspec.json.encode(ViewRequest(PUBLIC, WorldQuery()))
     try:
-        reply = await bus.request(views_subject(world), request, PULSE_WAIT_S)
+        reply = await bus.request(views_subject(world), request, HEARTBEAT_WAIT_S)
     except BusError:
         return None
     return "" if msgspec.json.decode(reply, type=Reply).status == HTTPStatus.OK else "it fails"

@@ -115,7 +115,7 @@ class _Watcher:
     async def _send_all(self, picture: Bulletin) -> None:
         try:
             while not await self._send_from(picture):
-                picture = await self._renew_patiently(picture=True)
+                picture = await self._renew_with_retries(picture=True)
             await self._socket.close(reason="hold_over")
         except ProblemError as error:
             why = error.problem
@@ -136,7 +136,7 @@ class _Watcher:
                     return False
                 await self._send(bytes((sent := bulletin).frame))
             if not sent.over:
-                latest = await self._renew_patiently(picture=False)
+                latest = await self._renew_with_retries(picture=False)
                 if latest.series != sent.series or sent.number < promised:
                     return False
                 promised = latest.number
@@ -149,7 +149,7 @@ class _Watcher:
                     return _decode_bulletin(await self._unsent.get())
         return None
 
-    async def _renew_patiently(self, picture: bool) -> Bulletin:
+    async def _renew_with_retries(self, picture: bool) -> Bulletin:
         deadline = self._now() + PATIENCE_S
         while True:
             try:

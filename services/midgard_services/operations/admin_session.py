@@ -36,10 +36,10 @@ _RETRY_S: Final = 0.1
 _ASK_AGAIN: Final = (HTTPStatus.ACCEPTED, HTTPStatus.SERVICE_UNAVAILABLE)
 
 
-def in_office(target: Target, work: Callable[["Office"], Awaitable[T]]) -> T:
+def in_admin_session(target: Target, work: Callable[["AdminSession"], Awaitable[T]]) -> T:
     async def run() -> T:
-        async with _opened(target) as office:
-            return await work(office)
+        async with _opened(target) as session:
+            return await work(session)
 
     try:
         return asyncio.run(run())
@@ -47,7 +47,7 @@ def in_office(target: Target, work: Callable[["Office"], Awaitable[T]]) -> T:
         raise ToolError(f"{error.problem.code}: {error.problem.detail}") from None
 
 
-class Office:
+class AdminSession:
     """On a stopped data folder, it runs the admin service and a resolver by itself."""
 
     def __init__(
@@ -161,11 +161,11 @@ async def _end(task: asyncio.Future[Any]) -> None:
 
 
 @asynccontextmanager
-async def _opened(target: Target) -> AsyncIterator[Office]:
+async def _opened(target: Target) -> AsyncIterator[AdminSession]:
     folder = DataFolder(target.data) if target.data else None
     is_stopped = bool(folder and folder.broker.is_dir() and running_url(folder.broker) is None)
     async with target.url() as url, connect(url, "admin") as bus, AsyncExitStack() as stack:
-        yield Office(bus, url, folder, stack, is_stopped)
+        yield AdminSession(bus, url, folder, stack, is_stopped)
 
 
 def _no_operator() -> ToolError:

@@ -29,7 +29,7 @@ from midgard_services.projector.downloads import MAX_DOWNLOADS, Downloads
 from midgard_services.projector.editions import Editions
 from midgard_services.projector.follower import Follower
 from midgard_services.projector.rebuilding import rebuild
-from midgard_services.projector.store import Cache
+from midgard_services.projector.store import Store
 
 _DRAFT_PREFIX: Final = "draft-"
 
@@ -38,19 +38,19 @@ _decode_request: Final = msgspec.json.Decoder(analysis.AnyRequest).decode
 logger = structlog.get_logger()
 
 
-class Desk:
+class AnalysisRequests:
     def __init__(
         self,
         analyst: LocalAnalyst,
         downloads: Downloads,
         follower: Follower,
-        cache: Cache,
+        store: Store,
         rebuild: Callable[[], Coroutine[None, None, View]],
     ) -> None:
         self._analyst = analyst
         self._downloads = downloads
         self._follower = follower
-        self._cache = cache
+        self._store = store
         self._rebuild = rebuild
         self._rebuilding: asyncio.Task[View] | None = None
         self._rebuild_id = ""
@@ -99,7 +99,7 @@ class Desk:
         if self._downloads.is_full:
             detail = f"{MAX_DOWNLOADS} snapshots are being downloaded. Ask again shortly."
             raise ProblemError("unavailable", detail, 1)
-        with TemporaryDirectory(prefix=_DRAFT_PREFIX, dir=self._cache.folder) as drafts:
+        with TemporaryDirectory(prefix=_DRAFT_PREFIX, dir=self._store.folder) as drafts:
             path = Path(drafts) / "snapshot"
             view = await write(path)
             subject, size = await self._downloads.offer(path), path.stat().st_size
@@ -107,7 +107,7 @@ class Desk:
 
     async def _write_rows(self, path: Path) -> View:
         await self._follower.reach_rows(self._follower.folded.position)
-        return View(*await self._cache.copy_out(partial(copy_tables, path=path)))
+        return View(*await self._store.copy_out(partial(copy_tables, path=path)))
 
     async def _rebuilt(self, rebuild_id: str) -> View:
         task = self._rebuilding
@@ -121,19 +121,21 @@ class Desk:
 
 
 @asynccontextmanager
-async def open_desk(bus: Bus, world: str, follower: Follower, cache: Cache) -> AsyncIterator[Desk]:
-    for drafts in cache.folder.glob(f"{_DRAFT_PREFIX}*"):
+async def open_analysis_requests(
+    bus: Bus, world: str, follower: Follower, store: Store
+) -> AsyncIterator[AnalysisRequests]:
+    for drafts in store.folder.glob(f"{_DRAFT_PREFIX}*"):
         shutil.rmtree(drafts, ignore_errors=True)
-    async with aclosing(Editions(follower, cache, _time_now, HoldLogs(bus, world))) as editions:
-        desk = Desk(
+    async with aclosing(Editions(follower, store, _time_now, HoldLogs(bus, world))) as editions:
+        requests = AnalysisRequests(
             LocalAnalyst(editions, PATIENCE_S),
             Downloads(bus, analysis.analysis_subject(world)),
             follower,
-            cache,
-            partial(rebuild, RecordLog(bus, world), follower, cache, editions),
+            store,
+            partial(rebuild, RecordLog(bus, world), follower, store, editions),
         )
-        async with aclosing(desk):
-            yield desk
+        async with aclosing(requests):
+            yield requests
 
 
 def _time_now(world: World) -> int:

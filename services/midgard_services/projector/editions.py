@@ -21,7 +21,7 @@ from midgard_projections.analysis.segments import last_erasure, plan_segments, w
 from midgard_services.infra.bus.hold_log import HoldLogs
 from midgard_services.infra.nats_server.files import write_private
 from midgard_services.projector.follower import Follower
-from midgard_services.projector.store import EDITIONS_FOLDER, Cache
+from midgard_services.projector.store import EDITIONS_FOLDER, Store
 
 MIN_POSITION_WAIT_S: Final = 5.0
 _LATEST_FILE: Final = "latest.json"
@@ -33,14 +33,14 @@ class Editions:
     def __init__(
         self,
         follower: Follower,
-        cache: Cache,
+        store: Store,
         time_of: Callable[[World], int],
         hold_logs: HoldLogs | None = None,
     ) -> None:
-        self.folder = cache.folder / EDITIONS_FOLDER
+        self.folder = store.folder / EDITIONS_FOLDER
         self.holds = HoldSummaries()
         self._follower = follower
-        self._cache = cache
+        self._store = store
         self._time_of = time_of
         self._hold_logs = hold_logs
         self._hold_sequence = 0
@@ -125,7 +125,7 @@ class Editions:
 
     async def _write(self, present: Present) -> Edition:
         self._sweep()
-        copy_out, latest = self._cache.copy_out, self._latest
+        copy_out, latest = self._store.copy_out, self._latest
         erased = await copy_out(last_erasure)
         fits = latest and latest.erased == erased and latest.position <= present.position
         have = latest.segments if latest and fits else ()

@@ -10,7 +10,7 @@ from midgard_contracts.state.snapshot import encode_snapshot, snapshot_interval
 from midgard_projections.store.projection import FULL_BACKLOG, Projection
 from midgard_services.infra.bus import RecordLog
 from midgard_services.projector.progress import Progress
-from midgard_services.projector.store import Cache
+from midgard_services.projector.store import Store
 
 # A commit costs DuckDB as much as hundreds of records do, so rows that nobody reads can wait.
 COMMIT_EVERY_S: Final = 1.0
@@ -20,11 +20,11 @@ _LINES_PER_TURN: Final = 64
 
 
 class Follower:
-    def __init__(self, cache: Cache, projection: Projection, written: int) -> None:
+    def __init__(self, store: Store, projection: Projection, written: int) -> None:
         self.projection = projection
         self.folded = Progress(projection.position)
         self.committed = Progress(written)
-        self._cache = cache
+        self._store = store
         self._now = asyncio.get_running_loop().time
         self._taken = written
         self._taken_at = self._now()
@@ -98,20 +98,20 @@ class Follower:
         """Go on with the state and the rows of one that is a little behind."""
         async with self._folding, self._committing:
             await successor.catch_up(log, self.projection.position)
-            await self._cache.adopt(successor._cache)
+            await self._store.adopt(successor._store)
             self.projection = successor.projection
             self._taken = self._snapshot_position = self.projection.position
             self.committed.advance(self._taken)
-            await self._cache.save_snapshot(encode_snapshot(self.projection.world))
+            await self._store.save_snapshot(encode_snapshot(self.projection.world))
 
     async def _commit_backlog(self) -> None:
         if self.projection.backlog:
             self._taken, self._taken_at = self.projection.position, self._now()
             changes, state = self.projection.take(), self._snapshot_if_due()
-            await self._cache.commit(changes)
+            await self._store.commit(changes)
             self.committed.advance(changes.head.position)
             if state:
-                await self._cache.save_snapshot(state)
+                await self._store.save_snapshot(state)
 
     def _snapshot_if_due(self) -> bytes | None:
         world = self.projection.world

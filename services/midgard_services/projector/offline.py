@@ -13,7 +13,7 @@ from midgard_services.infra.bus.hold_log import HoldLogs
 from midgard_services.projector.analyst import LocalAnalyst
 from midgard_services.projector.editions import Editions
 from midgard_services.projector.follower import Follower
-from midgard_services.projector.store import ProjectorError, open_cache
+from midgard_services.projector.store import ProjectorError, open_store
 
 _last_time = attrgetter("now_ms")
 
@@ -22,11 +22,11 @@ _last_time = attrgetter("now_ms")
 async def analyst_of_log(bus: Bus, world: str, folder: Path) -> AsyncIterator[LocalAnalyst]:
     """Bring a projector's folder up to the log's head, keeping whatever it has that fits."""
     log = RecordLog(bus, world)
-    async with open_cache(folder) as cache:
-        follower = Follower(cache, *await cache.resume(log))
+    async with open_store(folder) as store:
+        follower = Follower(store, *await store.resume(log))
         await follower.catch_up(log, (await log.head()).position)
         async with aclosing(
-            Editions(follower, cache, _last_time, HoldLogs(bus, world))
+            Editions(follower, store, _last_time, HoldLogs(bus, world))
         ) as editions:
             yield LocalAnalyst(editions)
 
@@ -36,9 +36,9 @@ async def analyst_of_entries(
     entries: Iterable[tuple[str, bytes]], folder: Path
 ) -> AsyncIterator[LocalAnalyst]:
     """Project the lines of a world and its holds, each with its log's name, into a new folder."""
-    async with open_cache(folder) as cache:
-        follower = Follower(cache, await cache.start_afresh(), 0)
-        async with aclosing(Editions(follower, cache, _last_time)) as editions:
+    async with open_store(folder) as store:
+        follower = Follower(store, await store.start_afresh(), 0)
+        async with aclosing(Editions(follower, store, _last_time)) as editions:
             for log, run in groupby(entries, key=lambda entry: entry[0]):
                 lines = (line for _, line in run)
                 if log == WORLD_LOG:
@@ -53,9 +53,9 @@ async def analyst_of_entries(
 
 async def rebuild_stopped(bus: Bus, world: str, folder: Path) -> View:
     log = RecordLog(bus, world)
-    async with open_cache(folder) as cache:
-        await cache.discard(ProjectorError("a rebuild was asked for"))
-        follower = Follower(cache, *await cache.resume(log))
+    async with open_store(folder) as store:
+        await store.discard(ProjectorError("a rebuild was asked for"))
+        follower = Follower(store, *await store.resume(log))
         await follower.catch_up(log, (await log.head()).position)
     state = follower.projection.world
     return View(state.epoch, state.position, state.now_ms)

@@ -11,7 +11,7 @@ from midgard_contracts.views import View
 from midgard_services.infra.bus import RecordLog
 from midgard_services.projector.editions import Editions
 from midgard_services.projector.follower import Follower
-from midgard_services.projector.store import REBUILD_FOLDER, Cache
+from midgard_services.projector.store import REBUILD_FOLDER, Store
 
 # The old projection stands still while the new one takes in this many, at most.
 _LAST_STRETCH_RECORDS: Final = 2_000
@@ -19,12 +19,12 @@ _LAST_STRETCH_RECORDS: Final = 2_000
 logger = structlog.get_logger()
 
 
-async def rebuild(log: RecordLog, follower: Follower, cache: Cache, editions: Editions) -> View:
+async def rebuild(log: RecordLog, follower: Follower, store: Store, editions: Editions) -> View:
     """Views are answered throughout, and never go back to an earlier position."""
-    folder = cache.folder / REBUILD_FOLDER
+    folder = store.folder / REBUILD_FOLDER
     await asyncio.to_thread(folder.mkdir)
     try:
-        async with aclosing(Cache(folder)) as beside:
+        async with aclosing(Store(folder)) as beside:
             successor = Follower(beside, await beside.start_afresh(), 0)
             await _draw_level(log, successor, follower)
             async with editions.forgetting():

@@ -12,10 +12,10 @@ from midgard_projections.store.database import DatabaseUnfitError
 from midgard_projections.store.projection import Projection
 from midgard_services.infra.bus import Bus, RecordLog
 from midgard_services.infra.concurrency import task_group
-from midgard_services.projector.analysis_requests import open_desk
+from midgard_services.projector.analysis_requests import open_analysis_requests
 from midgard_services.projector.follower import Follower
-from midgard_services.projector.store import Cache, ProjectorError, open_cache
-from midgard_services.projector.view_requests import Answerer
+from midgard_services.projector.store import ProjectorError, Store, open_store
+from midgard_services.projector.view_requests import ViewRequests
 
 _MAX_FRESH_STARTS: Final = 3
 
@@ -25,12 +25,12 @@ logger = structlog.get_logger()
 async def run_projector(bus: Bus, world: str, folder: Path) -> None:
     """Project a world into its own `folder` and serve its views, until cancelled."""
     with structlog.contextvars.bound_contextvars(world=world):
-        async with open_cache(folder) as cache:
+        async with open_store(folder) as store:
             for _ in range(1 + _MAX_FRESH_STARTS):
                 try:
-                    await _project(bus, world, cache)
+                    await _project(bus, world, store)
                 except DatabaseUnfitError as error:
-                    await cache.discard(error)
+                    await store.discard(error)
                     cause = f"its DuckDB file in {folder} is unfit: {error}"
                 except ChainError as error:
                     # After a restore, the log no longer continues what was folded.
@@ -39,9 +39,9 @@ async def run_projector(bus: Bus, world: str, folder: Path) -> None:
     raise ProjectorError(f"The world {world} cannot be projected: {cause}")
 
 
-async def _project(bus: Bus, world: str, cache: Cache) -> None:
+async def _project(bus: Bus, world: str, store: Store) -> None:
     log = RecordLog(bus, world)
-    follower = Follower(cache, *await cache.resume(log))
+    follower = Follower(store, *await store.resume(log))
     logger.info(
         "projector_resumed", state=follower.folded.position, rows=follower.committed.position
     )
@@ -50,15 +50,15 @@ async def _project(bus: Bus, world: str, cache: Cache) -> None:
             tasks.create_task(follower.fold(log))
             tasks.create_task(follower.commit())
             await follower.reach_rows(max(1, (await log.head()).position))
-            answerer = Answerer(world, follower, cache)
+            views = ViewRequests(world, follower, store)
             async with (
-                open_desk(bus, world, follower, cache) as desk,
-                bus.serve(analysis_subject(world), desk.answer),
-                bus.serve(views_subject(world), answerer.answer),
+                open_analysis_requests(bus, world, follower, store) as analysis,
+                bus.serve(analysis_subject(world), analysis.answer),
+                bus.serve(views_subject(world), views.answer),
             ):
-                tasks.create_task(desk.raise_on_damage())
+                tasks.create_task(analysis.raise_on_damage())
                 logger.info("projector_ready", position=follower.committed.position)
-                await answerer.raise_on_damage()
+                await views.raise_on_damage()
     except ChainError as error:
         if await _is_as_folded(log, follower.projection):
             raise ProjectorError(

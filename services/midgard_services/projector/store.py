@@ -66,7 +66,7 @@ class _Lane:
             self.queued -= 1
 
 
-class Cache:
+class Store:
     """An open folder. DuckDB is never used on the loop, and no kind of work waits for another."""
 
     def __init__(self, folder: Path) -> None:
@@ -121,7 +121,7 @@ class Cache:
     async def copy_out(self, work: Callable[[DuckDBPyConnection], T]) -> T:
         return await self._copying.run(work)
 
-    async def adopt(self, beside: "Cache") -> None:
+    async def adopt(self, beside: "Store") -> None:
         """Take another folder's database in place of this one. Reads wait meanwhile."""
 
         def swap() -> None:
@@ -186,14 +186,14 @@ class Cache:
 
 
 @asynccontextmanager
-async def open_cache(folder: Path) -> AsyncIterator[Cache]:
+async def open_store(folder: Path) -> AsyncIterator[Store]:
     """Have the folder to oneself."""
     with await _when_unlocked(lambda: asyncio.to_thread(_claim, folder)):
-        cache = Cache(folder)
+        store = Store(folder)
         try:
-            yield cache
+            yield store
         finally:
-            await cache.aclose()
+            await store.aclose()
 
 
 def _claim(folder: Path) -> BinaryIO:

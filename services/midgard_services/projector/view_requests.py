@@ -25,7 +25,7 @@ from midgard_projections.views.cells import window_view
 from midgard_projections.views.standings import STANDINGS
 from midgard_services.projector.follower import Follower
 from midgard_services.projector.scoreboard import Scoreboard
-from midgard_services.projector.store import Cache
+from midgard_services.projector.store import Store
 
 MIN_POSITION_WAIT_S: Final = 5.0
 MAX_WAITING: Final = 2_000
@@ -56,11 +56,11 @@ _decode_request: Final = msgspec.json.Decoder(ViewRequest).decode
 logger = structlog.get_logger()
 
 
-class Answerer:
-    def __init__(self, world_name: str, follower: Follower, cache: Cache) -> None:
+class ViewRequests:
+    def __init__(self, world_name: str, follower: Follower, store: Store) -> None:
         self._world_name = world_name
         self._follower = follower
-        self._cache = cache
+        self._store = store
         self._waiting = 0
         self._reading = 0
         self._scoreboard = Scoreboard()
@@ -111,7 +111,7 @@ class Answerer:
         self._reading += 1
         try:
             is_slow = queries.is_slow(query)
-            return await self._cache.read(lambda reader: msgspec.json.encode(view(reader)), is_slow)
+            return await self._store.read(lambda reader: msgspec.json.encode(view(reader)), is_slow)
         finally:
             self._reading -= 1
 

@@ -10,7 +10,7 @@ from midgard_contracts.wire import Answers
 from midgard_services.infra import metrics
 from midgard_services.infra.bus import Bus, RecordWriter
 from midgard_services.infra.bus.connection import MAX_MESSAGE_BYTES
-from midgard_services.resolver.decider import Clerk, Outbox
+from midgard_services.resolver.decider import Decider, Outbox
 from midgard_services.resolver.retries import Retries
 
 # A write costs the server as much as several commands do, so while more is to be decided it waits
@@ -22,14 +22,14 @@ STEPS_A_TURN: Final = 12
 _encode: Final = msgspec.json.Encoder().encode
 
 
-class Scribe:
+class Committer:
     """One write is in flight, and all that is decided in its time goes into the next."""
 
     def __init__(
-        self, bus: Bus, world: str, clerk: Clerk, writer: RecordWriter, retries: Retries
+        self, bus: Bus, world: str, decider: Decider, writer: RecordWriter, retries: Retries
     ) -> None:
         self._bus = bus
-        self._clerk = clerk
+        self._decider = decider
         self._writer = writer
         self._retries = retries
         self._lag = metrics.Lag(metrics.RESOLVER_LAG_SECONDS.labels(world))
@@ -49,7 +49,7 @@ class Scribe:
             self._has_work.clear()
             self._emptied.set()
             self._steps = 0
-            outbox = self._clerk.empty_outbox()
+            outbox = self._decider.empty_outbox()
             with self._lag.working_on(outbox.since_us):
                 await self._store(outbox)
             await self._answer(outbox)
@@ -60,7 +60,7 @@ class Scribe:
         """Run the clerk's work, but never more than one full outbox ahead of the log."""
         for _ in work:
             self._steps += 1
-            if self._clerk.is_full:
+            if self._decider.is_full:
                 self.hurry()
                 self._emptied.clear()
                 await self._emptied.wait()

@@ -49,7 +49,7 @@ class Outbox:
     retries: list[Retry] = field(default_factory=list)
 
 
-class Clerk:
+class Decider:
     """Its generators stop after each thing that they put into the outbox, which may be emptied."""
 
     def __init__(self, replica: Replica, failures: Mapping[int, str]) -> None:

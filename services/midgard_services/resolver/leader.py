@@ -24,15 +24,15 @@ from midgard_services.infra.bus import (
     RecordWriter,
     SnapshotStore,
     Stored,
-    patiently,
+    with_retries,
 )
 from midgard_services.infra.concurrency import task_group
 from midgard_services.infra.worlds import WorldCard, WorldError, post_card
-from midgard_services.resolver.committer import Scribe
-from midgard_services.resolver.decider import Clerk
+from midgard_services.resolver.committer import Committer
+from midgard_services.resolver.decider import Decider
 from midgard_services.resolver.replica import Replica, save_snapshot
 from midgard_services.resolver.retries import READERS, Retries
-from midgard_services.resolver.timer import Alarm
+from midgard_services.resolver.timer import Timer
 
 CARD_RETRY_S: Final = 5.0
 
@@ -57,10 +57,10 @@ class Leader:
         self._writer = writer
         self._wall_us = wall_us
         self._orders = OrderLog(bus, name)
-        self._clerk = Clerk(replica, failures)
-        self._alarm = Alarm(self._orders, wall_us, metrics.TIMER_LATENESS_SECONDS.labels(name))
+        self._decider = Decider(replica, failures)
+        self._timer = Timer(self._orders, wall_us, metrics.TIMER_LATENESS_SECONDS.labels(name))
         self._retries = Retries(bus, RecordLog(bus, name))
-        self._scribe = Scribe(bus, name, self._clerk, writer, self._retries)
+        self._committer = Committer(bus, name, self._decider, writer, self._retries)
         self._snapshots: asyncio.Queue[bytes] = asyncio.Queue(1)
         self._rules_changed = asyncio.Event()
         self._card: WorldCard | None = None
@@ -68,19 +68,19 @@ class Leader:
     async def lead(self) -> None:
         """Runs until another resolver takes over (`FencedError`), or a rule raises."""
         async with task_group() as tasks:
-            tasks.create_task(self._scribe.keep())
+            tasks.create_task(self._committer.keep())
             try:
                 await self._bring_up_to_date()
                 await self._serve(tasks)
             except SpoiledError:
                 # The records sealed before the fault are sound.
-                await self._scribe.finish()
+                await self._committer.finish()
                 raise
 
     async def _serve(self, tasks: asyncio.TaskGroup) -> None:
         # In no queue group, where a frozen forerunner would get a share of the questions.
-        async with self._bus.subscribe(resolver_subject(self._name), self._answer_pulse):
-            tasks.create_task(self._alarm.keep())
+        async with self._bus.subscribe(resolver_subject(self._name), self._answer_heartbeat):
+            tasks.create_task(self._timer.keep())
             tasks.create_task(self._save_snapshots())
             tasks.create_task(self._post_cards())
             for _ in range(READERS):
@@ -91,7 +91,7 @@ class Leader:
 
     async def _bring_up_to_date(self) -> None:
         # Starting over means loading the state again, so any trouble is waited out.
-        epoch, world = await patiently(self._orders.epoch, (BusError,)), self._replica.world
+        epoch, world = await with_retries(self._orders.epoch, (BusError,)), self._replica.world
         if epoch is None or (world and epoch < world.epoch):
             raise WorldError(
                 f"The world {self._name} lacks the order stream of its epoch. If it was being"
@@ -103,7 +103,7 @@ class Leader:
             raise WorldError(f"A newer release has run the world {self._name}. Upgrade this one.")
         if epoch > world.epoch:
             await self._give(BeginEpoch(epoch))
-        elif world.place[0] > await patiently(self._orders.last_sequence, (BusError,)):
+        elif world.place[0] > await with_retries(self._orders.last_sequence, (BusError,)):
             raise WorldError(
                 f"The order stream of {self._name} is shorter than its records say."
                 " Export the world and restore that, which begins a new epoch."
@@ -113,8 +113,8 @@ class Leader:
 
     async def _give(self, command: BeginEpoch | ReviseRules) -> None:
         order = Order(command, operator=SYSTEM)
-        await self._scribe.attend(self._clerk.give(order, self._wall_us()))
-        await self._scribe.finish()
+        await self._committer.attend(self._decider.give(order, self._wall_us()))
+        await self._committer.finish()
 
     async def _take_orders(self) -> None:
         # The last message on record is read again, as its later orders may not be.
@@ -124,25 +124,25 @@ class Leader:
                 if messages:
                     await self._resolve(messages, taken)
                     taken = messages[-1].sequence
-                if engine := self._clerk.engine:
-                    self._alarm.set(engine, taken)
+                if engine := self._decider.engine:
+                    self._timer.set(engine, taken)
                     await self._share(engine.world)
 
     async def _resolve(self, messages: list[Stored], taken: int) -> None:
         if lost := messages[-1].sequence - taken - len(messages):
             logger.error("orders_lost", messages=lost, after=taken)
         for message in messages:
-            await self._scribe.attend(self._clerk.take(message))
-        self._scribe.hurry()
+            await self._committer.attend(self._decider.take(message))
+        self._committer.hurry()
 
     async def _share(self, world: World) -> None:
         """Cards and snapshots tell only of what is stored."""
         if not (self._card and self._card.ruleset is world.rules):
-            await self._scribe.finish()
+            await self._committer.finish()
             self._card = WorldCard(self._name, world.epoch, world.rules)
             self._rules_changed.set()
         if self._snapshots.empty() and (state := self._replica.snapshot_if_due()):
-            await self._scribe.finish()
+            await self._committer.finish()
             self._snapshots.put_nowait(state)
 
     async def _post_cards(self) -> None:
@@ -163,5 +163,5 @@ class Leader:
         while True:
             await save_snapshot(store, await self._snapshots.get())
 
-    async def _answer_pulse(self, message: Msg) -> None:
+    async def _answer_heartbeat(self, message: Msg) -> None:
         await self._bus.reply(message.reply, self._writer.trouble.encode())

@@ -24,7 +24,7 @@ _RETRY_S: Final = 0.25
 logger = structlog.get_logger()
 
 
-class Alarm:
+class Timer:
     def __init__(self, orders: OrderLog, wall_us: Callable[[], int], lateness: Histogram) -> None:
         self._lateness = lateness
         self._gap_s = LEAST_GAP_S

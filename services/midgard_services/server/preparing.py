@@ -4,7 +4,7 @@ from functools import partial
 
 from midgard_contracts.records import Order
 from midgard_services.infra.accounts import open_accounts, open_tickets, open_tokens
-from midgard_services.infra.bus import Bus, bus_errors, patiently
+from midgard_services.infra.bus import Bus, bus_errors, with_retries
 from midgard_services.infra.bus.hold_log import HoldLogs
 from midgard_services.infra.bus.snapshots import open_snapshots
 from midgard_services.infra.chat.board import open_board
@@ -19,15 +19,15 @@ async def prepare_broker(bus: Bus, world: str, creation: Order, operator_token: 
     await open_tickets(bus)
     async with open_tokens(bus) as tokens:
         if operator_token:
-            await patiently(partial(tokens.install_operator, FIRST_OPERATOR, operator_token))
-    await patiently(partial(_create_snapshot_store, bus))
+            await with_retries(partial(tokens.install_operator, FIRST_OPERATOR, operator_token))
+    await with_retries(partial(_create_snapshot_store, bus))
     await open_board(bus)
     await HoldLogs(bus, world).create()
-    is_new = await patiently(partial(create_world, bus, world, creation))
+    is_new = await with_retries(partial(create_world, bus, world, creation))
     async with watch_worlds(bus) as worlds:
         card = worlds.get(world)
     if card and card.ruleset.alliances:
-        await patiently(partial(Rooms(bus, world).open, card.ruleset.alliances))
+        await with_retries(partial(Rooms(bus, world).open, card.ruleset.alliances))
     return is_new
 
 

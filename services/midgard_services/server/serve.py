@@ -17,7 +17,7 @@ import structlog
 from midgard_contracts.records import Order
 from midgard_services.gateway import listen, run_gateway
 from midgard_services.infra.accounts import open_tokens
-from midgard_services.infra.bus import Bus, connect, patiently
+from midgard_services.infra.bus import Bus, connect, with_retries
 from midgard_services.infra.concurrency import task_group
 from midgard_services.infra.nats_server import DataFolder, PrivateBroker
 from midgard_services.infra.worlds import create_world
@@ -69,12 +69,12 @@ async def _serve(
         url = settings.nats or (await stack.enter_async_context(PrivateBroker(folder.broker))).url
         bus = await stack.enter_async_context(connect(url, "gateway"))
         async with open_tokens(bus) as tokens:
-            await patiently(partial(tokens.install_operator, FIRST_OPERATOR, token))
+            await with_retries(partial(tokens.install_operator, FIRST_OPERATOR, token))
         if prepare:
             await until_stopped(stop, prepare(bus))
         if stop.is_set():
             return
-        is_new = await patiently(partial(create_world, bus, settings.world, creation))
+        is_new = await with_retries(partial(create_world, bus, settings.world, creation))
         logger.info("world_created" if is_new else "world_resumed", world=settings.world)
         for name in CHILDREN:
             options = _child_options(settings)

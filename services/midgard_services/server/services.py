@@ -13,7 +13,7 @@ from typing import Final
 import structlog
 
 from midgard_contracts.commands import COMMANDS_OF
-from midgard_services.infra.bus import Bus, connect, patiently
+from midgard_services.infra.bus import Bus, connect, with_retries
 from midgard_services.infra.nats_server import DataFolder
 from midgard_services.infra.worlds import create_world
 from midgard_services.server.hosting import host_worlds
@@ -26,7 +26,7 @@ from midgard_services.server.settings import (
 
 
 @dataclass(frozen=True)
-class Part:
+class Service:
     """With no `worlds`, it hosts them all. A child of `serve` leaves the setting up to it."""
 
     name: str
@@ -36,29 +36,29 @@ class Part:
     is_child: bool
 
 
-async def _commands(bus: Bus, part: Part, stop: asyncio.Event) -> None:
+async def _commands(bus: Bus, part: Service, stop: asyncio.Event) -> None:
     from midgard_services.commands.catalogue import COMMAND_SERVICES
     from midgard_services.commands.process import run_command_services
     from midgard_services.infra.accounts import open_tokens
 
     if (token := os.environ.get(OPERATOR_TOKEN_VARIABLE)) and not part.is_child:
         async with open_tokens(bus) as tokens:
-            await patiently(partial(tokens.install_operator, FIRST_OPERATOR, token))
+            await with_retries(partial(tokens.install_operator, FIRST_OPERATOR, token))
     services = [each for each in COMMAND_SERVICES.values() if part.name in (each.name, "commands")]
     running = run_command_services(bus, part.url, services, part.settings.rate_limit)
     await until_stopped(stop, running)
 
 
-async def _resolver(bus: Bus, part: Part, stop: asyncio.Event) -> None:
+async def _resolver(bus: Bus, part: Service, stop: asyncio.Event) -> None:
     from midgard_services.resolver.service import run_resolver
 
     if not part.is_child:
         for world in part.worlds or [part.settings.world]:
-            await patiently(partial(create_world, bus, world, part.settings.creation()))
+            await with_retries(partial(create_world, bus, world, part.settings.creation()))
     await until_stopped(stop, host_worlds(bus, part.worlds, partial(run_resolver, bus)))
 
 
-async def _projector(bus: Bus, part: Part, stop: asyncio.Event) -> None:
+async def _projector(bus: Bus, part: Service, stop: asyncio.Event) -> None:
     from midgard_services.projector import run_projector
 
     async def project(world: str) -> None:
@@ -67,14 +67,14 @@ async def _projector(bus: Bus, part: Part, stop: asyncio.Event) -> None:
     await until_stopped(stop, host_worlds(bus, part.worlds, project))
 
 
-async def _holds(bus: Bus, part: Part, stop: asyncio.Event) -> None:
+async def _holds(bus: Bus, part: Service, stop: asyncio.Event) -> None:
     from midgard_services.holds.service.process import run_holds_service
 
     hosting = partial(host_worlds, bus, part.worlds)
     await until_stopped(stop, run_holds_service(bus, hosting, part.settings.rate_limit))
 
 
-async def _gateway(bus: Bus, part: Part, stop: asyncio.Event) -> None:
+async def _gateway(bus: Bus, part: Service, stop: asyncio.Event) -> None:
     from midgard_services.gateway import listen, run_gateway
 
     settings = part.settings
@@ -82,7 +82,7 @@ async def _gateway(bus: Bus, part: Part, stop: asyncio.Event) -> None:
         await run_gateway(bus, listener, settings.gateway(), stop)
 
 
-PARTS: Final[Mapping[str, Callable[[Bus, Part, asyncio.Event], Awaitable[None]]]] = {
+SERVICES: Final[Mapping[str, Callable[[Bus, Service, asyncio.Event], Awaitable[None]]]] = {
     **dict.fromkeys(COMMANDS_OF, _commands),
     "commands": _commands,
     "resolver": _resolver,
@@ -95,14 +95,14 @@ PARTS: Final[Mapping[str, Callable[[Bus, Part, asyncio.Event], Awaitable[None]]]
 CHILDREN: Final = ("resolver", "projector", "commands", "holds")
 
 
-def run_part(part: Part) -> None:
+def run_service(part: Service) -> None:
     """Run until SIGTERM or SIGINT."""
 
     async def main(stop: asyncio.Event) -> None:
         if part.is_child:
             end_with_parent()
         async with connect(part.url, part.name) as bus:
-            await PARTS[part.name](bus, part, stop)
+            await SERVICES[part.name](bus, part, stop)
 
     structlog.contextvars.bind_contextvars(service=part.name)
     run_process(main)

@@ -10,7 +10,7 @@ from midgard_contracts.holds.records import Opening, Seen
 from midgard_contracts.records import Order
 from midgard_services.holds import game
 from midgard_services.holds.game import engine
-from midgard_services.holds.game.engine import Chronicle, hold_seed, thaw
+from midgard_services.holds.game.engine import HoldEngine, hold_seed, thaw
 from midgard_services.holds.service.replies import Replies
 from midgard_services.operations.audit.hold_replay import HoldAudit, WorldTies
 from tests.support.easy_hold import EASY, assault, barracks
@@ -23,40 +23,40 @@ class Play:
     """A hold that has razed one stronghold, with its world."""
 
     def __init__(self):
-        self.realm = realm = bare_game(holds=EASY)
-        village = realm.village(0, 10, great_hall=3, resources=200)
-        realm.send(village, "found_hold")
-        self.id, world = realm.last("hold_founded").hold, realm.world
+        self.follower = follower = bare_game(holds=EASY)
+        village = follower.village(0, 10, great_hall=3, resources=200)
+        follower.send(village, "found_hold")
+        self.id, world = follower.last("hold_founded").hold, follower.world
         seed = hold_seed(world.seed, self.id)
-        self.chronicle = Chronicle(Opening(self.id, 1, village.id, seed, world.rules.holds))
+        self.engine = HoldEngine(Opening(self.id, 1, village.id, seed, world.rules.holds))
         self.seen = Seen(1, world.position, world.hash, 0, manual=True)
-        self.records = [self.chronicle.note(self.seen, 0, 0).record]
+        self.records = [self.engine.note(self.seen, 0, 0).record]
         self.send(barracks(self.id))
         self.run(2)
         self.send(assault(self.id, 1))
-        while not self.chronicle.razed:
+        while not self.engine.razed:
             self.run(1)
         self.pay(1)
 
     def send(self, command):
         order = Order(msgspec.convert(command, AnyCommand), 1, key=str(len(self.records)))
-        self.records.append(self.chronicle.obey(order, self.seen, 0, LEAD).record)
+        self.records.append(self.engine.obey(order, self.seen, 0, LEAD).record)
         return self.records[-1]
 
     def run(self, stretches):
         for _ in range(stretches):
             for _ in range(LEAD):
-                self.chronicle.step()
-            self.records.append(self.chronicle.note(self.seen, 0, LEAD).record)
+                self.engine.step()
+            self.records.append(self.engine.note(self.seen, 0, LEAD).record)
 
     def pay(self, stronghold):
         command = {"type": "pay_tribute", "hold": self.id, "stronghold": stronghold}
-        self.realm.order(command, operator="midgard")
+        self.follower.order(command, operator="midgard")
 
     def audit(self):
         """Of the records, chained anew as a forger would."""
         ties = WorldTies()
-        for record in self.realm.records:
+        for record in self.follower.records:
             ties.note(record)
         audit, head = HoldAudit(self.id, ties), EMPTY
         for record in self.records:
@@ -66,7 +66,7 @@ class Play:
         return audit
 
     def resumed(self):
-        resumed = Chronicle.of(self.records[0])
+        resumed = HoldEngine.of(self.records[0])
         for record in self.records:
             resumed.recall(record)
         return resumed
@@ -82,10 +82,10 @@ def test_playing_a_log_again_gives_the_same_state_from_its_start_or_a_checkpoint
     play.send(barracks(play.id, 30))
 
     assert sum(bool(record.checkpoint) for record in play.records) == 1
-    assert len(play.records) < play.chronicle.hold.tick / 10
-    expected = game.state_hash(play.chronicle.hold)
+    assert len(play.records) < play.engine.hold.tick / 10
+    expected = game.state_hash(play.engine.hold)
     assert game.state_hash(play.resumed().hold) == play.audit().state_hash == expected
-    assert play.resumed().razed == play.chronicle.razed
+    assert play.resumed().razed == play.engine.razed
 
 
 def test_an_order_that_raises_is_recorded_as_failed_and_changes_nothing(play, monkeypatch):
@@ -96,14 +96,14 @@ def test_an_order_that_raises_is_recorded_as_failed_and_changes_nothing(play, mo
         obey(hold, command)
         raise KeyError("half done")
 
-    play.chronicle.step()
-    before = game.state_hash(play.chronicle.hold)
+    play.engine.step()
+    before = game.state_hash(play.engine.hold)
     monkeypatch.setattr(game, "obey", obey_and_raise)
 
     record = play.send(barracks(play.id, 30))
 
     assert (record.failure, record.events) == ("KeyError('half done')", ())
-    assert game.state_hash(play.chronicle.hold) == before
+    assert game.state_hash(play.engine.hold) == before
     assert play.audit().failures == [record.position]
 
 

@@ -16,7 +16,7 @@ from midgard_projections.views.queries import map_view
 from midgard_services.lab.bots.habits import NEVER_MS
 from midgard_services.lab.bots.mind import Bot
 from midgard_services.lab.bots.offline import Round
-from midgard_services.lab.bots.offline_views import Lookout, survey
+from midgard_services.lab.bots.offline_views import OfflineViews, survey
 from midgard_services.lab.bots.roster import roster
 from midgard_services.lab.bots.sight import SURVEY_RADIUS
 from midgard_services.lab.bots.temperaments import BUILDER, QUITTER, RAIDER, WARLORD
@@ -27,10 +27,10 @@ GROWN = FIELDS | {"great_hall": 5, "barracks": 3}
 
 
 def look(game, bot):
-    lookout = Lookout(game.world)
+    views = OfflineViews(game.world)
     for record in game.records[bot.memory.read_position :]:
-        lookout.follow(record)
-    return bot.decide(lookout.sight(bot, game.world.now_ms))
+        views.follow(record)
+    return bot.decide(views.sight(bot, game.world.now_ms))
 
 
 def obey(game, bot, kind):

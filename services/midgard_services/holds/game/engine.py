@@ -34,7 +34,7 @@ class Sealed(NamedTuple):
     line: bytes
 
 
-class Outcome(NamedTuple):
+class Decision(NamedTuple):
     events: tuple[HoldEvent, ...] = ()
     refusal: Refusal | None = None
     failure: str | None = None
@@ -74,18 +74,18 @@ def heed(hold: game.Hold, world: Seen) -> Sequence[HoldEvent]:
     return game.abandon(hold) if world.ended and hold.status == "living" else ()
 
 
-def decide(hold: game.Hold, order: Order, world: Seen) -> Outcome:
+def decide(hold: game.Hold, order: Order, world: Seen) -> Decision:
     """For a player's order. The ticks of an operator's step come before its record."""
     if refusal := refusal_of(hold, order, world):
-        return Outcome(refusal=refusal)
+        return Decision(refusal=refusal)
     assert isinstance(order.command, HoldCommand)
     try:
-        return Outcome(tuple(game.obey(hold, order.command)))
+        return Decision(tuple(game.obey(hold, order.command)))
     except RefusedError as refused:
-        return Outcome(refusal=Refusal(refused.code, refused.detail))
+        return Decision(refusal=Refusal(refused.code, refused.detail))
 
 
-class Chronicle:
+class HoldEngine:
     """A hold and the end of its log. `razed` are the strongholds whose fall is on record."""
 
     def __init__(self, opening: Opening) -> None:
@@ -132,12 +132,12 @@ class Chronicle:
     def note(self, world: Seen, wall_us: int, lead: int) -> Sealed:
         """Put the ticks so far on record, and allow `lead` more."""
         self._unrecorded += heed(self.hold, world)
-        return self._seal(world, wall_us, lead, None, Outcome())
+        return self._seal(world, wall_us, lead, None, Decision())
 
     def note_step(self, order: Order, world: Seen, wall_us: int, refusal: Refusal | None) -> Sealed:
         """An operator's step, whose ticks have been played unless it is refused."""
         self._unrecorded += heed(self.hold, world)
-        return self._seal(world, wall_us, 0, order, Outcome(refusal=refusal))
+        return self._seal(world, wall_us, 0, order, Decision(refusal=refusal))
 
     def obey(self, order: Order, world: Seen, wall_us: int, lead: int) -> Sealed:
         self._unrecorded += heed(self.hold, world)
@@ -148,11 +148,11 @@ class Chronicle:
             # It may be half applied, so the hold is made again without it.
             self._hold = self._replayed()
             play_to(self._hold, tick)
-            outcome = Outcome(failure=repr(error)[:_MAX_FAILURE_LENGTH])
+            outcome = Decision(failure=repr(error)[:_MAX_FAILURE_LENGTH])
         return self._seal(world, wall_us, lead, order, outcome)
 
     def _seal(
-        self, world: Seen, wall_us: int, lead: int, order: Order | None, outcome: Outcome
+        self, world: Seen, wall_us: int, lead: int, order: Order | None, outcome: Decision
     ) -> Sealed:
         hold, position = self.hold, self.head.position + 1
         milestones, self._unrecorded = tuple(self._unrecorded), []

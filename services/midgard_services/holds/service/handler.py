@@ -11,8 +11,8 @@ from midgard_contracts.holds.wire import HoldRequest, Obey, holds_subject
 from midgard_contracts.records import Order
 from midgard_contracts.visibility import Viewer
 from midgard_contracts.wire import Reply
-from midgard_services.commands.handler import Counter
-from midgard_services.commands.order_batcher import MAX_UNANSWERED, Asker, Desk
+from midgard_services.commands.handler import RequestHandler
+from midgard_services.commands.order_batcher import MAX_UNANSWERED, OrderBatcher, Waiter
 from midgard_services.holds.service.host import unavailable
 from midgard_services.infra.bus import BusError
 from midgard_services.infra.replies import reply_with
@@ -20,18 +20,18 @@ from midgard_services.infra.replies import reply_with
 _decode_reply: Final = msgspec.json.Decoder(Reply).decode
 
 
-class _HoldsDesk(Desk):
+class _HoldsBatcher(OrderBatcher):
     def submit(self, reply: str, key: str, orders: list[Order], body_size: int) -> None:
         if (hold := _hold_of(orders)) is None:
             return super().submit(reply, key, orders, body_size)
         if self.unanswered >= MAX_UNANSWERED:
             raise ProblemError("unavailable", unavailable("Too many commands wait.").detail, 1)
         self.unanswered += 1
-        asker = Asker(reply, key, orders[0].key, self._clock())
-        self._tasks.create_task(self._deliver(asker, Obey(hold, orders)))
+        waiter = Waiter(reply, key, orders[0].key, self._clock())
+        self._tasks.create_task(self._deliver(waiter, Obey(hold, orders)))
         return None
 
-    async def _deliver(self, asker: Asker, errand: Obey) -> None:
+    async def _deliver(self, waiter: Waiter, errand: Obey) -> None:
         sender = errand.orders[0]
         request = HoldRequest(Viewer(sender.player, bool(sender.operator)), errand)
         subject = holds_subject(self._world)
@@ -39,11 +39,11 @@ class _HoldsDesk(Desk):
             reply = _decode_reply(await self._bus.request(subject, msgspec.json.encode(request)))
         except BusError as error:
             reply = reply_with(unavailable(error))
-        await self._answer(asker, reply, self._clock())
+        await self._answer(waiter, reply, self._clock())
 
 
-class HoldsCounter(Counter):
-    desk_class = _HoldsDesk
+class HoldsHandler(RequestHandler):
+    batcher_class = _HoldsBatcher
 
 
 def _hold_of(orders: list[Order]) -> int | None:

@@ -19,7 +19,7 @@ from midgard_contracts.holds.wire import HoldAsk, HoldRequest, host_subject
 from midgard_contracts.state.entities import Charter
 from midgard_contracts.visibility import Viewer
 from midgard_contracts.wire import Reply
-from midgard_services.holds.service.runner import Grounds, Mailbox, Warden
+from midgard_services.holds.service.runner import Context, Mailbox, Runner
 from midgard_services.infra.bus import BusError, FencedError
 from midgard_services.infra.bus.heartbeat import trouble_at
 from midgard_services.infra.bus.hold_log import Stretch
@@ -51,9 +51,9 @@ class _Kept:
 
 
 class Host:
-    def __init__(self, grounds: Grounds, tasks: asyncio.TaskGroup) -> None:
+    def __init__(self, context: Context, tasks: asyncio.TaskGroup) -> None:
         self.name = secrets.token_hex(8)
-        self._grounds = grounds
+        self._context = context
         self._tasks = tasks
         self._kept: dict[int, _Kept] = {}
 
@@ -75,7 +75,7 @@ class Host:
         request = _decode_request(data)
         assert not isinstance(request.ask, HoldsQuery)
         try:
-            await self._grounds.realm.catch_up(getattr(request.ask, "min_position", 0))
+            await self._context.follower.catch_up(getattr(request.ask, "min_position", 0))
             kept = self._kept.get(request.ask.id)
             return _encode(await kept.mailbox.post(request.viewer, request.ask)) if kept else b""
         except FencedError:
@@ -86,7 +86,7 @@ class Host:
     async def answer(self, viewer: Viewer, ask: HoldsQuery | HoldAsk) -> Reply:
         try:
             async with asyncio.timeout(ANSWER_WAIT_S):
-                await self._grounds.realm.catch_up(getattr(ask, "min_position", 0))
+                await self._context.follower.catch_up(getattr(ask, "min_position", 0))
                 if isinstance(ask, HoldsQuery):
                     return reply_with(self._list(viewer, ask))
                 return await self._route(self._charter(viewer, ask.id), viewer, ask)
@@ -97,14 +97,14 @@ class Host:
 
     def _charter(self, viewer: Viewer, hold: int) -> Charter:
         # One answer for both, or guessing ids would give away other players' holds.
-        charter = self._grounds.realm.charters.get(hold)
+        charter = self._context.follower.charters.get(hold)
         if charter is None or not _sees(viewer, charter):
             raise ProblemError("not_found", f"You have no hold {hold}. `GET holds` lists yours.")
         return charter
 
     def _list(self, viewer: Viewer, query: HoldsQuery) -> HoldsView:
-        realm, end = self._grounds.realm, query.offset + query.limit
-        seen = [each for each in realm.charters.values() if _sees(viewer, each)]
+        follower, end = self._context.follower, query.offset + query.limit
+        seen = [each for each in follower.charters.values() if _sees(viewer, each)]
         seen.sort(key=lambda charter: -charter.id)
         entries = [
             HoldEntry(
@@ -112,13 +112,13 @@ class Host:
             )
             for each in seen[query.offset : end]
         ]
-        now_ms = realm.now_ms(self._grounds.wall_us())
+        now_ms = follower.now_ms(self._context.wall_us())
         next_offset = end if end < len(seen) else None
-        return HoldsView(realm.epoch, realm.head.position, now_ms, entries, next_offset)
+        return HoldsView(follower.epoch, follower.head.position, now_ms, entries, next_offset)
 
     async def _route(self, charter: Charter, viewer: Viewer, ask: HoldAsk) -> Reply:
         for _ in range(_ATTEMPTS):
-            last = await self._grounds.logs.last(charter.id)
+            last = await self._context.logs.last(charter.id)
             is_foreign = last is not None and last.writer != self.name
             if last and is_foreign and (reply := await self._pass_on(last.writer, viewer, ask)):
                 return reply
@@ -134,7 +134,7 @@ class Host:
         raise FencedError("The hold is changing hosts.")
 
     async def _pass_on(self, host: str, viewer: Viewer, ask: HoldAsk) -> Reply | None:
-        bus, subject = self._grounds.bus, host_subject(self._grounds.world, host)
+        bus, subject = self._context.bus, host_subject(self._context.world, host)
         if await trouble_at(bus, subject) is None:
             return None
         answer = await bus.request(subject, _encode(HoldRequest(viewer, ask)), ANSWER_WAIT_S)
@@ -152,12 +152,12 @@ class Host:
         structlog.contextvars.bind_contextvars(hold=charter.id)
         why: Exception = FencedError("The hold is changing hosts.")
         try:
-            writer = await self._grounds.logs.claim(charter.id, self.name, last)
+            writer = await self._context.logs.claim(charter.id, self.name, last)
             # The last host may have seen more of the world than this one had.
-            await self._grounds.realm.catch_up()
-            warden = await Warden.load(self._grounds, charter, writer)
+            await self._context.follower.catch_up()
+            runner = await Runner.load(self._context, charter, writer)
             logger.info("hold_taken", position=writer.head.position)
-            await warden.keep(mailbox)
+            await runner.keep(mailbox)
         except (BusError, ProblemError) as error:
             logger.warning("hold_dropped", cause=str(error))
             why = error

@@ -12,7 +12,7 @@ from midgard_contracts.holds.wire import Attend
 from midgard_contracts.state.entities import Charter
 from midgard_contracts.visibility import Viewer
 from midgard_services.holds.service.host import Host
-from midgard_services.holds.service.runner import LEAD_S, Grounds
+from midgard_services.holds.service.runner import LEAD_S, Context
 from midgard_services.infra.bus import BusError
 from midgard_services.infra.concurrency import task_group
 
@@ -23,12 +23,12 @@ CHECK_S: Final = 1.0
 _SERVICE: Final = Viewer(operator=True)
 
 
-class Lookout:
+class OrphanFinder:
     """While no hold is busy, it sleeps."""
 
-    def __init__(self, grounds: Grounds, host: Host) -> None:
-        self._logs = grounds.logs
-        self._charters = grounds.realm.charters
+    def __init__(self, context: Context, host: Host) -> None:
+        self._logs = context.logs
+        self._charters = context.follower.charters
         self._host = host
         self._now = asyncio.get_running_loop().time
         self._due: dict[int, float] = {}

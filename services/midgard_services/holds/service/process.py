@@ -13,11 +13,11 @@ from midgard_contracts.state.entities import Charter
 from midgard_contracts.wire import commands_subject
 from midgard_services.commands.admission import Admission
 from midgard_services.commands.service import CommandService
-from midgard_services.holds.service.handler import HoldsCounter
+from midgard_services.holds.service.handler import HoldsHandler
 from midgard_services.holds.service.host import Host
-from midgard_services.holds.service.orphans import Lookout
-from midgard_services.holds.service.runner import Grounds
-from midgard_services.holds.service.world_follower import Realm
+from midgard_services.holds.service.orphans import OrphanFinder
+from midgard_services.holds.service.runner import Context
+from midgard_services.holds.service.world_follower import WorldFollower
 from midgard_services.infra.accounts import open_tokens
 from midgard_services.infra.bus import Bus
 from midgard_services.infra.bus.hold_log import HoldLogs
@@ -37,9 +37,9 @@ def system_wall_us() -> int:
 async def run_holds_service(bus: Bus, host_worlds: Hosting, rate_limit: bool) -> None:
     """Take the commands for holds and run them, in the worlds that are hosted, until cancelled."""
     service = CommandService("holds")
-    async with open_tokens(bus) as tokens, watch_worlds(bus) as worlds, task_group() as desks:
-        counter = HoldsCounter(bus, tokens, worlds, desks, rate_limit)
-        take = partial(counter.take_command, Admission(service))
+    async with open_tokens(bus) as tokens, watch_worlds(bus) as worlds, task_group() as batchers:
+        handler = HoldsHandler(bus, tokens, worlds, batchers, rate_limit)
+        take = partial(handler.take_command, Admission(service))
 
         async def run(world: str) -> None:
             commands = bus.subscribe(commands_subject(world, service.name), take, service.name)
@@ -57,23 +57,23 @@ async def run_holds(
     """Keep a share of a world's holds, until cancelled."""
     logs = HoldLogs(bus, world)
     await logs.create()
-    grounds = Grounds(bus, world, await Realm.load(bus, world), logs, wall_us)
+    context = Context(bus, world, await WorldFollower.load(bus, world), logs, wall_us)
     async with task_group() as tasks:
-        host = Host(grounds, tasks)
-        lookout = Lookout(grounds, host)
+        host = Host(context, tasks)
+        orphans = OrphanFinder(context, host)
 
         def on_change(charter: Charter | None) -> None:
             host.wake(charter)
             if charter:
-                lookout.suspect(charter.id)
+                orphans.suspect(charter.id)
 
-        tasks.create_task(grounds.realm.follow(on_change))
-        await grounds.realm.catch_up(wait_s=None)
+        tasks.create_task(context.follower.follow(on_change))
+        await context.follower.catch_up(wait_s=None)
         async with (
             bus.serve(host_subject(world, host.name), host.take_own),
             bus.serve(holds_subject(world), host.take),
             once_ready or nullcontext(),
         ):
             logger.info("commands_open", host=host.name)
-            tasks.create_task(lookout.keep())
+            tasks.create_task(orphans.keep())
             await asyncio.Future()

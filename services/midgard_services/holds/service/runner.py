@@ -34,10 +34,10 @@ from midgard_contracts.visibility import Viewer
 from midgard_contracts.wire import OrderBatch, Reply
 from midgard_services.game.genesis import SYSTEM
 from midgard_services.holds import game
-from midgard_services.holds.game.engine import Chronicle, Sealed, hold_seed, refusal_of
+from midgard_services.holds.game.engine import HoldEngine, Sealed, hold_seed, refusal_of
 from midgard_services.holds.service.replies import Replies
-from midgard_services.holds.service.watchers import Gallery
-from midgard_services.holds.service.world_follower import Realm
+from midgard_services.holds.service.watchers import Watchers
+from midgard_services.holds.service.world_follower import WorldFollower
 from midgard_services.infra.bus import Bus, FencedError, OrderLog
 from midgard_services.infra.bus.hold_log import Activity, HoldLogs, HoldWriter
 from midgard_services.infra.replies import reply_with
@@ -53,12 +53,12 @@ logger = structlog.get_logger()
 
 
 @dataclass(frozen=True)
-class Grounds:
+class Context:
     """What the wardens of one world share."""
 
     bus: Bus
     world: str
-    realm: Realm
+    follower: WorldFollower
     logs: HoldLogs
     wall_us: Callable[[], int]
 
@@ -79,17 +79,17 @@ class Mailbox:
         return answer
 
 
-class Warden:
+class Runner:
     def __init__(
-        self, grounds: Grounds, charter: Charter, writer: HoldWriter, chronicle: Chronicle
+        self, context: Context, charter: Charter, writer: HoldWriter, engine: HoldEngine
     ) -> None:
-        self._grounds = grounds
+        self._context = context
         self._charter = charter
         self._writer = writer
-        self._chronicle = chronicle
-        self._rules = chronicle.opening.rules
+        self._engine = engine
+        self._rules = engine.opening.rules
         self._replies = Replies(charter.id)
-        self._gallery = Gallery()
+        self._watchers = Watchers()
         self._now = asyncio.get_running_loop().time
         self._next_tick = 0.0
         self._runs_until_us = 0
@@ -97,24 +97,24 @@ class Warden:
         self._told: set[PayTribute | EndHold] = set()
 
     @classmethod
-    async def load(cls, grounds: Grounds, charter: Charter, writer: HoldWriter) -> Self:
+    async def load(cls, context: Context, charter: Charter, writer: HoldWriter) -> Self:
         """The hold as its log leaves it, or as it is founded if it has no log yet."""
-        warden, chain = None, ChainReader(HoldRecord)
-        async with aclosing(grounds.logs.read(charter.id)) as batches:
+        runner, chain = None, ChainReader(HoldRecord)
+        async with aclosing(context.logs.read(charter.id)) as batches:
             async for lines in batches:
                 for record in map(chain.read, lines):
-                    warden = warden or cls(grounds, charter, writer, Chronicle.of(record))
-                    warden._chronicle.recall(record)
-                    warden._recall(record)
+                    runner = runner or cls(context, charter, writer, HoldEngine.of(record))
+                    runner._engine.recall(record)
+                    runner._recall(record)
         if chain.head != writer.head:
             raise FencedError(f"Another host took over hold {charter.id} at the same time.")
-        if warden:
-            return warden
-        if (rules := grounds.realm.rules) is None:
+        if runner:
+            return runner
+        if (rules := context.follower.rules) is None:
             raise ProblemError("requirements_not_met", "This world's ruleset has no holds.")
-        seed = hold_seed(grounds.realm.seed, charter.id)
+        seed = hold_seed(context.follower.seed, charter.id)
         opening = Opening(charter.id, charter.player, charter.village, seed, rules)
-        return cls(grounds, charter, writer, Chronicle(opening))
+        return cls(context, charter, writer, HoldEngine(opening))
 
     async def keep(self, mailbox: Mailbox) -> None:
         """Returns once the hold has stood unasked for a while. Raises if another takes over."""
@@ -129,7 +129,7 @@ class Warden:
                 if not answer.done():
                     answer.set_result(reply)
                 continue
-            ran = self._runs() or self._chronicle.horizon > self._chronicle.hold.tick
+            ran = self._runs() or self._engine.horizon > self._engine.hold.tick
             with suppress(TimeoutError):
                 async with asyncio.timeout(
                     self._next_tick - self._now() if ran else KEPT_STANDING_S
@@ -140,27 +140,27 @@ class Warden:
 
     async def _resume(self) -> None:
         """The last host may have shown any tick up to the horizon, so they all have happened."""
-        chronicle = self._chronicle
-        if not chronicle.head.position or chronicle.horizon > chronicle.hold.tick:
-            await self._play(chronicle.horizon - chronicle.hold.tick)
+        engine = self._engine
+        if not engine.head.position or engine.horizon > engine.hold.tick:
+            await self._play(engine.horizon - engine.hold.tick)
             await self._note(lead=0)
         await self._tell_world()
 
     async def _keep_time(self) -> None:
-        chronicle, hold = self._chronicle, self._chronicle.hold
+        engine, hold = self._engine, self._engine.hold
         events: Sequence[HoldEvent] = ()
         if not self._runs():
             if self._charter.ending and hold.status == "living":
                 events = (await self._note(lead=0)).milestones[-1:]
-            elif chronicle.horizon > hold.tick:
+            elif engine.horizon > hold.tick:
                 await self._note(lead=0)
         elif (now := self._now()) >= self._next_tick:
             period = 1 / self._rules.ticks_per_second
             # After a standstill or a stall it goes on at its pace, and makes up no ticks.
             self._next_tick = max(self._next_tick, now - period / 2) + period
-            if hold.tick >= chronicle.horizon:
+            if hold.tick >= engine.horizon:
                 await self._note(self._lead)
-            events = chronicle.step()
+            events = engine.step()
             if hold.status != "living" or any(type(e) is StrongholdRazed for e in events):
                 await self._note(self._lead)
         await self._show(events)
@@ -168,30 +168,30 @@ class Warden:
     def _runs(self) -> bool:
         if not self._may_run():
             return False
-        watched = self._gallery.has_owner(self._now())
-        return watched or self._grounds.wall_us() < self._runs_until_us
+        watched = self._watchers.has_owner(self._now())
+        return watched or self._context.wall_us() < self._runs_until_us
 
     def _may_run(self) -> bool:
-        lives = self._chronicle.hold.status == "living" and not self._charter.ending
-        return lives and self._grounds.realm.clock.runs
+        lives = self._engine.hold.status == "living" and not self._charter.ending
+        return lives and self._context.follower.clock.runs
 
     @property
     def _lead(self) -> int:
         return LEAD_S * self._rules.ticks_per_second if self._may_run() else 0
 
     async def _answer(self, viewer: Viewer, ask: HoldAsk) -> Reply:
-        hold = self._chronicle.hold
+        hold = self._engine.hold
         match ask:
             case Obey():
                 return await self._obey(ask.orders)
             case Watch():
                 try:
                     is_owner = viewer.player == self._charter.player
-                    return reply_with(self._gallery.admit(ask, is_owner, hold, self._now()))
+                    return reply_with(self._watchers.admit(ask, is_owner, hold, self._now()))
                 except ProblemError as error:
                     return reply_with(error.problem)
             case Leave():
-                self._gallery.dismiss(ask.watcher)
+                self._watchers.dismiss(ask.watcher)
                 return reply_with(None)
             case Attend():
                 return reply_with(None)
@@ -200,7 +200,7 @@ class Warden:
     def _view(
         self, query: answers.HoldQuery | answers.ChoicesQuery | answers.PlacementQuery
     ) -> answers.HoldView | answers.ChoicesView | answers.PlacementView:
-        hold, charter, seen = self._chronicle.hold, self._charter, self._seen()
+        hold, charter, seen = self._engine.hold, self._charter, self._seen()
         world = (seen.epoch, seen.position, seen.at_ms)
         if isinstance(query, answers.ChoicesQuery):
             return answers.ChoicesView(*world, hold.tick, tuple(game.explain_choices(hold)))
@@ -213,7 +213,7 @@ class Warden:
             player_id=charter.player,
             village_id=charter.village,
             running=self._runs(),
-            hold_position=self._chronicle.head.position,
+            hold_position=self._engine.head.position,
             state_hash=game.state_hash(hold),
             picture=game.picture(hold),
         )
@@ -231,7 +231,7 @@ class Warden:
         if orders[0].operator:
             await self._show([event for record in records for event in record.milestones])
             # So that whoever steps a hold finds its tribute in the village.
-            await self._grounds.realm.until(lambda: not self._news(), TRIBUTE_WAIT_S)
+            await self._context.follower.until(lambda: not self._news(), TRIBUTE_WAIT_S)
         else:
             await self._show([event for record in records for event in record.events])
         reply = self._replies.to(orders)
@@ -239,24 +239,24 @@ class Warden:
         return reply
 
     async def _carry_out(self, order: Order) -> Sealed:
-        chronicle, seen, wall_us = self._chronicle, self._seen(), self._grounds.wall_us()
+        engine, seen, wall_us = self._engine, self._seen(), self._context.wall_us()
         if type(order.command) is not StepHold:
-            return chronicle.obey(order, seen, wall_us, self._lead)
-        if not (refusal := refusal_of(chronicle.hold, order, seen)):
+            return engine.obey(order, seen, wall_us, self._lead)
+        if not (refusal := refusal_of(engine.hold, order, seen)):
             await self._play(order.command.ticks)
-        return chronicle.note_step(order, seen, wall_us, refusal)
+        return engine.note_step(order, seen, wall_us, refusal)
 
     async def _play(self, ticks: int) -> None:
         for done in range(1, ticks + 1):
-            self._chronicle.step()
+            self._engine.step()
             if done % _TICKS_AT_A_TIME == 0:
                 await asyncio.sleep(0)  # other holds keep their time
 
     def _seen(self) -> Seen:
-        return self._grounds.realm.seen_by(self._charter, self._grounds.wall_us())
+        return self._context.follower.seen_by(self._charter, self._context.wall_us())
 
     async def _note(self, lead: int) -> HoldRecord:
-        sealed = self._chronicle.note(self._seen(), self._grounds.wall_us(), lead)
+        sealed = self._engine.note(self._seen(), self._context.wall_us(), lead)
         await self._store([sealed])
         return sealed.record
 
@@ -284,29 +284,29 @@ class Warden:
             await self._writer.append((), activity)
 
     async def _order(self, orders: list[Order]) -> None:
-        await OrderLog(self._grounds.bus, self._grounds.world).append(OrderBatch(orders))
+        await OrderLog(self._context.bus, self._context.world).append(OrderBatch(orders))
 
     def _news(self) -> list[PayTribute | EndHold]:
         """What is on the hold's record, and not on the world's."""
-        charter, status = self._charter, self._chronicle.hold.status
+        charter, status = self._charter, self._engine.hold.status
         if charter.ending:
             return []
-        unpaid = [each for each in self._chronicle.razed if each not in charter.paid]
+        unpaid = [each for each in self._engine.razed if each not in charter.paid]
         news: list[PayTribute | EndHold] = [PayTribute(charter.id, each) for each in unpaid]
         if status in ("won", "lost"):
             news.append(EndHold(charter.id, "won" if status == "won" else "lost"))
         return news
 
     def _activity(self) -> Activity:
-        hold = self._chronicle.hold
-        if self._chronicle.horizon > hold.tick or not self._told.issuperset(self._news()):
+        hold = self._engine.hold
+        if self._engine.horizon > hold.tick or not self._told.issuperset(self._news()):
             return "busy"
         return "standing" if hold.status == "living" else "over"
 
     async def _show(self, events: Sequence[HoldEvent]) -> None:
-        if bulletin := self._gallery.show(self._chronicle.hold, self._runs(), events, self._now()):
-            subject = bulletins_subject(self._grounds.world, self._charter.id)
-            await self._grounds.bus.publish(subject, bulletin)
+        if bulletin := self._watchers.show(self._engine.hold, self._runs(), events, self._now()):
+            subject = bulletins_subject(self._context.world, self._charter.id)
+            await self._context.bus.publish(subject, bulletin)
 
 
 def _key_of(news: PayTribute | EndHold) -> str:

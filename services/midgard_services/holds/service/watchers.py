@@ -18,7 +18,7 @@ MAX_WATCHERS: Final = 8
 _encode: Final = msgspec.json.Encoder().encode
 
 
-class Gallery:
+class Watchers:
     """Times are the event loop's. With nobody watching, no picture is made."""
 
     def __init__(self) -> None:

@@ -36,7 +36,7 @@ _decode: Final = msgspec.json.Decoder(Record).decode
 logger = structlog.get_logger()
 
 
-class Realm:
+class WorldFollower:
     def __init__(self, log: RecordLog, world: World) -> None:
         self.seed = world.seed
         self.rules = world.rules.holds

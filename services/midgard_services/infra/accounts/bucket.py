@@ -13,7 +13,7 @@ from midgard_services.infra.bus import Bus, BusError, bus_errors, watch_bucket
 _RETRY_AFTER_S: Final = 1
 
 
-class Shelf:
+class Bucket:
     def __init__(self, bucket: KeyValue) -> None:
         self._bucket = bucket
 

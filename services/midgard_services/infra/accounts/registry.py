@@ -7,7 +7,7 @@ import msgspec
 
 from midgard_contracts.decoding import quoted
 from midgard_contracts.errors import ProblemError
-from midgard_services.infra.accounts.bucket import Shelf
+from midgard_services.infra.accounts.bucket import Bucket
 from midgard_services.infra.accounts.identity import digest_of
 from midgard_services.infra.accounts.passwords import Passwords
 from midgard_services.infra.bus import Bus, open_bucket
@@ -32,8 +32,8 @@ class Account(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class Accounts:
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
+    def __init__(self, bucket: Bucket) -> None:
+        self._bucket = bucket
         self._passwords = Passwords()
 
     async def create(self, name: str, password: str) -> Account:
@@ -43,7 +43,7 @@ class Accounts:
         password_hash = await self._passwords.hash(password)
         for _ in range(_MAX_DRAWS):
             account = Account(secrets.choice(IDS), name, password_hash)
-            if await self._shelf.create(_id_key(account.id), _name_key(name).encode()):
+            if await self._bucket.create(_id_key(account.id), _name_key(name).encode()):
                 return await self._store(account)
         raise ProblemError("unavailable", "No free account id was found. Ask again.", 1)
 
@@ -55,7 +55,7 @@ class Accounts:
                 raise _taken(name)
             return account
         id_key, owner = _id_key(account_id), _name_key(name).encode()
-        if not await self._shelf.create(id_key, owner) and await self._shelf.get(id_key) != owner:
+        if not await self._bucket.create(id_key, owner) and await self._bucket.get(id_key) != owner:
             raise ProblemError("id_taken", f"Another account has the id {account_id}.")
         return await self._store(Account(account_id, name))
 
@@ -68,12 +68,12 @@ class Accounts:
         raise ProblemError("unauthenticated", "The name or the password is wrong.")
 
     async def named(self, name: str) -> Account | None:
-        stored = await self._shelf.get(_name_key(name))
+        stored = await self._bucket.get(_name_key(name))
         return msgspec.json.decode(stored, type=Account) if stored else None
 
     async def with_id(self, account_id: int) -> Account | None:
-        name_key = await self._shelf.get(_id_key(account_id))
-        stored = await self._shelf.get(name_key.decode()) if name_key else None
+        name_key = await self._bucket.get(_id_key(account_id))
+        stored = await self._bucket.get(name_key.decode()) if name_key else None
         account = msgspec.json.decode(stored, type=Account) if stored else None
         # Two who sign up under one name at once each draw an id, and one of them gets the name.
         return account if account and account.id == account_id else None
@@ -82,35 +82,35 @@ class Accounts:
         """With None, nobody can log in."""
         password_hash = None if password is None else await self._passwords.hash(password)
         changed = Account(account.id, account.name, password_hash)
-        await self._shelf.put(_name_key(account.name), msgspec.json.encode(changed))
+        await self._bucket.put(_name_key(account.name), msgspec.json.encode(changed))
 
     async def erase(self, account_id: int) -> None:
         """Its name is free again, and its id never is."""
         if account := await self.with_id(account_id):
-            await self._shelf.delete(_name_key(account.name))
-        await self._shelf.put(_id_key(account_id), ERASED)
+            await self._bucket.delete(_name_key(account.name))
+        await self._bucket.put(_id_key(account_id), ERASED)
 
     async def adopt(self, account: Account) -> bool:
         """Add an account from elsewhere, changing none that is here. False if its name is taken."""
         id_key, owner = _id_key(account.id), _name_key(account.name).encode()
-        if not await self._shelf.create(id_key, owner) and await self._shelf.get(id_key) != owner:
+        if not await self._bucket.create(id_key, owner) and await self._bucket.get(id_key) != owner:
             return True
-        if await self._shelf.create(_name_key(account.name), msgspec.json.encode(account)):
+        if await self._bucket.create(_name_key(account.name), msgspec.json.encode(account)):
             return True
         return await self.with_id(account.id) is not None
 
     async def reserve(self, account_id: int) -> None:
         """Keep an erased account's id from being drawn again."""
-        await self._shelf.create(_id_key(account_id), ERASED)
+        await self._bucket.create(_id_key(account_id), ERASED)
 
     async def _store(self, account: Account) -> Account:
-        if not await self._shelf.create(_name_key(account.name), msgspec.json.encode(account)):
+        if not await self._bucket.create(_name_key(account.name), msgspec.json.encode(account)):
             raise _taken(account.name)
         return account
 
 
 async def open_accounts(bus: Bus) -> Accounts:
-    return Accounts(Shelf(await open_bucket(bus, ACCOUNTS)))
+    return Accounts(Bucket(await open_bucket(bus, ACCOUNTS)))
 
 
 def _clean_name(name: str) -> str:

@@ -7,7 +7,7 @@ from typing import Final
 import msgspec
 
 from midgard_contracts.errors import ProblemError
-from midgard_services.infra.accounts.bucket import Shelf
+from midgard_services.infra.accounts.bucket import Bucket
 from midgard_services.infra.accounts.identity import Identity, digest_of
 from midgard_services.infra.bus import Bus, open_bucket
 
@@ -23,19 +23,19 @@ class _Grant(msgspec.Struct, frozen=True):
 
 
 class Tickets:
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
+    def __init__(self, bucket: Bucket) -> None:
+        self._bucket = bucket
 
     async def issue(self, world: str, identity: Identity) -> tuple[str, int]:
         """A ticket, and when it expires."""
         ticket = secrets.token_urlsafe(_TICKET_BYTES)
         grant = _Grant(world, identity.digest, int(time.time()) + TICKET_LIFE_S)
-        await self._shelf.put(digest_of(ticket), msgspec.json.encode(grant))
+        await self._bucket.put(digest_of(ticket), msgspec.json.encode(grant))
         return ticket, grant.expires_s
 
     async def redeem(self, world: str, ticket: str) -> str:
         """Use a ticket up. Gives the hash of the token that it stands for."""
-        if stored := await self._shelf.take(digest_of(ticket)):
+        if stored := await self._bucket.take(digest_of(ticket)):
             grant = msgspec.json.decode(stored, type=_Grant)
             if grant.world == world and time.time() < grant.expires_s:
                 return grant.token_digest
@@ -47,4 +47,4 @@ class Tickets:
 
 
 async def open_tickets(bus: Bus) -> Tickets:
-    return Tickets(Shelf(await open_bucket(bus, TICKETS, ttl_s=TICKET_LIFE_S)))
+    return Tickets(Bucket(await open_bucket(bus, TICKETS, ttl_s=TICKET_LIFE_S)))

@@ -11,7 +11,7 @@ from typing import Final, Literal
 import msgspec
 
 from midgard_contracts.errors import ProblemError
-from midgard_services.infra.accounts.bucket import Shelf, read_bucket
+from midgard_services.infra.accounts.bucket import Bucket, read_bucket
 from midgard_services.infra.accounts.identity import Identity, digest_of
 from midgard_services.infra.bus import Bus, open_bucket, watch_bucket
 from midgard_services.infra.concurrency import task_group
@@ -30,7 +30,7 @@ _decode_identity: Final = msgspec.json.Decoder(Identity).decode
 
 
 class Tokens:
-    def __init__(self, players: Shelf, staff: Shelf) -> None:
+    def __init__(self, players: Bucket, staff: Bucket) -> None:
         self._players = players
         self._staff = staff
         self._cached: OrderedDict[str, Identity] = OrderedDict()
@@ -153,8 +153,8 @@ async def revoke_all_of(bus: Bus, tokens: Tokens, player: int) -> int:
 async def open_tokens(bus: Bus) -> AsyncIterator[Tokens]:
     """If a watch fails, the block ends with its error: a stale cache would honour dead tokens."""
     tokens = Tokens(
-        Shelf(await open_bucket(bus, PLAYER_TOKENS, ttl_s=TOKEN_LIFE_S)),
-        Shelf(await open_bucket(bus, STAFF_TOKENS)),
+        Bucket(await open_bucket(bus, PLAYER_TOKENS, ttl_s=TOKEN_LIFE_S)),
+        Bucket(await open_bucket(bus, STAFF_TOKENS)),
     )
     async with (
         _watching(bus, PLAYER_TOKENS, tokens._player_changed),

@@ -54,7 +54,7 @@ def decoded(line: bytes, shape: type[S]) -> S | None:
         return None
 
 
-class Tally:
+class Heads:
     """Where each log has got to. It counts lines, and leaves the chain to `ChainReader`."""
 
     def __init__(self) -> None:

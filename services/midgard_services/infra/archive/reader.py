@@ -21,8 +21,8 @@ from midgard_services.infra.archive.layout import (
     MAGIC,
     MAX_LINE_BYTES,
     Header,
+    Heads,
     Preamble,
-    Tally,
     Trailer,
     decoded,
     log_of,
@@ -50,7 +50,7 @@ class Archive:
     def __init__(self, path: Path, file: io.BufferedReader, text: io.BufferedIOBase) -> None:
         self._path = path
         self._file = file
-        self._tally = Tally()
+        self._tally = Heads()
         self._number = 0
         self._lines = self._read_lines(text)
         self.world = self._read_header()

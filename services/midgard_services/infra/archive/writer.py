@@ -18,7 +18,7 @@ from midgard_services.infra.archive.layout import (
     MAGIC,
     MAX_LINE_BYTES,
     Header,
-    Tally,
+    Heads,
     Trailer,
     log_of,
 )
@@ -32,7 +32,7 @@ def write_archive(path: Path, world: str, lines: Iterable[bytes]) -> dict[str, H
     A path that cannot be written is reported before the first line is asked for. If anything
     fails, `lines` included, whatever was at `path` stays as it was.
     """
-    tally = Tally()
+    tally = Heads()
     try:
         with _replacing(path) as file, _packing(file, path) as out:
             out.write(msgspec.json.encode(Header(MAGIC, FORMAT, world)) + b"\n")

@@ -12,7 +12,7 @@ from midgard_services.infra.bus.errors import (
 from midgard_services.infra.bus.order_log import OrderLog
 from midgard_services.infra.bus.reader import Stored
 from midgard_services.infra.bus.record_log import RecordLog, RecordWriter
-from midgard_services.infra.bus.retry import patiently
+from midgard_services.infra.bus.retry import with_retries
 from midgard_services.infra.bus.snapshots import SnapshotStore
 
 __all__ = [
@@ -29,6 +29,6 @@ __all__ = [
     "bus_errors",
     "connect",
     "open_bucket",
-    "patiently",
     "watch_bucket",
+    "with_retries",
 ]

@@ -8,13 +8,13 @@ from nats.js.kv import KV_OP, KeyValue
 
 from midgard_services.infra.bus.connection import Bus
 from midgard_services.infra.bus.errors import bus_errors
-from midgard_services.infra.bus.retry import patiently
+from midgard_services.infra.bus.retry import with_retries
 from midgard_services.infra.bus.streams import PREPARE_ADVICE
 
 
 async def open_bucket(bus: Bus, name: str, ttl_s: float | None = None) -> KeyValue:
     """The bucket of that name, made if it is new."""
-    return await patiently(lambda: _open_bucket(bus, name, ttl_s))
+    return await with_retries(lambda: _open_bucket(bus, name, ttl_s))
 
 
 async def _open_bucket(bus: Bus, name: str, ttl_s: float | None) -> KeyValue:

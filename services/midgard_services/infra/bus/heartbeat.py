@@ -5,12 +5,12 @@ from typing import Final
 from midgard_services.infra.bus.connection import Bus
 from midgard_services.infra.bus.errors import BusError
 
-PULSE_WAIT_S: Final = 2.0
+HEARTBEAT_WAIT_S: Final = 2.0
 
 
 async def trouble_at(bus: Bus, subject: str) -> str | None:
     """Empty if the service works, and None if it does not answer."""
     try:
-        return (await bus.request(subject, b"", PULSE_WAIT_S)).decode(errors="replace")
+        return (await bus.request(subject, b"", HEARTBEAT_WAIT_S)).decode(errors="replace")
     except BusError:
         return None

@@ -17,7 +17,7 @@ T = TypeVar("T")
 logger = structlog.get_logger()
 
 
-async def patiently(
+async def with_retries(
     ask: Callable[[], Awaitable[T]],
     despite: tuple[type[Exception], ...] = _SLOWNESS,
 ) -> T:

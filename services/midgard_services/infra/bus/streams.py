@@ -14,7 +14,7 @@ from nats.js.errors import APIError, NotFoundError
 
 from midgard_services.infra.bus.errors import AwayError, BusError, SlotTakenError, bus_errors
 from midgard_services.infra.bus.reader import Reader, Stored
-from midgard_services.infra.bus.retry import first_answer, patiently
+from midgard_services.infra.bus.retry import first_answer, with_retries
 
 API_TIMEOUT_S: Final = 2.0
 REPLICAS_VARIABLE: Final = "MIDGARD_REPLICAS"
@@ -64,7 +64,7 @@ class Streams:
         One for `NAME.log` listens on `NAME.*`. Any reader can have a consumer deliver to a subject
         that somebody listens on by name, but not to one that only a wildcard matches.
         """
-        await patiently(lambda: self._create(stream, subject, description))
+        await with_retries(lambda: self._create(stream, subject, description))
 
     async def _create(self, stream: str, subject: str, description: str) -> None:
         if await self.description(stream) is None:

@@ -10,7 +10,7 @@ from midgard_services.lab.bench.bare_bus import bare_bus
 from midgard_services.lab.bench.load import Load
 from midgard_services.lab.bench.result import Figure, at_least, latency, ratio
 from midgard_services.lab.bench.rig import Rig
-from midgard_services.lab.bench.server import Stage
+from midgard_services.lab.bench.server import BenchServer
 from midgard_services.lab.bench.wires import http_wire, nats_wire
 from midgard_services.lab.bench.workload import WORLD
 
@@ -55,7 +55,7 @@ async def measure_commands(rig: Rig) -> list[Figure]:
     ]
 
 
-async def _stored(stage: Stage) -> tuple[int, int]:
+async def _stored(stage: BenchServer) -> tuple[int, int]:
     """The bytes of both logs, and the number of records."""
     records, jetstream = RecordLog(stage.bus, WORLD), stage.bus.streams.jetstream
     streams = (records.stream, OrderLog(stage.bus, WORLD).stream)

@@ -6,7 +6,7 @@ from typing import Final
 
 from midgard_services.lab.bench.result import Figure, at_most
 from midgard_services.lab.bench.rig import Rig
-from midgard_services.lab.bench.server import Stage
+from midgard_services.lab.bench.server import BenchServer
 
 _AIM_PERCENT: Final = 5
 
@@ -21,6 +21,6 @@ async def measure_idle(rig: Rig) -> list[Figure]:
     return [Figure("idle_cpu_percent", round(percent, 1), label, at_most(_AIM_PERCENT))]
 
 
-def _cpu_s(stage: Stage) -> float:
+def _cpu_s(stage: BenchServer) -> float:
     times = [process.cpu_times() for process in stage.processes()]
     return sum(each.user + each.system for each in times)

@@ -10,7 +10,7 @@ from midgard_services.infra.bus import RecordLog, SnapshotStore
 from midgard_services.lab.bench.load import PATIENCE_S, Load
 from midgard_services.lab.bench.result import BenchError, Figure, at_least, at_most, ratio
 from midgard_services.lab.bench.rig import Rig
-from midgard_services.lab.bench.server import Stage
+from midgard_services.lab.bench.server import BenchServer
 from midgard_services.lab.bench.wires import nats_wire
 from midgard_services.lab.bench.workload import WORLD
 
@@ -55,7 +55,7 @@ async def _restart(rig: Rig) -> _Restart:
     return _Restart(median(times_s), 100 * (head - position) // interval)
 
 
-async def _positions(stage: Stage) -> tuple[int, int, int]:
+async def _positions(stage: BenchServer) -> tuple[int, int, int]:
     """The resolver's last snapshot, the records between snapshots, and the log's head."""
     stored = await SnapshotStore(stage.bus, WORLD).load()
     if stored is None:
@@ -65,7 +65,7 @@ async def _positions(stage: Stage) -> tuple[int, int, int]:
     return world.position, snapshot_interval(world), head.position
 
 
-async def _play_to(stage: Stage, position: int, per_s: int) -> None:
+async def _play_to(stage: BenchServer, position: int, per_s: int) -> None:
     """At the steady rate, since game time leaps too far ahead of a faster load."""
     async with nats_wire(stage.url) as wire, stage.playing(1, per_s) as moves:
         load = Load(wire, stage.tokens)

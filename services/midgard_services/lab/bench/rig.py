@@ -15,7 +15,7 @@ from midgard_contracts.values import DAY_MS
 from midgard_services.infra.nats_server import DataFolder
 from midgard_services.lab.bench import peer
 from midgard_services.lab.bench.result import Figure
-from midgard_services.lab.bench.server import Stage, furnish
+from midgard_services.lab.bench.server import BenchServer, furnish
 from midgard_services.lab.bench.workload import STEADY_PER_S, WORLD, Outline, Workload, cut_workload
 from midgard_services.projector.offline import analyst_of_entries
 from midgard_services.resolver.replica import Replica
@@ -42,7 +42,7 @@ class Rig:
     def __post_init__(self) -> None:
         self._folder = DataFolder(self.scratch / "data")
         self._projecting_s: float | None = None
-        self._stage: Stage | None = None
+        self._stage: BenchServer | None = None
 
     @cached_property
     def workload(self) -> Workload:
@@ -74,13 +74,13 @@ class Rig:
                 self._projecting_s = time.perf_counter() - started
         return self._projecting_s
 
-    async def stage(self) -> Stage:
+    async def stage(self) -> BenchServer:
         if self._stage is None:
             state = self.folded.state
             await self.project()
             self.say("Starting a server on the history…")
             tokens = await furnish(self._folder, self.workload, state)
-            self._stage = Stage(self._folder, self.workload.script, tokens)
+            self._stage = BenchServer(self._folder, self.workload.script, tokens)
             await self._stage.start()
             await self._stage.open()
         return self._stage

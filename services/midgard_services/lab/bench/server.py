@@ -48,7 +48,7 @@ async def furnish(folder: DataFolder, workload: Workload, state: bytes) -> dict[
                 return {player: (await tokens.issue(player, name))[0] for player, name in names}
 
 
-class Stage:
+class BenchServer:
     def __init__(self, folder: DataFolder, script: list[Move], tokens: dict[int, str]) -> None:
         self.tokens = tokens
         self._folder = folder

@@ -16,7 +16,7 @@ from midgard_services.game.engine import Engine, Sealed
 from midgard_services.game.genesis import SYSTEM, creation_order
 from midgard_services.lab.bots.chance import Chance
 from midgard_services.lab.bots.mind import Bot
-from midgard_services.lab.bots.offline_views import Lookout
+from midgard_services.lab.bots.offline_views import OfflineViews
 
 START_US: Final = int(datetime(2026, 1, 1, tzinfo=UTC).timestamp()) * 1_000_000
 
@@ -39,7 +39,7 @@ class Round:
         self._bots = {bot.id: bot for bot in bots}
         self._keys = Chance(self.world.seed, "keys")
         self._plans = {bot.id: deque[ClientCommand]([JoinWorld()]) for bot in bots}
-        self._lookout = Lookout(self.world)
+        self._views = OfflineViews(self.world)
         self._turns = [(bot.habits.joins_ms, bot.id) for bot in bots]
         heapify(self._turns)
 
@@ -48,7 +48,7 @@ class Round:
         while self._unsent:
             yield self._unsent.pop()
         for sealed in self._run(until_ms):
-            self._lookout.follow(sealed.record)
+            self._views.follow(sealed.record)
             yield sealed
 
     def _run(self, until_ms: int) -> Iterator[Sealed]:
@@ -84,4 +84,4 @@ class Round:
     def _look(self, bot: Bot, now_ms: int) -> list[ClientCommand]:
         if bot.id not in self.world.players:
             return []
-        return bot.decide(self._lookout.sight(bot, now_ms))
+        return bot.decide(self._views.sight(bot, now_ms))

@@ -23,7 +23,7 @@ T = TypeVar("T")
 _TAKEN_CELL: Final = re.compile(b"[^%c]" % EMPTY_CELL)
 
 
-class Lookout:
+class OfflineViews:
     """It must `follow` every record, to know the players' reports and the settler parties."""
 
     def __init__(self, world: World) -> None:

@@ -74,7 +74,7 @@ class Victory(Struct, frozen=True):
     day: int
 
 
-class Tally(Struct, dict=True):
+class RoundSummary(Struct, dict=True):
     """`commands` and `refusals` count players' orders, by type and by code.
 
     `second_village_days` has, in order, the day on which each player first founded a village.

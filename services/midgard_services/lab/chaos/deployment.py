@@ -49,7 +49,7 @@ class Write(NamedTuple):
 
 
 @dataclass
-class Stage:
+class Deployment:
     cluster: Cluster
     bus: Bus
     services: dict[str, list[Member]]
@@ -112,7 +112,7 @@ async def until(found: Callable[[], Awaitable[T | None]], what: str) -> T:
 
 
 @asynccontextmanager
-async def open_stage(folder: Path, seed: int) -> AsyncIterator[Stage]:
+async def open_stage(folder: Path, seed: int) -> AsyncIterator[Deployment]:
     cluster, ports = Cluster(folder), free_ports(COPIES)
     services = {
         name: [_service(name, copy, port, cluster, folder) for copy, port in enumerate(ports, 1)]
@@ -134,26 +134,26 @@ async def open_stage(folder: Path, seed: int) -> AsyncIterator[Stage]:
         await until(prepare, "the world to be made")
         await stack.enter_async_context(running([m for pair in services.values() for m in pair]))
         gateways = [await stack.enter_async_context(_http(port)) for port in ports]
-        stage = Stage(cluster, bus, services, gateways, operator_token)
-        await until(stage.is_whole, "the services to start")
-        await until(lambda: _settle(stage, seed), "the players to join")
+        deployment = Deployment(cluster, bus, services, gateways, operator_token)
+        await until(deployment.is_whole, "the services to start")
+        await until(lambda: _settle(deployment, seed), "the players to join")
         async with task_group() as tasks:
-            noting = tasks.create_task(stage.note_writes())
-            yield stage
+            noting = tasks.create_task(deployment.note_writes())
+            yield deployment
             noting.cancel()
 
 
-async def _settle(stage: Stage, seed: int) -> bool:
-    async with open_tokens(stage.bus) as tokens:
+async def _settle(deployment: Deployment, seed: int) -> bool:
+    async with open_tokens(deployment.bus) as tokens:
         logins = [await tokens.issue(n, f"Player {n}") for n in range(1, PLAYERS + 1)]
-        logins.append((stage.operator_token, await tokens.identify(stage.operator_token)))
-    *stage.players, operator = (
-        Player(stage.gateways, token, identity, Random(f"{seed} {identity.name}"))
+        logins.append((deployment.operator_token, await tokens.identify(deployment.operator_token)))
+    *deployment.players, operator = (
+        Player(deployment.gateways, token, identity, Random(f"{seed} {identity.name}"))
         for token, identity in logins
     )
-    for player in stage.players:
+    for player in deployment.players:
         await player.join()
-    await stage.players[0].found_hold(operator)
+    await deployment.players[0].found_hold(operator)
     return True
 
 

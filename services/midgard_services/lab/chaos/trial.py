@@ -15,7 +15,7 @@ from midgard_services.infra.bus import RecordLog
 from midgard_services.infra.bus.hold_log import HoldLogs
 from midgard_services.infra.concurrency import task_group
 from midgard_services.lab.chaos.cluster import placement_of
-from midgard_services.lab.chaos.deployment import SERVICES, Stage, until
+from midgard_services.lab.chaos.deployment import SERVICES, Deployment, until
 from midgard_services.lab.chaos.members import Member
 from midgard_services.lab.chaos.players import WORLD
 from midgard_services.lab.chaos.verdict import stale_writes, tally
@@ -42,7 +42,7 @@ class Fault(Struct, omit_defaults=True):
     takeover_s: float | None = None
 
 
-class Outcome(Struct):
+class TrialResult(Struct):
     """`midgard chaos --json` prints this. docs/guarantees.md explains each count."""
 
     seed: int
@@ -65,20 +65,20 @@ class Outcome(Struct):
 
 
 async def run_trial(
-    stage: Stage, faults: int, seed: int, on_fault: Callable[[Fault], None]
-) -> Outcome:
+    deployment: Deployment, faults: int, seed: int, on_fault: Callable[[Fault], None]
+) -> TrialResult:
     dice, history, stop = Random(seed), [], asyncio.Event()
     async with task_group() as tasks:
-        playing = [tasks.create_task(player.play(stop)) for player in stage.players]
+        playing = [tasks.create_task(player.play(stop)) for player in deployment.players]
         for action, target in islice(_schedule(dice), faults):
-            await stage.all_are_answered()
-            history.append(await _inflict(stage, action, target, dice))
-            await until(stage.is_whole, f"recovery from the {action} of the {target}")
+            await deployment.all_are_answered()
+            history.append(await _inflict(deployment, action, target, dice))
+            await until(deployment.is_whole, f"recovery from the {action} of the {target}")
             on_fault(history[-1])
-        await stage.all_are_answered()
+        await deployment.all_are_answered()
         stop.set()
         await until(lambda: asyncio.wait(playing), "the last answers")
-        return await until(lambda: _reckon(stage, seed, history), "the logs")
+        return await until(lambda: _reckon(deployment, seed, history), "the logs")
 
 
 def _schedule(dice: Random) -> Iterator[tuple[str, str]]:
@@ -88,15 +88,15 @@ def _schedule(dice: Random) -> Iterator[tuple[str, str]]:
         yield from dice.sample(kinds, len(kinds))
 
 
-async def _inflict(stage: Stage, action: str, target: str, dice: Random) -> Fault:
-    victims = await _victims(stage, target, dice)
+async def _inflict(deployment: Deployment, action: str, target: str, dice: Random) -> Fault:
+    victims = await _victims(deployment, target, dice)
     fault = Fault(action, target, [victim.name for victim in victims])
     lasting_s = dice.uniform(*_LASTING_S)
-    earlier = {write.writer for write in stage.writes}
+    earlier = {write.writer for write in deployment.writes}
     for victim in victims:
         _ACTIONS[action](victim)
     if target in (_LEADER, _BOTH):
-        fault.takeover_s = await _takeover_s(stage, earlier, victims[1:])
+        fault.takeover_s = await _takeover_s(deployment, earlier, victims[1:])
     else:
         await asyncio.sleep(lasting_s)
     for victim in victims:
@@ -104,53 +104,57 @@ async def _inflict(stage: Stage, action: str, target: str, dice: Random) -> Faul
     return fault
 
 
-async def _victims(stage: Stage, target: str, dice: Random) -> list[Member]:
+async def _victims(deployment: Deployment, target: str, dice: Random) -> list[Member]:
     if target in SERVICES:
-        return [dice.choice(stage.services[target])]
+        return [dice.choice(deployment.services[target])]
     if target == "any node":
-        return [dice.choice(stage.cluster.nodes)]
-    victims = [stage.leading_resolver()] if target in (_LEADER, _BOTH) else []
+        return [dice.choice(deployment.cluster.nodes)]
+    victims = [deployment.leading_resolver()] if target in (_LEADER, _BOTH) else []
     if target != _LEADER:
-        stream = stage.streams[target == _ORDERS]
-        placement = await until(lambda: placement_of(stage.bus, stream), f"a leader of {stream}")
-        victims.append(stage.cluster.node(placement.leader))
+        stream = deployment.streams[target == _ORDERS]
+        placement = await until(
+            lambda: placement_of(deployment.bus, stream), f"a leader of {stream}"
+        )
+        victims.append(deployment.cluster.node(placement.leader))
     return victims
 
 
-async def _takeover_s(stage: Stage, earlier: set[str], nodes: list[Member]) -> float:
+async def _takeover_s(deployment: Deployment, earlier: set[str], nodes: list[Member]) -> float:
     if nodes:
-        await until(lambda: stage.broker_is_available(nodes[0]), "the cluster to elect its leaders")
+        await until(
+            lambda: deployment.broker_is_available(nodes[0]), "the cluster to elect its leaders"
+        )
     available_s = time.time()
 
     async def first_new_write_s() -> float | None:
-        fresh = (w for w in stage.writes if w.has_records and w.writer not in earlier)
+        fresh = (w for w in deployment.writes if w.has_records and w.writer not in earlier)
         return next((write.wall_s for write in fresh), None)
 
     return round(max(0, await until(first_new_write_s, "a standby to take over") - available_s), 2)
 
 
-async def _reckon(stage: Stage, seed: int, history: list[Fault]) -> Outcome:
+async def _reckon(deployment: Deployment, seed: int, history: list[Fault]) -> TrialResult:
     # A hold's log is read first, so that it has seen nothing that the world's lacks.
     entries = [
         (hold_log(stretch.hold), line)
-        async for stretches in HoldLogs(stage.bus, WORLD).read_all()
+        async for stretches in HoldLogs(deployment.bus, WORLD).read_all()
         for stretch in stretches
         for line in stretch.lines
     ]
-    world = [line async for lines in RecordLog(stage.bus, WORLD).read(0) for line in lines]
+    world = [line async for lines in RecordLog(deployment.bus, WORLD).read(0) for line in lines]
     entries[:0] = [(WORLD_LOG, line) for line in world]
-    told = [each for player in stage.players for each in player.told]
+    told = [each for player in deployment.players for each in player.told]
     wrong_views = 0
-    for player in stage.players * len(stage.gateways):
+    for player in deployment.players * len(deployment.gateways):
         [village] = (await player.view("/me", len(world)))["villages"]
         wrong_views += village["name"] != player.village_name
     takeovers = [fault.takeover_s for fault in history if fault.takeover_s is not None]
-    return Outcome(
+    return TrialResult(
         seed,
         len(history),
         len({(each.command, each.item) for each in told}),
         *tally(told, [line for _, line in entries]),
-        stale_writes(write.writer for write in stage.writes),
+        stale_writes(write.writer for write in deployment.writes),
         wrong_views,
         (await asyncio.to_thread(audit_logs, entries)).verdict,
         len(takeovers),

@@ -17,7 +17,7 @@ class Told(NamedTuple):
     hash: str | None
 
 
-class Tally(NamedTuple):
+class Violations(NamedTuple):
     """Answers with no record; orders on record more than once; answers that name another record."""
 
     lost: int
@@ -49,7 +49,7 @@ def told_in(body: bytes, command: str, log: str = WORLD_LOG) -> list[Told]:
     ]
 
 
-def tally(told: Iterable[Told], lines: Sequence[bytes]) -> Tally:
+def tally(told: Iterable[Told], lines: Sequence[bytes]) -> Violations:
     """`lines` are those of the world and of all its holds."""
     records = map(msgspec.json.Decoder(_Record).decode, lines)
     ordered = [((r.order.key, r.order.index), r.hash) for r in records if r.order and r.order.key]
@@ -60,7 +60,7 @@ def tally(told: Iterable[Told], lines: Sequence[bytes]) -> Tally:
         lost += found is None
         forked += found is not None and digits not in (None, found)
     doubled = sum(count > 1 for count in Counter(order for order, _ in ordered).values())
-    return Tally(lost, doubled, forked)
+    return Violations(lost, doubled, forked)
 
 
 def stale_writes(writers: Iterable[str]) -> int:

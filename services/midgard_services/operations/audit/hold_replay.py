@@ -24,7 +24,7 @@ from midgard_services.game.kernel.dice import salt
 from midgard_services.holds import game
 from midgard_services.holds.game.engine import (
     GAME_REVISION,
-    Outcome,
+    Decision,
     decide,
     heed,
     hold_seed,
@@ -183,11 +183,11 @@ class HoldAudit:
     def _play(self, record: HoldRecord) -> None:
         if record.opening:
             self._hold = game.found(record.opening.rules, record.opening.seed)
-        hold, order, outcome = self._hold, record.order, Outcome()
+        hold, order, outcome = self._hold, record.order, Decision()
         assert hold
         is_step = order and type(order.command) is StepHold
         if order and is_step:
-            outcome = Outcome(refusal=refusal_of(hold, order, record.world))
+            outcome = Decision(refusal=refusal_of(hold, order, record.world))
         milestones = (*play_to(hold, record.tick), *heed(hold, record.world))
         if order and not is_step and not record.failure:
             outcome = decide(hold, order, record.world)

@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 
 from midgard_contracts.records import WORLD_LOG
 from midgard_services.operations.audit.replay import Replay
-from midgard_services.operations.audit.worker import Second
+from midgard_services.operations.audit.worker import Worker
 
 # A shorter log is through before a second process has started.
 RECORDS_ALONE: Final = 2_000
@@ -36,7 +36,7 @@ def shared_out(
         yield log, line, False
         if has_cores and replay.world and replay.world.position >= share_from:
             try:
-                second = Second(replay)
+                second = Worker(replay)
             except OSError:  # no more processes are allowed
                 has_cores = False
                 continue
@@ -44,7 +44,7 @@ def shared_out(
                 yield from _with(second, _blocks(unread))
 
 
-def _with(second: Second, blocks: Iterator[_Block]) -> Iterator[tuple[str, bytes, bool]]:
+def _with(second: Worker, blocks: Iterator[_Block]) -> Iterator[tuple[str, bytes, bool]]:
     ahead: deque[tuple[_Block, int | None]] = deque()
     while True:
         while len(ahead) < BLOCKS_AHEAD and (block := next(blocks, None)):

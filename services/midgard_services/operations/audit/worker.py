@@ -27,7 +27,7 @@ _LENGTH_BYTES: Final = 8
 _VOUCHED, _NOT_VOUCHED = b"+", b"-"
 
 
-class Second:
+class Worker:
     """Goes on from where `replay` stands. Close it after use."""
 
     def __init__(self, replay: Replay) -> None:

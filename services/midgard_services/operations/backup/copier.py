@@ -138,7 +138,7 @@ class Copier:
     ) -> Mark:
         log, chain = self._log(world), ChainReader(Link, file.head(world, WORLD_LOG))
         epoch = await OrderLog(self._bus, world).epoch() or 0
-        async with aclosing(_patiently(log.read(chain.head.position))) as batches:
+        async with aclosing(_with_retries(log.read(chain.head.position))) as batches:
             async for lines in batches:
                 for line in lines:
                     chain.read(line)
@@ -155,7 +155,7 @@ class Copier:
         last = await logs.last()
         if last is None or last.sequence <= after:
             return after
-        async with aclosing(_patiently(logs.follow(after))) as batches:
+        async with aclosing(_with_retries(logs.follow(after))) as batches:
             async for stretches in batches:
                 fresh: dict[str, list[bytes]] = defaultdict(list)
                 for stretch in stretches:
@@ -211,7 +211,9 @@ class _Bucket:
             raise BusError(f"The bucket {self._name} has been replaced.")
         changed: dict[str, bytes | None] = {}
         if last > self.sequence:
-            async with aclosing(_patiently(self._streams.read(stream, self.sequence))) as batches:
+            async with aclosing(
+                _with_retries(self._streams.read(stream, self.sequence))
+            ) as batches:
                 async for batch in batches:
                     for entry in batch:
                         key = entry.subject.removeprefix(f"$KV.{self._name}.")
@@ -235,7 +237,7 @@ async def _noting_damage(world: str, damaged: dict[str, str]) -> AsyncIterator[N
         damaged[world] = str(error)
 
 
-async def _patiently(batches: AsyncGenerator[T, None]) -> AsyncGenerator[T, None]:
+async def _with_retries(batches: AsyncGenerator[T, None]) -> AsyncGenerator[T, None]:
     """A reader would wait for an absent broker for ever, and the lag must be told meanwhile."""
     async with aclosing(batches):
         while True:

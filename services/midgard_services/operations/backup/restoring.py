@@ -14,7 +14,7 @@ from midgard_contracts.records import Order, Record
 from midgard_contracts.state.digest import record_digest, state_digest
 from midgard_contracts.state.world import World
 from midgard_services.infra.accounts import Account, open_accounts
-from midgard_services.infra.accounts.bucket import Shelf, read_bucket
+from midgard_services.infra.accounts.bucket import Bucket, read_bucket
 from midgard_services.infra.accounts.registry import ERASED, ID_PREFIX
 from midgard_services.infra.accounts.tokens import STAFF_TOKENS
 from midgard_services.infra.archive import HoldLogError
@@ -135,10 +135,10 @@ def _holds_at(saved: SavedWorld, world: World) -> Iterator[tuple[str, bytes]]:
 
 async def _restore_staff(bus: Bus, staff: dict[str, bytes]) -> None:
     """A name that has been issued or revoked here stays as it is."""
-    shelf = Shelf(await open_bucket(bus, STAFF_TOKENS))
+    bucket = Bucket(await open_bucket(bus, STAFF_TOKENS))
     known = {key async for key, _ in read_bucket(bus, STAFF_TOKENS)}
     for key in staff.keys() - known:
-        await shelf.create(key, staff[key])
+        await bucket.create(key, staff[key])
 
 
 async def _restore_accounts(bus: Bus, verified: Verified) -> tuple[int, list[str]]:

@@ -19,7 +19,7 @@ from midgard_services.game.combat.loot import carry_of, load_of
 from midgard_services.game.combat.points import dead_of, score
 from midgard_services.game.kernel.roles import count_role
 from midgard_services.operations.audit.actions import as_shown
-from midgard_services.operations.disputes.errors import InquiryError
+from midgard_services.operations.disputes.errors import DisputeError
 from midgard_services.operations.disputes.moments import Moment, game_time
 from midgard_services.operations.disputes.steps import Names
 from midgard_services.operations.disputes.timeline import Period, Timeline
@@ -44,7 +44,7 @@ class Working(Struct, frozen=True):
 
 def battle_at(timeline: Timeline, moment: Moment) -> Working:
     if moment.scale != "position":
-        raise InquiryError("Name a battle by the position of its record. `history` lists them.")
+        raise DisputeError("Name a battle by the position of its record. `history` lists them.")
     with timeline.before(Period(moment, moment)) as cursor:
         record, rules = cursor.next, cursor.world.rules
     for event in record.events if record and record.position == moment.value else ():
@@ -52,11 +52,11 @@ def battle_at(timeline: Timeline, moment: Moment) -> Working:
             try:
                 return work_out(rules, record, event, timeline.names)
             except (LookupError, ArithmeticError, ValueError) as error:
-                raise InquiryError(
+                raise DisputeError(
                     f"The battle at {record.position} does not fit the rules ({error!r})."
                     " Run `midgard audit`."
                 ) from error
-    raise InquiryError(f"There is no battle at position {moment.value}. `history` lists them.")
+    raise DisputeError(f"There is no battle at position {moment.value}. `history` lists them.")
 
 
 def work_out(rules: Ruleset, record: Record, battle: BattleFought, names: Names) -> Working:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from midgard_contracts.events.villages import UnitTrained
 from midgard_contracts.records import Record
-from midgard_services.operations.disputes.errors import InquiryError
+from midgard_services.operations.disputes.errors import DisputeError
 from midgard_services.operations.disputes.mentions import Subject, concerns
 from midgard_services.operations.disputes.moments import START, Moment
 from midgard_services.operations.disputes.steps import Names, Origins, Step, step_of
@@ -51,7 +51,7 @@ def causes_of(
                 givers[(order.player, order.operator) if order else (0, "")] += 1
                 (latest if first else first).append((record, origin))
     if not (first or from_the_start):
-        raise InquiryError(f"No {subject} {subject_id} is on record by then. `history` lists ids.")
+        raise DisputeError(f"No {subject} {subject_id} is on record by then. `history` lists ids.")
     steps = [step_of(record, names, origin) for record, origin in (*first, *latest)]
     influences = [
         Influence(player or None, names.get(player), operator or None, count)

@@ -1,5 +1,5 @@
 """A question that the log cannot answer."""
 
 
-class InquiryError(Exception):
+class DisputeError(Exception):
     """The message names the cause, and what to ask instead."""

@@ -15,7 +15,7 @@ from midgard_contracts.state.entities import March, Oasis, Village
 from midgard_contracts.state.world import World
 from midgard_contracts.values import GRAINS, RESOURCES, Resources
 from midgard_services.operations.audit.books import holders
-from midgard_services.operations.disputes.errors import InquiryError
+from midgard_services.operations.disputes.errors import DisputeError
 from midgard_services.operations.disputes.moments import game_time
 from midgard_services.operations.disputes.timeline import Cursor, Period, Stamp, Timeline
 from midgard_services.operations.disputes.wording import table
@@ -67,23 +67,23 @@ class _Draft:
 
 
 def ledger_of(timeline: Timeline, village: int | None, period: Period) -> Ledger:
-    clerk = _Clerk(village)
+    bookkeeper = _Bookkeeper(village)
     with timeline.before(period) as cursor:
         start = cursor.stamp
-        clerk.take_stock(cursor, opening=True)
+        bookkeeper.take_stock(cursor, opening=True)
         for record in cursor.play(period.end):
             for event in record.events:
                 if isinstance(event, StockSettled | ResourcesMoved | UnitsMoved):
-                    clerk.enter(cursor.world, event)
-        clerk.take_stock(cursor, opening=False)
-    if not clerk.found:
-        raise InquiryError(f"There was no village {village} in that period. `history` lists ids.")
-    resources, units = clerk.resources.book(), clerk.units.book()
+                    bookkeeper.enter(cursor.world, event)
+        bookkeeper.take_stock(cursor, opening=False)
+    if not bookkeeper.found:
+        raise DisputeError(f"There was no village {village} in that period. `history` lists ids.")
+    resources, units = bookkeeper.resources.book(), bookkeeper.units.book()
     balanced = not (resources.difference or units.difference)
     return Ledger(village, start, cursor.stamp, balanced, GRAINS, resources, units)
 
 
-class _Clerk:
+class _Bookkeeper:
     def __init__(self, village: int | None) -> None:
         self._village = village
         self.resources, self.units = _Draft(), _Draft()

@@ -6,7 +6,7 @@ from typing import Final, Literal, NamedTuple, Self
 
 from midgard_contracts.decoding import quoted
 from midgard_contracts.values import DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS
-from midgard_services.operations.disputes.errors import InquiryError
+from midgard_services.operations.disputes.errors import DisputeError
 
 _UNIX_EPOCH: Final = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND: Final = timedelta(microseconds=1)
@@ -30,7 +30,7 @@ class Moment(NamedTuple):
         if found := _POSITION.fullmatch(typed):
             if position := int(found[1].replace(",", "")):
                 return cls("position", position)
-            raise InquiryError("Positions count from 1.")
+            raise DisputeError("Positions count from 1.")
         if found := _MILLISECONDS.fullmatch(typed):
             return cls("at_ms", int(found[1]))
         if found := _GAME_TIME.fullmatch(typed):
@@ -40,7 +40,7 @@ class Moment(NamedTuple):
         try:
             date = datetime.fromisoformat(typed.removesuffix(" utc").upper())
         except ValueError:
-            raise InquiryError(
+            raise DisputeError(
                 f"{quoted(text)} is no position, game time or date."
                 ' Type one like 1234, "day 12 08:30" or "2026-03-01 18:00".'
             ) from None

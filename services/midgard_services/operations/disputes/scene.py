@@ -10,7 +10,7 @@ from midgard_contracts.state.digest import state_digest
 from midgard_contracts.visibility import Viewer
 from midgard_projections.views.standings import PLAYER_BOARDS, Standings
 from midgard_projections.views.villages import village_view
-from midgard_services.operations.disputes.errors import InquiryError
+from midgard_services.operations.disputes.errors import DisputeError
 from midgard_services.operations.disputes.moments import date_of, game_time
 from midgard_services.operations.disputes.steps import Names
 from midgard_services.operations.disputes.timeline import Cursor
@@ -56,7 +56,7 @@ def _world(cursor: Cursor, names: Names) -> Scene:
 def _player(cursor: Cursor, names: Names, player_id: int) -> Scene:
     world = cursor.world
     if (player := world.players.get(player_id)) is None:
-        raise InquiryError(f"{who(player_id, names)} had not joined by {game_time(cursor.at_ms)}.")
+        raise DisputeError(f"{who(player_id, names)} had not joined by {game_time(cursor.at_ms)}.")
     standings = {board: Standings(world, board).by_id().get(player_id) for board in PLAYER_BOARDS}
     fields: Scene = msgspec.to_builtins(player)
     return fields | {
@@ -68,7 +68,7 @@ def _player(cursor: Cursor, names: Names, player_id: int) -> Scene:
 
 def _village(cursor: Cursor, names: Names, village_id: int) -> Scene:
     if village_id not in cursor.world.villages:
-        raise InquiryError(
+        raise DisputeError(
             f"There was no village {village_id} on {game_time(cursor.at_ms)}."
             " `replay --player` lists a player's, and `explain --village` tells what became of one."
         )

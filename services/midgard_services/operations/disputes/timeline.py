@@ -14,7 +14,7 @@ from midgard_contracts.records import Record
 from midgard_contracts.state.world import World
 from midgard_services.infra.text import fold_name
 from midgard_services.operations.audit.checkpoints import Checkpoints
-from midgard_services.operations.disputes.errors import InquiryError
+from midgard_services.operations.disputes.errors import DisputeError
 from midgard_services.operations.disputes.moments import END, START, Moment, game_time
 from midgard_services.operations.disputes.steps import Names
 
@@ -76,7 +76,7 @@ class Cursor:
     def _fold(self, world: World | None) -> World:
         record = self.next
         if record is None:
-            raise InquiryError("The source holds no records of the world.")
+            raise DisputeError("The source holds no records of the world.")
         try:
             world = fold(world, record)
         except ChainError:
@@ -115,12 +115,12 @@ class Timeline:
         found = [player for player, name in self.names.items() if fold_name(name) == key]
         if len(found) > 1:
             ids = ", ".join(map(str, found[:10]))
-            raise InquiryError(
+            raise DisputeError(
                 f"Several players are named {quoted(name_or_id)}. Give an id: {ids}."
             )
         if not found:
             hint = suggest(name_or_id, self.names.values()) if self.names else ""
-            raise InquiryError(f"No player has the name or id {quoted(name_or_id)}. {hint}".strip())
+            raise DisputeError(f"No player has the name or id {quoted(name_or_id)}. {hint}".strip())
         return found[0]
 
     @contextmanager
@@ -143,12 +143,12 @@ class Timeline:
             reached = {"position": cursor.world.position, "at_ms": cursor.at_ms}
             limit = reached.get(end.scale, cursor.world.wall_us)
             if end.value < (start.value if start.scale == end.scale else limit):
-                raise InquiryError("The period ends before it begins. Swap --from and --to.")
+                raise DisputeError("The period ends before it begins. Swap --from and --to.")
             yield cursor
 
     def require_within(self, moment: Moment) -> None:
         if moment.scale == "position" and self.end.position < moment.value < END.value:
-            raise InquiryError(
+            raise DisputeError(
                 f"The log has no position {moment.value}."
                 f" It ends at {self.end.position}, on {game_time(self.end.at_ms)}."
             )

@@ -17,7 +17,7 @@ from midgard_contracts.state.world import World
 from midgard_projections.views.standings import PLAYER_BOARDS, Standings
 from midgard_services.game.engine import Engine, SpoiledError
 from midgard_services.operations.audit.difference import MismatchError, require_equal
-from midgard_services.operations.disputes.errors import InquiryError
+from midgard_services.operations.disputes.errors import DisputeError
 from midgard_services.operations.disputes.mentions import mentioned
 from midgard_services.operations.disputes.moments import game_time
 from midgard_services.operations.disputes.steps import Names, Step, step_of
@@ -48,7 +48,7 @@ class Shift(Struct, frozen=True):
     score: int | None
 
 
-class Outcome(Struct, frozen=True):
+class Comparison(Struct, frozen=True):
     """`real_winner` and `winner` are players. `activations_left_out` are positions."""
 
     start: Stamp
@@ -64,7 +64,9 @@ class Outcome(Struct, frozen=True):
     rankings: dict[str, list[Shift]]
 
 
-def play_again(timeline: Timeline, period: Period, rules: Ruleset | None, without: int) -> Outcome:
+def play_again(
+    timeline: Timeline, period: Period, rules: Ruleset | None, without: int
+) -> Comparison:
     names = timeline.names
     with timeline.before(period) as cursor:
         start, real = cursor.stamp, cursor.world
@@ -74,12 +76,12 @@ def play_again(timeline: Timeline, period: Period, rules: Ruleset | None, withou
                 twin.follow(record)
             twin.run_due(cursor.at_ms, real.wall_us)
         except SpoiledError as error:
-            raise InquiryError(
+            raise DisputeError(
                 f"The changed world cannot go on at position {real.position}: {error.failure}."
             ) from error
     twin.compare(to_the_end=True)
     changed = twin.engine.world
-    return Outcome(
+    return Comparison(
         start=start,
         end=cursor.stamp,
         orders=twin.orders,
@@ -104,7 +106,7 @@ def _fork(real: World, rules: Ruleset | None) -> Engine:
         old = real.rules
         kinds = (old.units, rules.units), (old.buildings, rules.buildings)
         if rules.map != old.map or any(before.keys() - after.keys() for before, after in kinds):
-            raise InquiryError(
+            raise DisputeError(
                 "This ruleset changes the map, or drops a unit or a building, so it cannot begin"
                 " in mid-round. Leave --from out."
             )
@@ -237,7 +239,7 @@ def _shifts(real: World, changed: World, board: str, names: Names) -> Iterator[S
             yield Shift(player, names.get(player, ""), *old, *new)
 
 
-def outcome_lines(outcome: Outcome, names: Names, limit: int) -> Iterator[str]:
+def outcome_lines(outcome: Comparison, names: Names, limit: int) -> Iterator[str]:
     yield (
         f"Played {outcome.orders:,} orders again, from {game_time(outcome.start.at_ms)}"
         f" to {game_time(outcome.end.at_ms)}. Left out: {outcome.left_out:,}."

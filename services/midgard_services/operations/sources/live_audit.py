@@ -28,7 +28,7 @@ from midgard_services.operations.sources.source import DEFAULT_WORLD, Source, op
 from midgard_services.projector.analyst import LocalAnalyst
 from midgard_services.projector.editions import Editions
 from midgard_services.projector.follower import Follower
-from midgard_services.projector.store import DATABASE_FILE, open_cache
+from midgard_services.projector.store import DATABASE_FILE, open_store
 
 MAX_WAIT_S: Final = 1_800
 
@@ -147,9 +147,9 @@ async def _ask_projector(source: Source, path: Path) -> list[_Rows | str]:
 
 
 async def _snapshot(lines: Iterable[bytes], as_of_ms: int, path: Path) -> None:
-    async with open_cache(path.with_name("projection")) as cache:
-        follower = Follower(cache, await cache.start_afresh(), 0)
-        async with aclosing(Editions(follower, cache, lambda _: as_of_ms)) as editions:
+    async with open_store(path.with_name("projection")) as store:
+        follower = Follower(store, await store.start_afresh(), 0)
+        async with aclosing(Editions(follower, store, lambda _: as_of_ms)) as editions:
             await follower.take_in(lines)
             await follower.settle()
             await LocalAnalyst(editions).write_snapshot(_FRESH, path)

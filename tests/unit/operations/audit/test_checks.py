@@ -22,7 +22,7 @@ from midgard_services.operations.audit.replay import Replay
 from midgard_services.operations.audit.report import OrdersChecked
 from midgard_services.operations.audit.rows import check_rows, copy_database
 from midgard_services.operations.errors import ToolError
-from midgard_services.resolver.decider import Clerk
+from midgard_services.resolver.decider import Decider
 from midgard_services.resolver.replica import Replica
 from tests.support.game_kit import Game, bare
 from tests.unit.operations.audit.test_tampering import RULES, fault_in, play
@@ -123,10 +123,10 @@ def stream(*batches):
 
 
 def resolved(messages):
-    clerk = Clerk(Replica(), {})
+    decider = Decider(Replica(), {})
     for message in messages:
-        list(clerk.take(message))
-    return [msgspec.json.decode(line, type=Record) for line in clerk.empty_outbox().lines]
+        list(decider.take(message))
+    return [msgspec.json.decode(line, type=Record) for line in decider.empty_outbox().lines]
 
 
 def joins(player, **fields):

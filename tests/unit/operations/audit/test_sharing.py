@@ -6,7 +6,7 @@ import pytest
 
 from midgard_services.infra.archive import DamagedArchiveError
 from midgard_services.operations.audit import audit_logs, sharing
-from midgard_services.operations.audit.worker import Second
+from midgard_services.operations.audit.worker import Worker
 from tests.support.game_kit import Game
 from tests.unit.operations.audit.test_tampering import RULES, forge, play
 
@@ -27,7 +27,7 @@ def both(monkeypatch):
     """Gives the two reports, and the second's answer for each line that it was to decide."""
     answers = []
 
-    class Eager(Second):
+    class Eager(Worker):
         """Never busy, so that no test depends on how quickly it starts."""
 
         def give(self, lines):
@@ -38,7 +38,7 @@ def both(monkeypatch):
             answers.append(super().vouches_for(ticket))
             return answers[-1]
 
-    monkeypatch.setattr(sharing, "Second", Eager)
+    monkeypatch.setattr(sharing, "Worker", Eager)
     monkeypatch.setattr(sharing, "RECORDS_ALONE", 2)
     monkeypatch.setattr(sharing, "BLOCK_BYTES", 1)
 

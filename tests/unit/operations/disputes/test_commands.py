@@ -16,7 +16,7 @@ from midgard_contracts.values import DAY_MS, GRAINS, HOUR_MS
 from midgard_services.infra.archive import ArchiveError, write_archive
 from midgard_services.operations.audit import checkpoints
 from midgard_services.operations.disputes import timeline
-from midgard_services.operations.disputes.errors import InquiryError
+from midgard_services.operations.disputes.errors import DisputeError
 from midgard_services.operations.disputes.moments import Moment, game_time
 from tests.support.game_kit import Game, bare
 from tests.unit.operations.audit.test_tampering import forge
@@ -101,7 +101,7 @@ def test_a_moment_is_a_position_a_game_time_or_a_date(text, moment):
 
 @pytest.mark.parametrize("text", ["", "0", "-3", "01/02/2026", "day 1 24:00", "1.234", "9" * 5_000])
 def test_an_unclear_moment_is_not_guessed(text):
-    with pytest.raises(InquiryError):
+    with pytest.raises(DisputeError):
         Moment.parse(text)
 
 
@@ -317,7 +317,7 @@ def test_a_bad_file_is_reported_with_its_line(game, archive, cache, tool):
     ],
 )
 def test_a_question_with_no_answer_says_why(archive, question, cause):
-    with pytest.raises(InquiryError, match=cause):
+    with pytest.raises(DisputeError, match=cause):
         run(archive, *question)
 
 

@@ -14,7 +14,7 @@ from midgard_contracts.events.villages import VillageLost, VillageRenamed
 from midgard_contracts.holds.records import Opening, Seen
 from midgard_contracts.records import Order
 from midgard_projections.analysis.segments import MAX_SEGMENT_RECORDS, plan_segments
-from midgard_services.holds.game.engine import Chronicle, hold_seed
+from midgard_services.holds.game.engine import HoldEngine, hold_seed
 from tests.support.alliance_kit import clan, sign
 from tests.support.easy_hold import EASY, assault, barracks
 from tests.support.editions import edition_of, rows
@@ -70,15 +70,15 @@ def test_offers_treaties_and_holds(tmp_path):
     game.send(ours, "found_hold")
     world, hold = game.world, game.last("hold_founded").hold
     seed = hold_seed(world.seed, hold)
-    chronicle = Chronicle(Opening(hold, ours.player, ours.id, seed, world.rules.holds))
+    engine = HoldEngine(Opening(hold, ours.player, ours.id, seed, world.rules.holds))
     seen = Seen(1, world.position, world.hash, 0, manual=True)
-    lines = [chronicle.note(seen, 0, 0).line]
+    lines = [engine.note(seen, 0, 0).line]
     for command in (barracks(hold), assault(hold, 1)):
         order = Order(msgspec.convert(command, AnyCommand), ours.player)
-        lines.append(chronicle.obey(order, seen, 0, 0).line)
+        lines.append(engine.obey(order, seen, 0, 0).line)
         for _ in range(50):
-            chronicle.step()
-        sealed = chronicle.note(seen, 0, 0)
+            engine.step()
+        sealed = engine.note(seen, 0, 0)
         lines.append(sealed.line)
     summary = sealed.record.summary
 
