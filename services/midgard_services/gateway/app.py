@@ -17,7 +17,8 @@ from midgard_services.gateway.body import read_body
 from midgard_services.gateway.context import Gateway
 from midgard_services.gateway.exchange import Answer, Call, header, no_token, refuse
 from midgard_services.gateway.parameters import Parameters
-from midgard_services.gateway.routes import PAGE_ROUTES, ROUTES, SOCKET_ROUTES, Route, SocketRoute
+from midgard_services.gateway.route_types import Route, SocketRoute
+from midgard_services.gateway.routes import PAGE_ROUTES, ROUTES, SOCKET_ROUTES
 
 _RESPONSE: Final = {"http": "http.response", "websocket": "websocket.http.response"}
 

@@ -1,12 +1,7 @@
 """Every route, as data."""
 
-from collections.abc import Awaitable, Callable
-from dataclasses import KW_ONLY, dataclass
 from functools import cache
-from typing import Any, Final, Literal
-
-from msgspec import Struct
-from starlette.websockets import WebSocket
+from typing import Any, Final
 
 from midgard_contracts import alliance_views, chat, quotes, views
 from midgard_contracts.analysis import Cookbook, SnapshotQuery, SqlAnswer, SqlQuery
@@ -25,41 +20,12 @@ from midgard_services.gateway import (
 )
 from midgard_services.gateway.context import Gateway
 from midgard_services.gateway.exchange import Answer, Call, answer_with
+from midgard_services.gateway.route_types import Route, SocketRoute
 from midgard_services.gateway.schemas.asyncapi import asyncapi
 from midgard_services.gateway.schemas.openapi import openapi
-from midgard_services.gateway.stream.session import stream
+from midgard_services.gateway.streaming import stream
 
 W: Final = "/v1/worlds/{world}"
-
-# "anyone": a token is ignored. "viewer": none is needed, but one that is sent must be valid.
-Access = Literal["anyone", "viewer", "token"]
-
-
-@dataclass(frozen=True)
-class Route:
-    """`query` holds the path's parameters too, but for `world`. Its handler decodes `body`."""
-
-    method: Literal["GET", "POST", "DELETE"]
-    path: str
-    access: Access
-    handler: Callable[[Gateway, Call], Awaitable[Answer]]
-    summary: str
-    _: KW_ONLY
-    query: type[Struct] | None = None
-    body: Any = None
-    response: Any = None
-
-
-@dataclass(frozen=True)
-class SocketRoute:
-    """Its handler checks a ticket, since a browser cannot put a token on a WebSocket."""
-
-    path: str
-    handler: Callable[[Gateway, Call, WebSocket], Awaitable[None]]
-    summary: str
-    _: KW_ONLY
-    query: type[Struct]
-    frames: Any
 
 
 async def _index(gateway: Gateway, call: Call) -> Answer:

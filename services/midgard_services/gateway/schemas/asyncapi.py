@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Final, get_args
+from typing import Any, Final, get_args
 
 from midgard_contracts import analysis, wire
 from midgard_contracts.commands import COMMANDS_OF
@@ -11,6 +11,7 @@ from midgard_contracts.holds import wire as holds
 from midgard_contracts.holds.records import HoldRecord
 from midgard_contracts.quotes import SERVICE_OF_QUOTE
 from midgard_contracts.records import Record
+from midgard_services.gateway.route_types import SocketRoute
 from midgard_services.gateway.schemas.openapi import info, query_fields
 from midgard_services.gateway.schemas.shapes import (
     COMMAND_OR_LIST,
@@ -20,9 +21,6 @@ from midgard_services.gateway.schemas.shapes import (
     rewritten,
     used_by,
 )
-
-if TYPE_CHECKING:
-    from midgard_services.gateway.routes import SocketRoute
 
 _DESCRIPTION: Final = """\
 Midgard's streams, and its subjects on NATS. Clients must ignore fields, event types and frame \
@@ -89,7 +87,7 @@ _SUBJECTS: Final = (
 # fmt: on
 
 
-def asyncapi(sockets: Sequence["SocketRoute"]) -> Json:
+def asyncapi(sockets: Sequence[SocketRoute]) -> Json:
     on_bus = [each for subject in _SUBJECTS for each in (subject.message, subject.reply) if each]
     shapes = Shapes([*on_bus, *(socket.frames for socket in sockets)])
     channels: Json = {}
@@ -124,7 +122,7 @@ def asyncapi(sockets: Sequence["SocketRoute"]) -> Json:
     }
 
 
-def _socket_channel(socket: "SocketRoute", shapes: Shapes) -> Json:
+def _socket_channel(socket: SocketRoute, shapes: Shapes) -> Json:
     query = {
         field.name: schema
         for field, schema in query_fields(socket.query)

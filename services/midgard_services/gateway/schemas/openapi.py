@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 import msgspec
 
@@ -11,6 +11,7 @@ from midgard_contracts.codes import REQUEST_CODES
 from midgard_contracts.errors import Problem, problem
 from midgard_contracts.wire import MAX_KEY_LENGTH, WORLD_NAME_PATTERN
 from midgard_services.gateway import analysis, chatting, commands
+from midgard_services.gateway.route_types import Route
 from midgard_services.gateway.schemas.shapes import (
     COMMAND_OR_LIST,
     Json,
@@ -18,9 +19,6 @@ from midgard_services.gateway.schemas.shapes import (
     reference,
     used_by,
 )
-
-if TYPE_CHECKING:
-    from midgard_services.gateway.routes import Route
 
 _DESCRIPTION: Final = """\
 A persistent Norse strategy game. Ids are integers, and fields that end in `_ms` are game \
@@ -74,7 +72,7 @@ _PROBLEMS: Final = {
 _REFUSED: Final = "The rules say no. `code` says why. With a `position`, the refusal is on record."
 
 
-def openapi(routes: Sequence["Route"]) -> Json:
+def openapi(routes: Sequence[Route]) -> Json:
     types = [each for route in routes for each in (route.body, route.response) if each]
     shapes = Shapes([Problem, *types])
     paths: Json = {}
@@ -106,7 +104,7 @@ def info(description: str) -> Json:
     return {"title": "Midgard", "version": version("midgard-backend"), "description": description}
 
 
-def operation_id(route: "Route") -> str:
+def operation_id(route: Route) -> str:
     """Views share their handlers, so each goes by its query's tag."""
     handler = route.handler.__name__.lstrip("_")
     if handler.startswith("show") and route.query:
@@ -123,7 +121,7 @@ def query_fields(query: type[msgspec.Struct]) -> Iterator[tuple[msgspec.structs.
         yield field, schema | ({"default": field.default} if has_default else {})
 
 
-def _operation(route: "Route", shapes: Shapes) -> Json:
+def _operation(route: Route, shapes: Shapes) -> Json:
     problems = {
         str(status): {"$ref": f"#/components/responses/{_PROBLEMS[status][0]}"}
         for status in sorted(set(_statuses(route)))
@@ -143,7 +141,7 @@ def _operation(route: "Route", shapes: Shapes) -> Json:
     return operation
 
 
-def _parameters(route: "Route") -> Iterator[Json]:
+def _parameters(route: Route) -> Iterator[Json]:
     if "{world}" in route.path:
         yield _WORLD
     for field, schema in query_fields(route.query) if route.query else ():
@@ -155,7 +153,7 @@ def _parameters(route: "Route") -> Iterator[Json]:
         yield _IF_NONE_MATCH
 
 
-def _successes(route: "Route", shapes: Shapes) -> Json:
+def _successes(route: Route, shapes: Shapes) -> Json:
     if route.response is None:
         return {"204": {"description": "Done."}}
     done: Json = {"description": "Done.", "content": _json(shapes.of(route.response))}
@@ -173,7 +171,7 @@ def _successes(route: "Route", shapes: Shapes) -> Json:
     return {"200": done}
 
 
-def _statuses(route: "Route") -> Iterator[int]:
+def _statuses(route: Route) -> Iterator[int]:
     """Those of the problems that a route can answer with."""
     in_world, writes = "{world}" in route.path, route.method != "GET"
     yield 500

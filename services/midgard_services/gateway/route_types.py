@@ -1,0 +1,41 @@
+"""What a route declares. The server and the published schemas are both made from it."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal
+
+from msgspec import Struct
+from starlette.websockets import WebSocket
+
+from midgard_services.gateway.context import Gateway
+from midgard_services.gateway.exchange import Answer, Call
+
+# "anyone": a token is ignored. "viewer": none is needed, but one that is sent must be valid.
+Access = Literal["anyone", "viewer", "token"]
+
+
+@dataclass(frozen=True)
+class Route:
+    """`query` holds the path's parameters too, but for `world`. Its handler decodes `body`."""
+
+    method: Literal["GET", "POST", "DELETE"]
+    path: str
+    access: Access
+    handler: Callable[[Gateway, Call], Awaitable[Answer]]
+    summary: str
+    _: KW_ONLY
+    query: type[Struct] | None = None
+    body: Any = None
+    response: Any = None
+
+
+@dataclass(frozen=True)
+class SocketRoute:
+    """Its handler checks a ticket, since a browser cannot put a token on a WebSocket."""
+
+    path: str
+    handler: Callable[[Gateway, Call, WebSocket], Awaitable[None]]
+    summary: str
+    _: KW_ONLY
+    query: type[Struct]
+    frames: Any
