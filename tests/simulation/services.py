@@ -18,7 +18,7 @@ from midgard_services.infra.accounts import Identity
 from midgard_services.infra.bus import RecordLog
 from midgard_services.infra.concurrency import task_group
 from midgard_services.projector.follower import Follower
-from midgard_services.projector.store import Cache
+from midgard_services.projector.store import Store
 from midgard_services.resolver.service import run_resolver
 from tests.simulation.broker import torn
 
@@ -82,7 +82,7 @@ class Disk:
         return self.snapshot
 
 
-class _Cache(Cache):
+class _Cache(Store):
     """It resumes as the real one does, but keeps in memory what DuckDB would be given."""
 
     def __init__(self, disk, broker, process):
