@@ -1,4 +1,4 @@
-# The whole cluster on one host. docs/deploy.md explains it, and says what has not been run.
+# The whole cluster on one host. docs/running.md explains it, and says what has not been run.
 #   deploy/make-env && docker compose --file deploy/compose.yaml up --build --detach
 #
 # Every secret is written ${NAME:?}, which refuses an empty value. NATS would accept one.

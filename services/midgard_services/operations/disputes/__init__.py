@@ -1,1 +1,1 @@
-"""Answers to disputes, read from a world's log. docs/disputes.md describes each."""
+"""Answers to disputes, read from a world's log. docs/admin.md describes each."""
