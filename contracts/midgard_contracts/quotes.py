@@ -5,8 +5,19 @@ from typing import Annotated, Final, Literal
 
 from msgspec import Meta, Struct, field
 
+from midgard_contracts.fields import Meaning
 from midgard_contracts.ruleset.schema import Level
-from midgard_contracts.values import Amount, Army, Coordinate, Count, Kind, Resources, Units
+from midgard_contracts.values import (
+    Amount,
+    Army,
+    BuildingKind,
+    Coordinate,
+    Count,
+    OtherKind,
+    Resources,
+    UnitKind,
+    Units,
+)
 
 
 class Quote(Struct, frozen=True, tag_field="type", forbid_unknown_fields=True, omit_defaults=True):
@@ -26,7 +37,7 @@ class BattleQuote(Quote, frozen=True, tag="battle"):
 
     mission: Literal["attack", "raid", "siege", "scout", "intercept", "claim_oasis"]
     attackers: Army
-    defenders: Annotated[dict[Kind, Amount], Meta(max_length=40)]
+    defenders: Annotated[dict[OtherKind, Amount], Meta(max_length=40)]
     wall: Level = 0
     attacker_population: Count | None = None
     defender_population: Count | None = None
@@ -35,15 +46,15 @@ class BattleQuote(Quote, frozen=True, tag="battle"):
 class BuildingQuote(Quote, frozen=True, tag="building_cost"):
     """What it takes to bring a building to `level`, under a great hall of level `great_hall`."""
 
-    building: Kind
-    level: Annotated[int, Meta(ge=1, le=100)]
+    building: BuildingKind
+    level: Annotated[int, Meta(ge=1, le=100), Meaning.BUILDING_LEVEL]
     great_hall: Level = 1
 
 
 class TrainingQuote(Quote, frozen=True, tag="training_cost"):
     """What a batch takes in a training building of `level`."""
 
-    unit: Kind
+    unit: UnitKind
     count: Amount
     level: Annotated[int, Meta(ge=1, le=100)]
 

@@ -5,6 +5,8 @@ from typing import Annotated, Final, Literal, Self
 
 from msgspec import Meta, Struct
 
+from midgard_contracts.fields import Meaning
+
 SECOND_MS: Final = 1_000
 MINUTE_MS: Final = 60_000
 HOUR_MS: Final = 3_600_000
@@ -20,8 +22,48 @@ MAX_RADIUS: Final = 499
 Id = Annotated[int, Meta(ge=1, le=MAX_ID)]
 Amount = Annotated[int, Meta(ge=1, le=MAX_AMOUNT)]
 Count = Annotated[int, Meta(ge=0, le=MAX_AMOUNT)]
-Coordinate = Annotated[int, Meta(ge=-MAX_RADIUS, le=MAX_RADIUS)]
 Kind = Annotated[str, Meta(min_length=1, max_length=40)]
+
+# Every string in a command or an event has one of the types below, and so has every id.
+
+# A user's own words, on one line. The command services normalise it and refuse control characters.
+Text = Annotated[str, Meaning.TEXT]
+# Text that is shown under an anonymous name once its player has been erased.
+PlayerName = Annotated[Text, Meaning.PLAYER_NAME]
+VillageName = Annotated[Text, Meaning.VILLAGE_NAME]
+# Written by the server or taken from the ruleset. The client's methods do not ask for it.
+ServerText = Annotated[str, Meaning.SERVER_TEXT]
+# Left out of audit reports and of the answers to disputes.
+Secret = Annotated[str, Meaning.SECRET]
+
+# A command or quote is refused if its world's ruleset has no such unit, building or cell.
+UnitKind = Annotated[Kind, Meaning.UNIT_KIND]
+BuildingKind = Annotated[Kind, Meaning.BUILDING_KIND]
+Coordinate = Annotated[int, Meta(ge=-MAX_RADIUS, le=MAX_RADIUS), Meaning.COORDINATE]
+# A word from some other list. The rule that takes it must check it.
+OtherKind = Annotated[Kind, Meaning.OTHER_KIND]
+
+# Ids in commands. By these types the dispute tools find the records that concern an entity.
+PlayerId = Annotated[Id, Meaning.PLAYER_ID]
+VillageId = Annotated[Id, Meaning.VILLAGE_ID]
+MarchId = Annotated[Id, Meaning.MARCH_ID]
+JobId = Annotated[Id, Meaning.JOB_ID]
+AllianceId = Annotated[Id, Meaning.ALLIANCE_ID]
+HoldId = Annotated[Id, Meaning.HOLD_ID]
+OtherId = Annotated[Id, Meaning.OTHER_ID]
+# A site is a village or an oasis. A garrison takes over the id of the march that brought it.
+SiteId = VillageId
+GarrisonId = MarchId
+
+# The same ids in events, where they have no bounds, and where 0 stands for none.
+PlayerRef = Annotated[int, Meaning.PLAYER_ID]
+VillageRef = Annotated[int, Meaning.VILLAGE_ID]
+MarchRef = Annotated[int, Meaning.MARCH_ID]
+JobRef = Annotated[int, Meaning.JOB_ID]
+AllianceRef = Annotated[int, Meaning.ALLIANCE_ID]
+HoldRef = Annotated[int, Meaning.HOLD_ID]
+SiteRef = VillageRef
+GarrisonRef = MarchRef
 
 Resource = Literal["wood", "clay", "iron", "wheat"]
 RESOURCES: Final[tuple[Resource, ...]] = ("wood", "clay", "iron", "wheat")
@@ -43,7 +85,7 @@ Mission = Literal[
 
 # Counts by kind of unit. A kind with no units is left out.
 Units = dict[str, int]
-Army = Annotated[dict[Kind, Amount], Meta(min_length=1, max_length=40)]
+Army = Annotated[dict[UnitKind, Amount], Meta(min_length=1, max_length=40)]
 Goods = Annotated[dict[Resource, Amount], Meta(min_length=1)]
 
 

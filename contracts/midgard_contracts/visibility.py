@@ -18,7 +18,13 @@ from midgard_contracts.events.books import Transfer
 from midgard_contracts.events.combat import BattleFought
 from midgard_contracts.events.marches import GarrisonEvent, MarchEvent, MarchStarted, MarchThwarted
 from midgard_contracts.events.villages import FamineStruck, VillageLost
-from midgard_contracts.events.world import WorldCreated
+from midgard_contracts.events.world import (
+    DueUnparked,
+    RulesetActivated,
+    RulesRevised,
+    TimerSet,
+    WorldCreated,
+)
 from midgard_contracts.state.alliances import Alliance
 from midgard_contracts.state.entities import March, Village
 from midgard_contracts.state.world import World
@@ -26,6 +32,9 @@ from midgard_contracts.values import MINUTE_MS
 
 # In an audience, in place of a player's id.
 EVERYONE: Final = -1
+
+# The events that no player sees. Any other event must get an audience from its base class.
+HIDDEN: Final = (WorldCreated, RulesRevised, RulesetActivated, DueUnparked, TimerSet)
 
 _OPEN_ATTACKS: Final = frozenset({"attack", "raid", "siege", "intercept", "claim_oasis"})
 

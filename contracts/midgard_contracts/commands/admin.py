@@ -4,9 +4,22 @@ from typing import Annotated, Final, Literal
 
 from msgspec import Meta
 
-from midgard_contracts.commands.base import BuildingIndex, Command
-from midgard_contracts.ruleset.schema import Level, Ruleset
-from midgard_contracts.values import DAY_MS, Army, Coordinate, Goods, Id, Kind
+from midgard_contracts.commands.base import BuildingIndex, Command, LevelOfBuilding
+from midgard_contracts.ruleset.schema import Ruleset
+from midgard_contracts.values import (
+    DAY_MS,
+    Army,
+    BuildingKind,
+    Coordinate,
+    Goods,
+    OtherId,
+    OtherKind,
+    PlayerId,
+    Secret,
+    SiteId,
+    Text,
+    VillageId,
+)
 
 MAX_ADVANCE_MS: Final = 1_000 * DAY_MS
 MAX_SPEED: Final = 1_000_000
@@ -16,7 +29,7 @@ SpeedThousandths = Annotated[int, Meta(ge=1, le=MAX_SPEED * 1_000)]
 
 
 class OperatorCommand(Command, frozen=True, kw_only=True):
-    reason: Annotated[str, Meta(max_length=500)] = ""
+    reason: Annotated[Text, Meta(max_length=500)] = ""
 
 
 class AdvanceClock(OperatorCommand, frozen=True, tag="advance_clock"):
@@ -42,7 +55,7 @@ class SetSpeed(OperatorCommand, frozen=True, tag="set_speed"):
 class GrantVillage(OperatorCommand, frozen=True, tag="grant_village"):
     """Give a player a village, as if founded, on any empty cell."""
 
-    player: Id
+    player: PlayerId
     x: Coordinate
     y: Coordinate
 
@@ -50,57 +63,57 @@ class GrantVillage(OperatorCommand, frozen=True, tag="grant_village"):
 class GrantResources(OperatorCommand, frozen=True, tag="grant_resources"):
     """Add to a village's stock. What its stores cannot hold is lost."""
 
-    village: Id
+    village: VillageId
     resources: Goods
 
 
 class GrantUnits(OperatorCommand, frozen=True, tag="grant_units"):
     """Add to a village's own units."""
 
-    village: Id
+    village: VillageId
     units: Army
 
 
 class SetBuilding(OperatorCommand, frozen=True, tag="set_building"):
     """Put a building at a level, whatever it costs or needs."""
 
-    village: Id
-    building: Kind
-    level: Level
+    village: VillageId
+    building: BuildingKind
+    level: LevelOfBuilding
     index: BuildingIndex = 0
 
 
 class TakeResources(OperatorCommand, frozen=True, tag="take_resources"):
     """Remove from a village's stock, which must hold that much."""
 
-    village: Id
+    village: VillageId
     resources: Goods
 
 
 class TakeUnits(OperatorCommand, frozen=True, tag="take_units"):
     """Remove a village's own units: from home, or from its garrison in the site `stationed_at`."""
 
-    village: Id
+    village: VillageId
     units: Army
-    stationed_at: Id | None = None
+    stationed_at: SiteId | None = None
 
 
 class BanPlayer(OperatorCommand, frozen=True, tag="ban_player"):
     """Refuse a player's orders with `banned`. What they have under way goes on."""
 
-    player: Id
+    player: PlayerId
 
 
 class UnbanPlayer(OperatorCommand, frozen=True, tag="unban_player"):
     """Take a banned player's orders again."""
 
-    player: Id
+    player: PlayerId
 
 
 class ErasePlayer(OperatorCommand, frozen=True, tag="erase_player"):
     """Give a player and their villages anonymous names, and refuse their orders for good."""
 
-    player: Id
+    player: PlayerId
 
 
 class ActivateRuleset(OperatorCommand, frozen=True, tag="activate_ruleset"):
@@ -112,8 +125,8 @@ class ActivateRuleset(OperatorCommand, frozen=True, tag="activate_ruleset"):
 class RetryDue(OperatorCommand, frozen=True, tag="retry_due"):
     """Make a due thing that failed and was parked fall due now, or else `discard` it."""
 
-    kind: Kind
-    subject: Id
+    kind: OtherKind
+    subject: OtherId
     discard: bool = False
 
 
@@ -139,7 +152,7 @@ AdminCommand = (
 class CreateWorld(OperatorCommand, frozen=True, tag="create_world"):
     """A world's first order. The seed is 64 hex digits, and is secret."""
 
-    seed: str
+    seed: Secret
     ruleset: Ruleset
     clock: ClockMode
     speed_thousandths: SpeedThousandths

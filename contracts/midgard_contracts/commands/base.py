@@ -5,9 +5,14 @@ from typing import Annotated
 from msgspec import Meta
 
 from midgard_contracts.command_base import Command as Command
-from midgard_contracts.values import MAX_ID, Army, Coordinate, Id
+from midgard_contracts.fields import Meaning
+from midgard_contracts.ruleset.schema import Level
+from midgard_contracts.values import MAX_ID, Army, Coordinate, VillageId
 
-BuildingIndex = Annotated[int, Meta(ge=0, le=999)]
+# Both are checked against the ruleset's figures for the `BuildingKind` in the same message.
+BuildingIndex = Annotated[int, Meta(ge=0, le=999), Meaning.BUILDING_INDEX]
+LevelOfBuilding = Annotated[Level, Meaning.BUILDING_LEVEL]
+
 GameTime = Annotated[int, Meta(ge=0, le=MAX_ID)]
 
 
@@ -20,7 +25,7 @@ class Departure(Command, frozen=True, kw_only=True):
 class SendUnits(Departure, frozen=True):
     """Units that set out from one of the sender's villages for a cell."""
 
-    village: Id
+    village: VillageId
     x: Coordinate
     y: Coordinate
     units: Army

@@ -1,7 +1,7 @@
 """Commands of the combat service."""
 
 from midgard_contracts.commands.base import Command, SendUnits
-from midgard_contracts.values import Army, Id, Kind
+from midgard_contracts.values import Army, BuildingKind, MarchId, VillageId
 
 
 class Attack(SendUnits, frozen=True, tag="attack"):
@@ -15,7 +15,7 @@ class Raid(SendUnits, frozen=True, tag="raid"):
 class Siege(SendUnits, frozen=True, tag="siege"):
     """Attack a player's village, with catapults that may take a level off `building`."""
 
-    building: Kind
+    building: BuildingKind
 
 
 class Scout(SendUnits, frozen=True, tag="scout"):
@@ -25,8 +25,8 @@ class Scout(SendUnits, frozen=True, tag="scout"):
 class Intercept(Command, frozen=True, tag="intercept"):
     """Meet the settler party `march` on its way, and fight its escort."""
 
-    village: Id
-    march: Id
+    village: VillageId
+    march: MarchId
     units: Army
 
 

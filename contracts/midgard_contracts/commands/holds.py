@@ -7,7 +7,7 @@ from msgspec import Meta
 from midgard_contracts.commands.admin import OperatorCommand
 from midgard_contracts.commands.base import Command
 from midgard_contracts.holds.commands import HoldCommand
-from midgard_contracts.values import Id
+from midgard_contracts.values import HoldId, VillageId
 
 MAX_STEP_TICKS: Final = 3_000
 
@@ -15,13 +15,13 @@ MAX_STEP_TICKS: Final = 3_000
 class FoundHold(Command, frozen=True, tag="found_hold"):
     """Found a hold, which sends its tribute to this village."""
 
-    village: Id
+    village: VillageId
 
 
 class StepHold(OperatorCommand, frozen=True, tag="step_hold"):
     """Play a hold on by some ticks, in a world with a manual clock."""
 
-    hold: Id
+    hold: HoldId
     ticks: Annotated[int, Meta(ge=1, le=MAX_STEP_TICKS)]
 
 
@@ -33,12 +33,12 @@ HoldsCommand = FoundHold | LoggedInHold
 class PayTribute(OperatorCommand, frozen=True, tag="pay_tribute"):
     """The holds service tells that a stronghold is razed. It may tell more than once."""
 
-    hold: Id
+    hold: HoldId
     stronghold: int
 
 
 class EndHold(OperatorCommand, frozen=True, tag="end_hold"):
     """The holds service tells how a hold's game came out."""
 
-    hold: Id
+    hold: HoldId
     outcome: Literal["won", "lost"]

@@ -1,7 +1,7 @@
 """Commands of the map service."""
 
 from midgard_contracts.commands.base import Command, SendUnits
-from midgard_contracts.values import Coordinate, Id
+from midgard_contracts.values import Coordinate, VillageId
 
 
 class JoinWorld(Command, frozen=True, tag="join_world"):
@@ -19,7 +19,7 @@ class ClaimOasis(SendUnits, frozen=True, tag="claim_oasis"):
 class ReleaseOasis(Command, frozen=True, tag="release_oasis"):
     """Let an oasis that `village` holds go wild."""
 
-    village: Id
+    village: VillageId
     x: Coordinate
     y: Coordinate
 

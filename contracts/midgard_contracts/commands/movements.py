@@ -1,7 +1,7 @@
 """Commands of the movements service."""
 
 from midgard_contracts.commands.base import Command, Departure, SendUnits
-from midgard_contracts.values import Army, Coordinate, Goods, Id
+from midgard_contracts.values import Army, Coordinate, GarrisonId, Goods, MarchId, VillageId
 
 
 class Reinforce(SendUnits, frozen=True, tag="reinforce"):
@@ -11,26 +11,26 @@ class Reinforce(SendUnits, frozen=True, tag="reinforce"):
 class RecallMarch(Command, frozen=True, tag="recall_march"):
     """Turn back a march that has only just left."""
 
-    march: Id
+    march: MarchId
 
 
 class WithdrawUnits(Command, frozen=True, tag="withdraw_units"):
     """Bring one's own garrison home: all of it, or the given `units`."""
 
-    garrison: Id
+    garrison: GarrisonId
     units: Army | None = None
 
 
 class DismissGuests(Command, frozen=True, tag="dismiss_guests"):
     """Send home a garrison that stands in one's own village or oasis."""
 
-    garrison: Id
+    garrison: GarrisonId
 
 
 class SendResources(Departure, frozen=True, tag="send_resources"):
     """Send merchants with resources to any player's village."""
 
-    village: Id
+    village: VillageId
     x: Coordinate
     y: Coordinate
     resources: Goods

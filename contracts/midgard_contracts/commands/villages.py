@@ -5,7 +5,16 @@ from typing import Annotated
 from msgspec import Meta
 
 from midgard_contracts.commands.base import BuildingIndex, Command
-from midgard_contracts.values import Amount, Id, Kind, Resource
+from midgard_contracts.values import (
+    Amount,
+    BuildingKind,
+    JobId,
+    OtherId,
+    Resource,
+    UnitKind,
+    VillageId,
+    VillageName,
+)
 
 Lot = Annotated[dict[Resource, Amount], Meta(min_length=1, max_length=1)]
 
@@ -13,31 +22,31 @@ Lot = Annotated[dict[Resource, Amount], Meta(min_length=1, max_length=1)]
 class UpgradeBuilding(Command, frozen=True, tag="upgrade_building"):
     """Pay for a building's next level and queue the job. `index` picks among its copies."""
 
-    village: Id
-    building: Kind
+    village: VillageId
+    building: BuildingKind
     index: BuildingIndex = 0
 
 
 class CancelBuild(Command, frozen=True, tag="cancel_build"):
     """Cancel a job, and later jobs on the same building, for a partial refund."""
 
-    village: Id
-    job: Id
+    village: VillageId
+    job: JobId
 
 
 class TrainUnits(Command, frozen=True, tag="train_units"):
     """Pay for a batch of units, which appear one by one."""
 
-    village: Id
-    unit: Kind
+    village: VillageId
+    unit: UnitKind
     count: Amount
 
 
 class RenameVillage(Command, frozen=True, tag="rename_village"):
     """Give a village a new name."""
 
-    village: Id
-    name: Annotated[str, Meta(min_length=1, max_length=40)]
+    village: VillageId
+    name: Annotated[VillageName, Meta(min_length=1, max_length=40)]
 
 
 class NoteActivity(Command, frozen=True, tag="note_activity"):
@@ -47,7 +56,7 @@ class NoteActivity(Command, frozen=True, tag="note_activity"):
 class MakeOffer(Command, frozen=True, tag="make_offer"):
     """Offer one resource for another. The offer holds its goods and merchants until it ends."""
 
-    village: Id
+    village: VillageId
     gives: Lot
     wants: Lot
 
@@ -55,14 +64,14 @@ class MakeOffer(Command, frozen=True, tag="make_offer"):
 class AcceptOffer(Command, frozen=True, tag="accept_offer"):
     """Pay another player's offer from `village`. Both loads set out."""
 
-    village: Id
-    offer: Id
+    village: VillageId
+    offer: OtherId
 
 
 class WithdrawOffer(Command, frozen=True, tag="withdraw_offer"):
     """Take back one's own offer, with its goods and merchants."""
 
-    offer: Id
+    offer: OtherId
 
 
 VillagesCommand = (

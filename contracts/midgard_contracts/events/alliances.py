@@ -6,7 +6,16 @@ from msgspec import Struct
 
 from midgard_contracts.commands.alliances import Role, Stance, Terms
 from midgard_contracts.events.base import Event, PublicEvent
-from midgard_contracts.values import Mission, Units
+from midgard_contracts.values import (
+    AllianceRef,
+    MarchRef,
+    Mission,
+    PlayerRef,
+    ServerText,
+    Text,
+    Units,
+    VillageRef,
+)
 
 Farewell = Literal["left", "expelled", "dissolved", "retired"]
 
@@ -14,88 +23,88 @@ Farewell = Literal["left", "expelled", "dissolved", "retired"]
 class AllianceFounded(PublicEvent, frozen=True, tag="alliance_founded"):
     """A new alliance, which its founder joins next."""
 
-    alliance: int
-    name: str
-    tag: str
-    name_key: str
-    tag_key: str
+    alliance: AllianceRef
+    name: Text
+    tag: Text
+    name_key: ServerText
+    tag_key: ServerText
 
 
 class AllianceDissolved(PublicEvent, frozen=True, tag="alliance_dissolved"):
     """An alliance with no member or treaty left is no more. Its name and tag are free."""
 
-    alliance: int
+    alliance: AllianceRef
 
 
 class AllianceNews(Event, frozen=True, kw_only=True):
     """Seen, and kept as a report, by its `recipients`, who are not shown that list."""
 
-    recipients: tuple[int, ...] = ()
+    recipients: tuple[PlayerRef, ...] = ()
 
 
 class AllianceDescribed(AllianceNews, frozen=True, tag="alliance_described"):
     """The alliance's public page has a new text."""
 
-    alliance: int
-    description: str
+    alliance: AllianceRef
+    description: Text
 
 
 class InvitationChanged(AllianceNews, frozen=True, tag="invitation_changed"):
     """An alliance invited a player, or the invitation no longer `stands`."""
 
-    alliance: int
-    player: int
+    alliance: AllianceRef
+    player: PlayerRef
     stands: bool
 
 
 class ApplicationChanged(AllianceNews, frozen=True, tag="application_changed"):
     """A player applied to an alliance, or the application no longer `stands`."""
 
-    alliance: int
-    player: int
+    alliance: AllianceRef
+    player: PlayerRef
     stands: bool
 
 
 class MemberJoined(AllianceNews, frozen=True, tag="member_joined"):
     """A player is now a member. All their invitations and applications lapse."""
 
-    alliance: int
-    player: int
+    alliance: AllianceRef
+    player: PlayerRef
     role: Role
 
 
 class MemberLeft(AllianceNews, frozen=True, tag="member_left"):
     """Until `may_join_ms`, the player may not join, nor attack those whom they must `spare`."""
 
-    alliance: int
-    player: int
+    alliance: AllianceRef
+    player: PlayerRef
     cause: Farewell
     may_join_ms: int
     may_found_ms: int
-    spare: tuple[int, ...] = ()
+    spare: tuple[PlayerRef, ...] = ()
 
 
 class RoleChanged(AllianceNews, frozen=True, tag="role_changed"):
     """A member has a new role."""
 
-    alliance: int
-    player: int
+    alliance: AllianceRef
+    player: PlayerRef
     role: Role
 
 
 class ProposalChanged(AllianceNews, frozen=True, tag="proposal_changed"):
     """`alliance` proposes a `state` to the `other`, or no longer proposes any."""
 
-    alliance: int
-    other: int
+    alliance: AllianceRef
+    other: AllianceRef
     state: Terms | None
 
 
 class NoticeGiven(AllianceNews, frozen=True, tag="notice_given"):
     """`alliance` ends its treaty with the `other`, as of `ends_ms`. Proposals lapse."""
 
-    alliance: int
-    other: int
+    alliance: AllianceRef
+    other: AllianceRef
     ends_ms: int
     becomes: Stance
 
@@ -103,14 +112,14 @@ class NoticeGiven(AllianceNews, frozen=True, tag="notice_given"):
 class DiplomacyChanged(AllianceNews, frozen=True, tag="diplomacy_changed"):
     """Two alliances now stand like this. Any proposal or notice between them lapses."""
 
-    alliance: int
-    other: int
+    alliance: AllianceRef
+    other: AllianceRef
     state: Stance
 
 
 class PlannedMarch(Struct, frozen=True, gc=False):
-    player: int
-    village: int
+    player: PlayerRef
+    village: VillageRef
     units: Units
     leaves_ms: int
 
@@ -118,9 +127,9 @@ class PlannedMarch(Struct, frozen=True, gc=False):
 class AttackPlanned(AllianceNews, frozen=True, tag="attack_planned"):
     """A new plan by `player`. Plans whose time has passed are forgotten."""
 
-    alliance: int
+    alliance: AllianceRef
     plan: int
-    player: int
+    player: PlayerRef
     x: int
     y: int
     arrives_ms: int
@@ -130,17 +139,17 @@ class AttackPlanned(AllianceNews, frozen=True, tag="attack_planned"):
 class PlanCancelled(AllianceNews, frozen=True, tag="plan_cancelled"):
     """An attack plan was dropped."""
 
-    alliance: int
+    alliance: AllianceRef
     plan: int
 
 
 class MarchNews(AllianceNews, frozen=True):
     """A hostile march of `attacker`, from its home `village`. Its units stay hidden."""
 
-    march: int
+    march: MarchRef
     mission: Mission
-    attacker: int
-    village: int
+    attacker: PlayerRef
+    village: VillageRef
     x: int
     y: int
     arrives_ms: int
@@ -149,7 +158,7 @@ class MarchNews(AllianceNews, frozen=True):
 class MemberAttacked(MarchNews, frozen=True, tag="member_attacked"):
     """A march has set out against the member `player`."""
 
-    player: int
+    player: PlayerRef
 
 
 class EnemySighted(MarchNews, frozen=True, tag="enemy_sighted"):
@@ -159,7 +168,7 @@ class EnemySighted(MarchNews, frozen=True, tag="enemy_sighted"):
 class MemberLostVillage(AllianceNews, frozen=True, tag="member_lost_village"):
     """A member's village is gone."""
 
-    player: int
+    player: PlayerRef
     x: int
     y: int
 
@@ -167,7 +176,7 @@ class MemberLostVillage(AllianceNews, frozen=True, tag="member_lost_village"):
 class MemberTookOasis(AllianceNews, frozen=True, tag="member_took_oasis"):
     """A member holds a new oasis."""
 
-    player: int
+    player: PlayerRef
     x: int
     y: int
 

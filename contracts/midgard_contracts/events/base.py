@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from midgard_contracts.values import PlayerRef
+
 DueKind = Literal[
     "arrival",
     "departure",
@@ -28,7 +30,7 @@ class Event(Struct, frozen=True, tag_field="type", omit_defaults=True, gc=False)
 class OwnEvent(Event, frozen=True):
     """An event that only `player` sees. Player 0 is nobody."""
 
-    player: int
+    player: PlayerRef
 
 
 class ReportEvent(OwnEvent, frozen=True):

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from midgard_contracts.events.base import Event, OwnEvent
-from midgard_contracts.values import Resources, Units
+from midgard_contracts.values import PlayerRef, Resources, Units
 
 # A holder is an entity, named with its id. Any other account lies outside the world, and has id 0.
 Holder = Literal["village", "oasis", "march", "garrison", "offer"]
@@ -43,7 +43,7 @@ class StockSettled(OwnEvent, frozen=True, tag="stock_settled"):
 class Transfer(Event, frozen=True):
     """A move from one account to another, seen by the `players` who hold them."""
 
-    players: tuple[int, ...]
+    players: tuple[PlayerRef, ...]
     source: Account
     source_id: int
     sink: Account

@@ -5,7 +5,17 @@ from typing import Literal
 from msgspec import Struct
 
 from midgard_contracts.events.base import Event, ReportEvent
-from midgard_contracts.values import CellKind, Mission, Resources, Units
+from midgard_contracts.values import (
+    CellKind,
+    MarchRef,
+    Mission,
+    PlayerRef,
+    Resources,
+    ServerText,
+    SiteRef,
+    Units,
+    VillageRef,
+)
 
 Winner = Literal["attacker", "defender", "draw"]
 
@@ -13,8 +23,8 @@ Winner = Literal["attacker", "defender", "draw"]
 class Force(Struct, frozen=True, omit_defaults=True, gc=False):
     """A stack in a battle, with its home `village`. Animals have neither player nor village."""
 
-    player: int
-    village: int
+    player: PlayerRef
+    village: VillageRef
     units: Units
     survivors: Units
 
@@ -31,7 +41,7 @@ class Odds(Struct, frozen=True, omit_defaults=True, gc=False):
 class Bombardment(Struct, frozen=True, gc=False):
     """A won siege's shot. It can `hit` if `roll`, from 0 to 99, is below `chance_percent`."""
 
-    building: str
+    building: ServerText
     chance_percent: int
     roll: int
     hit: bool
@@ -45,13 +55,13 @@ class BattleFought(Event, frozen=True, tag="battle_fought"):
     is shown what was `exposed`.
     """
 
-    march: int
+    march: MarchRef
     mission: Mission
     x: int
     y: int
     cell: CellKind | None
-    target: int
-    defender: int
+    target: SiteRef
+    defender: PlayerRef
     attacker: Force
     defenders: tuple[Force, ...] | None = None
     odds: Odds | None = None
@@ -64,9 +74,9 @@ class BattleFought(Event, frozen=True, tag="battle_fought"):
 class VillageScouted(ReportEvent, frozen=True, tag="village_scouted"):
     """What ravens saw in the village of `owner`. `units` are all that stand there, guests too."""
 
-    march: int
-    village: int
-    owner: int
+    march: MarchRef
+    village: VillageRef
+    owner: PlayerRef
     x: int
     y: int
     stock: Resources

@@ -3,25 +3,26 @@
 from typing import Literal
 
 from midgard_contracts.events.base import OwnEvent, ReportEvent
+from midgard_contracts.values import HoldRef, VillageRef
 
 Ending = Literal["won", "lost", "village_lost", "round_over"]
 
 
 class HoldFounded(OwnEvent, frozen=True, tag="hold_founded"):
-    hold: int
-    village: int
+    hold: HoldRef
+    village: VillageRef
 
 
 class TributePaid(ReportEvent, frozen=True, tag="tribute_paid"):
     """A razed stronghold has paid, once and for good. The resources move beside this."""
 
-    hold: int
-    village: int
+    hold: HoldRef
+    village: VillageRef
     stronghold: int
 
 
 class HoldEnded(ReportEvent, frozen=True, tag="hold_ended"):
-    hold: int
+    hold: HoldRef
     ending: Ending
 
 

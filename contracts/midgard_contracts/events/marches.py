@@ -1,16 +1,24 @@
 """Events of units on the way and abroad. What they hold moves by `units_moved`."""
 
 from midgard_contracts.events.base import Event, OwnEvent
-from midgard_contracts.values import Mission
+from midgard_contracts.values import (
+    GarrisonRef,
+    MarchRef,
+    Mission,
+    PlayerRef,
+    ServerText,
+    SiteRef,
+    VillageRef,
+)
 
 
 class MarchEvent(Event, frozen=True):
     """Seen by `player`, and by `watcher`, who owns the target. A settler party's is public."""
 
-    player: int
-    march: int
+    player: PlayerRef
+    march: MarchRef
     mission: Mission
-    watcher: int
+    watcher: PlayerRef
 
 
 class MarchStarted(MarchEvent, frozen=True, tag="march_started"):
@@ -21,18 +29,18 @@ class MarchStarted(MarchEvent, frozen=True, tag="march_started"):
     carry one side of an accepted `offer`.
     """
 
-    village: int
+    village: VillageRef
     from_x: int
     from_y: int
     x: int
     y: int
     arrives_ms: int
-    target: int = 0
+    target: SiteRef = 0
     at_oasis: bool = False
     returning: bool = False
     merchants: int = 0
-    building: str = ""
-    party: int = 0
+    building: ServerText = ""
+    party: MarchRef = 0
     offer: int = 0
 
 
@@ -50,18 +58,18 @@ class MarchEnded(MarchEvent, frozen=True, tag="march_ended"):
 class MarchThwarted(OwnEvent, frozen=True, tag="march_thwarted"):
     """What a march needed no longer held when it arrived."""
 
-    march: int
+    march: MarchRef
     mission: Mission
     x: int
     y: int
-    code: str
-    detail: str
+    code: ServerText
+    detail: ServerText
 
 
 class StrikeCounted(OwnEvent, frozen=True, tag="strike_counted"):
     """A hostile departure that fair play counts, with the raids on that cell that still count."""
 
-    village: int
+    village: VillageRef
     tile: int
     raids_ms: tuple[int, ...]
 
@@ -69,17 +77,17 @@ class StrikeCounted(OwnEvent, frozen=True, tag="strike_counted"):
 class GarrisonEvent(Event, frozen=True):
     """Seen by `player`, who owns the units, and by `host`."""
 
-    player: int
-    garrison: int
-    host: int
+    player: PlayerRef
+    garrison: GarrisonRef
+    host: PlayerRef
 
 
 class GarrisonFormed(GarrisonEvent, frozen=True, tag="garrison_formed"):
     """Units of the home `village` now stand in the village or oasis `site`, fed by `fed_by`."""
 
-    village: int
-    site: int
-    fed_by: int
+    village: VillageRef
+    site: SiteRef
+    fed_by: VillageRef
 
 
 class GarrisonEnded(GarrisonEvent, frozen=True, tag="garrison_ended"):

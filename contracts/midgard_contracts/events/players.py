@@ -1,13 +1,14 @@
 """Events of a player as a whole."""
 
 from midgard_contracts.events.base import OwnEvent, PublicEvent
+from midgard_contracts.values import PlayerName, PlayerRef, ServerText
 
 
 class PlayerJoined(PublicEvent, frozen=True, tag="player_joined"):
     """A player entered the world, or came back to it after retiring."""
 
-    player: int
-    name: str
+    player: PlayerRef
+    name: PlayerName
     quadrant: int
     shield_until_ms: int
     bonus_until_ms: int
@@ -16,7 +17,7 @@ class PlayerJoined(PublicEvent, frozen=True, tag="player_joined"):
 class PlayerRetired(PublicEvent, frozen=True, tag="player_retired"):
     """An idle player lost all their villages. They may join again."""
 
-    player: int
+    player: PlayerRef
 
 
 class AggressionNoted(OwnEvent, frozen=True, tag="aggression_noted"):
@@ -42,8 +43,8 @@ class BanChanged(OwnEvent, frozen=True, tag="ban_changed"):
 class PlayerErased(PublicEvent, frozen=True, tag="player_erased"):
     """A player's account is gone. Show them under this `name`, in the past too."""
 
-    player: int
-    name: str
+    player: PlayerRef
+    name: ServerText
 
 
 PlayersEvent = (

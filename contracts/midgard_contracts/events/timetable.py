@@ -4,6 +4,7 @@ from midgard_contracts.commands.combat import CombatCommand
 from midgard_contracts.commands.map import MapCommand
 from midgard_contracts.commands.movements import MovementsCommand
 from midgard_contracts.events.base import OwnEvent, ReportEvent
+from midgard_contracts.values import MarchRef, ServerText, VillageRef
 
 MarchCommand = MapCommand | MovementsCommand | CombatCommand
 
@@ -11,8 +12,8 @@ MarchCommand = MapCommand | MovementsCommand | CombatCommand
 class TimedMarchSet(OwnEvent, frozen=True, tag="timed_march_set"):
     """The `command` will be carried out at `leaves_ms`, and start the march of this id."""
 
-    march: int
-    village: int
+    march: MarchRef
+    village: VillageRef
     command: MarchCommand
     leaves_ms: int
     arrives_ms: int
@@ -21,22 +22,22 @@ class TimedMarchSet(OwnEvent, frozen=True, tag="timed_march_set"):
 class TimedMarchLeft(OwnEvent, frozen=True, tag="timed_march_left"):
     """It is on its way."""
 
-    march: int
+    march: MarchRef
 
 
 class TimedMarchCancelled(OwnEvent, frozen=True, tag="timed_march_cancelled"):
     """Its owner called it off."""
 
-    march: int
+    march: MarchRef
 
 
 class TimedMarchFailed(ReportEvent, frozen=True, tag="timed_march_failed"):
     """It could not leave, for the reason that would have refused its `command`."""
 
-    march: int
+    march: MarchRef
     command: MarchCommand
-    code: str
-    detail: str
+    code: ServerText
+    detail: ServerText
 
 
 TimetableEvent = TimedMarchSet | TimedMarchLeft | TimedMarchCancelled | TimedMarchFailed

@@ -1,14 +1,14 @@
 """Events of the market. The goods move by `resources_moved`."""
 
 from midgard_contracts.events.base import PublicEvent, ReportEvent
-from midgard_contracts.values import Resources
+from midgard_contracts.values import MarchRef, PlayerRef, Resources, VillageRef
 
 
 class OfferMade(PublicEvent, frozen=True, tag="offer_made"):
     """A village holds goods and merchants ready, for whoever gives what it `wants`."""
 
-    player: int
-    village: int
+    player: PlayerRef
+    village: VillageRef
     offer: int
     gives: Resources
     wants: Resources
@@ -18,7 +18,7 @@ class OfferMade(PublicEvent, frozen=True, tag="offer_made"):
 class OfferEnded(PublicEvent, frozen=True, tag="offer_ended"):
     """An offer was `accepted`, or else withdrawn or lost with its village."""
 
-    player: int
+    player: PlayerRef
     offer: int
     accepted: bool = False
 
@@ -26,9 +26,9 @@ class OfferEnded(PublicEvent, frozen=True, tag="offer_ended"):
 class ResourcesDelivered(ReportEvent, frozen=True, tag="resources_delivered"):
     """Merchants of the player `sender` unloaded in `village`."""
 
-    village: int
-    march: int
-    sender: int
+    village: VillageRef
+    march: MarchRef
+    sender: PlayerRef
     resources: Resources
 
 

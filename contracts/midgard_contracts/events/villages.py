@@ -2,15 +2,22 @@
 
 from midgard_contracts.events.base import OwnEvent, PublicEvent
 from midgard_contracts.events.world import NpcPlan
-from midgard_contracts.values import Resources
+from midgard_contracts.values import (
+    JobRef,
+    PlayerRef,
+    Resources,
+    ServerText,
+    VillageName,
+    VillageRef,
+)
 
 
 class VillageFounded(PublicEvent, frozen=True, tag="village_founded"):
     """A new village. `capital` marks a player's first."""
 
-    player: int
-    village: int
-    name: str
+    player: PlayerRef
+    village: VillageRef
+    name: VillageName
     x: int
     y: int
     buildings: dict[str, tuple[int, ...]]
@@ -20,15 +27,15 @@ class VillageFounded(PublicEvent, frozen=True, tag="village_founded"):
 class VillageRenamed(PublicEvent, frozen=True, tag="village_renamed"):
     """A village has a new name."""
 
-    village: int
-    name: str
+    village: VillageRef
+    name: VillageName
 
 
 class VillageLost(PublicEvent, frozen=True, tag="village_lost"):
     """A village was razed, or else became the `npc` village described."""
 
-    player: int
-    village: int
+    player: PlayerRef
+    village: VillageRef
     x: int
     y: int
     npc: NpcPlan | None = None
@@ -37,7 +44,7 @@ class VillageLost(PublicEvent, frozen=True, tag="village_lost"):
 class EconomyChanged(OwnEvent, frozen=True, tag="economy_changed"):
     """A village's new hourly production, capacity and population."""
 
-    village: int
+    village: VillageRef
     production: Resources
     capacity: Resources
     population: int
@@ -46,14 +53,14 @@ class EconomyChanged(OwnEvent, frozen=True, tag="economy_changed"):
 class UpkeepChanged(OwnEvent, frozen=True, tag="upkeep_changed"):
     """The wheat that a village now eats in an hour."""
 
-    village: int
+    village: VillageRef
     upkeep: int
 
 
 class FamineStruck(OwnEvent, frozen=True, tag="famine_struck"):
     """A village's famine clock completed a turn. The dead follow as `units_moved`."""
 
-    village: int
+    village: VillageRef
     deficit: int
     production: int
 
@@ -61,9 +68,9 @@ class FamineStruck(OwnEvent, frozen=True, tag="famine_struck"):
 class BuildQueued(OwnEvent, frozen=True, tag="build_queued"):
     """A job was paid for, at the price of `level`."""
 
-    village: int
-    job: int
-    building: str
+    village: VillageRef
+    job: JobRef
+    building: ServerText
     index: int
     level: int
     paid: Resources
@@ -72,24 +79,24 @@ class BuildQueued(OwnEvent, frozen=True, tag="build_queued"):
 class BuildStarted(OwnEvent, frozen=True, tag="build_started"):
     """The first job in the queue is running."""
 
-    village: int
-    job: int
+    village: VillageRef
+    job: JobRef
     done_ms: int
 
 
 class BuildEnded(OwnEvent, frozen=True, tag="build_ended"):
     """A job left the queue, finished or cancelled."""
 
-    village: int
-    job: int
+    village: VillageRef
+    job: JobRef
     cancelled: bool = False
 
 
 class BuildingChanged(OwnEvent, frozen=True, tag="building_changed"):
     """A building stands at a new level."""
 
-    village: int
-    building: str
+    village: VillageRef
+    building: ServerText
     index: int
     level: int
 
@@ -97,10 +104,10 @@ class BuildingChanged(OwnEvent, frozen=True, tag="building_changed"):
 class TrainingQueued(OwnEvent, frozen=True, tag="training_queued"):
     """A batch was paid for. Its first unit appears at `first_ms`, and then one `each_ms`."""
 
-    village: int
+    village: VillageRef
     batch: int
-    building: str
-    unit: str
+    building: ServerText
+    unit: ServerText
     count: int
     first_ms: int
     each_ms: int
@@ -109,7 +116,7 @@ class TrainingQueued(OwnEvent, frozen=True, tag="training_queued"):
 class UnitTrained(OwnEvent, frozen=True, tag="unit_trained"):
     """One unit of a batch is ready, and `left` are still to come."""
 
-    village: int
+    village: VillageRef
     batch: int
     left: int
 

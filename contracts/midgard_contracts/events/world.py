@@ -5,12 +5,12 @@ from msgspec import Struct
 from midgard_contracts.commands.admin import ClockMode
 from midgard_contracts.events.base import DueKind, Event, PublicEvent
 from midgard_contracts.ruleset.schema import Ruleset
-from midgard_contracts.values import Resources, Units
+from midgard_contracts.values import AllianceRef, PlayerRef, Resources, Secret, ServerText, Units
 
 
 class OasisPlan(Struct, frozen=True, gc=False):
     tile: int
-    type: str
+    type: ServerText
     animals: Units
 
 
@@ -27,7 +27,7 @@ class NpcPlan(Struct, frozen=True, gc=False):
 class WorldCreated(Event, frozen=True, tag="world_created"):
     """The first event. `npc_villages` gives each tile's tier; `reserved` each zone's tiles."""
 
-    seed: str
+    seed: Secret
     ruleset: Ruleset
     rules_revision: int
     clock: ClockMode
@@ -68,7 +68,7 @@ class RulesetActivated(Event, frozen=True, tag="ruleset_activated"):
 class RulesetAnnounced(PublicEvent, frozen=True, tag="ruleset_announced"):
     """The figures have changed. Read the world's `ruleset` again."""
 
-    name: str
+    name: ServerText
 
 
 class DueUnparked(Event, frozen=True, tag="due_unparked"):
@@ -89,8 +89,8 @@ class TimerSet(Event, frozen=True, tag="timer_set"):
 class RoundWon(PublicEvent, frozen=True, tag="round_won"):
     """Yggdrasil is taken, and the world stands still."""
 
-    player: int
-    alliance: int = 0
+    player: PlayerRef
+    alliance: AllianceRef = 0
 
 
 WorldEvent = (

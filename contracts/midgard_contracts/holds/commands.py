@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from midgard_contracts.command_base import Command
 from midgard_contracts.holds.rules import MAX_SIZE, BountyKind
-from midgard_contracts.values import Amount, Id, Kind
+from midgard_contracts.values import Amount, HoldId, OtherId, OtherKind
 
 TileCoordinate = Annotated[int, Meta(ge=0, le=MAX_SIZE - 1)]
 
@@ -14,13 +14,13 @@ TileCoordinate = Annotated[int, Meta(ge=0, le=MAX_SIZE - 1)]
 class InHold(Command, frozen=True):
     """A command for one of the sender's holds."""
 
-    hold: Id
+    hold: HoldId
 
 
 class PlaceBuilding(InHold, frozen=True, tag="place_building"):
     """Buy a building, with its middle on a tile. It stands at once."""
 
-    kind: Kind
+    kind: OtherKind
     x: TileCoordinate
     y: TileCoordinate
 
@@ -28,13 +28,13 @@ class PlaceBuilding(InHold, frozen=True, tag="place_building"):
 class ImproveBuilding(InHold, frozen=True, tag="improve_building"):
     """Buy a building's next level."""
 
-    building: Id
+    building: OtherId
 
 
 class ResearchSkill(InHold, frozen=True, tag="research_skill"):
     """Buy a skill for every adventurer, present and to come."""
 
-    skill: Kind
+    skill: OtherKind
 
 
 class PostBounty(InHold, frozen=True, tag="post_bounty"):
@@ -43,21 +43,21 @@ class PostBounty(InHold, frozen=True, tag="post_bounty"):
     kind: BountyKind
     x: TileCoordinate | None = None
     y: TileCoordinate | None = None
-    target: Id | None = None
+    target: OtherId | None = None
     reward: Amount | None = None
 
 
 class RaiseBounty(InHold, frozen=True, tag="raise_bounty"):
     """Add `gold` to a bounty's reward."""
 
-    bounty: Id
+    bounty: OtherId
     gold: Amount
 
 
 class WithdrawBounty(InHold, frozen=True, tag="withdraw_bounty"):
     """Take back a bounty that nobody has taken, with its reward."""
 
-    bounty: Id
+    bounty: OtherId
 
 
 HoldCommand = (
