@@ -33,7 +33,7 @@ from midgard_contracts.wire import OrderBatch
 from midgard_services.game.genesis import creation_order
 from midgard_services.gateway import holds as streams
 from midgard_services.gateway.exchange import Call
-from midgard_services.holds.service import orphans, runner, watchers
+from midgard_services.holds.service import orphans, runner, watchers, world_orders
 from midgard_services.holds.service.process import run_holds
 from midgard_services.infra.bus import FencedError, OrderLog, RecordLog, connect
 from midgard_services.infra.bus.hold_log import HoldLogs, seen_by
@@ -249,13 +249,13 @@ async def test_a_razing_is_paid_once_though_its_host_dies_and_nobody_asks(site, 
 
     class DyingLog(OrderLog):
         async def append(self, batch):
-            monkeypatch.setattr(runner, "OrderLog", OrderLog)
+            monkeypatch.setattr(world_orders, "OrderLog", OrderLog)
             if dies == "after telling":
                 await super().append(batch)
             dying.set()
             await asyncio.Future()
 
-    monkeypatch.setattr(runner, "OrderLog", DyingLog)
+    monkeypatch.setattr(world_orders, "OrderLog", DyingLog)
     await site.send(barracks(site.hold))
     await site.start_copy()
     while not (await site.view())["picture"]["strongholds"]:

@@ -19,7 +19,9 @@ from midgard_contracts.holds.wire import HoldAsk, HoldRequest, host_subject
 from midgard_contracts.state.entities import Charter
 from midgard_contracts.visibility import Viewer
 from midgard_contracts.wire import Reply
-from midgard_services.holds.service.runner import Context, Mailbox, Runner
+from midgard_services.holds.service.context import Context
+from midgard_services.holds.service.mailbox import Mailbox
+from midgard_services.holds.service.runner import Runner
 from midgard_services.infra.bus import BusError, FencedError
 from midgard_services.infra.bus.heartbeat import trouble_at
 from midgard_services.infra.bus.hold_log import Stretch

@@ -11,8 +11,9 @@ from typing import Final
 from midgard_contracts.holds.wire import Attend
 from midgard_contracts.state.entities import Charter
 from midgard_contracts.visibility import Viewer
+from midgard_services.holds.service.context import Context
 from midgard_services.holds.service.host import Host
-from midgard_services.holds.service.runner import LEAD_S, Context
+from midgard_services.holds.service.runner import LEAD_S
 from midgard_services.infra.bus import BusError
 from midgard_services.infra.concurrency import task_group
 

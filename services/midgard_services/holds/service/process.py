@@ -13,10 +13,10 @@ from midgard_contracts.state.entities import Charter
 from midgard_contracts.wire import commands_subject
 from midgard_services.commands.admission import Admission
 from midgard_services.commands.service import CommandService
+from midgard_services.holds.service.context import Context
 from midgard_services.holds.service.handler import HoldsHandler
 from midgard_services.holds.service.host import Host
 from midgard_services.holds.service.orphans import OrphanFinder
-from midgard_services.holds.service.runner import Context
 from midgard_services.holds.service.world_follower import WorldFollower
 from midgard_services.infra.accounts import open_tokens
 from midgard_services.infra.bus import Bus

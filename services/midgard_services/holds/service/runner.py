@@ -4,19 +4,15 @@ Nothing is answered, shown or told that the stored log does not already make cer
 """
 
 import asyncio
-from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import aclosing, suppress
-from dataclasses import dataclass
 from typing import Final, Self
 
 import structlog
 
 from midgard_contracts.chain import ChainReader
-from midgard_contracts.commands.holds import EndHold, PayTribute, StepHold
-from midgard_contracts.commands.villages import NoteActivity
+from midgard_contracts.commands.holds import StepHold
 from midgard_contracts.errors import ProblemError
-from midgard_contracts.holds import answers
 from midgard_contracts.holds.events import HoldEvent, StrongholdRazed
 from midgard_contracts.holds.records import HoldRecord, Opening, Seen
 from midgard_contracts.holds.wire import (
@@ -31,52 +27,24 @@ from midgard_contracts.records import Order
 from midgard_contracts.state.entities import Charter
 from midgard_contracts.values import HOUR_MS
 from midgard_contracts.visibility import Viewer
-from midgard_contracts.wire import OrderBatch, Reply
-from midgard_services.game.genesis import SYSTEM
-from midgard_services.holds import game
+from midgard_contracts.wire import Reply
 from midgard_services.holds.game.engine import HoldEngine, Sealed, hold_seed, refusal_of
+from midgard_services.holds.service.context import Context
+from midgard_services.holds.service.mailbox import Mailbox
+from midgard_services.holds.service.queries import answer_query
 from midgard_services.holds.service.replies import Replies
 from midgard_services.holds.service.watchers import Watchers
-from midgard_services.holds.service.world_follower import WorldFollower
-from midgard_services.infra.bus import Bus, FencedError, OrderLog
-from midgard_services.infra.bus.hold_log import Activity, HoldLogs, HoldWriter
+from midgard_services.holds.service.world_orders import WorldOrders
+from midgard_services.infra.bus import FencedError
+from midgard_services.infra.bus.hold_log import Activity, HoldWriter
 from midgard_services.infra.replies import reply_with
 
 # A running hold stores a record this often, and a crash moves it on by this much at most.
 LEAD_S: Final = 5
 KEPT_STANDING_S: Final = 120.0
-MAX_WAITING: Final = 256
-TRIBUTE_WAIT_S: Final = 2.0
 _TICKS_AT_A_TIME: Final = 10
 
 logger = structlog.get_logger()
-
-
-@dataclass(frozen=True)
-class Context:
-    """What the wardens of one world share."""
-
-    bus: Bus
-    world: str
-    follower: WorldFollower
-    logs: HoldLogs
-    wall_us: Callable[[], int]
-
-
-class Mailbox:
-    """The errands that wait for a warden. `news` also wakes it when the world has changed."""
-
-    def __init__(self) -> None:
-        self.news = asyncio.Event()
-        self.waiting: deque[tuple[Viewer, HoldAsk, asyncio.Future[Reply]]] = deque()
-
-    def post(self, viewer: Viewer, ask: HoldAsk) -> asyncio.Future[Reply]:
-        if len(self.waiting) >= MAX_WAITING:
-            raise ProblemError("unavailable", "This hold has too many requests waiting.", 1)
-        answer = asyncio.get_running_loop().create_future()
-        self.waiting.append((viewer, ask, answer))
-        self.news.set()
-        return answer
 
 
 class Runner:
@@ -94,7 +62,7 @@ class Runner:
         self._next_tick = 0.0
         self._runs_until_us = 0
         self._active_ms = charter.founded_ms
-        self._told: set[PayTribute | EndHold] = set()
+        self._world_orders = WorldOrders(context, charter, engine)
 
     @classmethod
     async def load(cls, context: Context, charter: Charter, writer: HoldWriter) -> Self:
@@ -195,27 +163,8 @@ class Runner:
                 return reply_with(None)
             case Attend():
                 return reply_with(None)
-        return reply_with(self._view(ask))
-
-    def _view(
-        self, query: answers.HoldQuery | answers.ChoicesQuery | answers.PlacementQuery
-    ) -> answers.HoldView | answers.ChoicesView | answers.PlacementView:
-        hold, charter, seen = self._engine.hold, self._charter, self._seen()
-        world = (seen.epoch, seen.position, seen.at_ms)
-        if isinstance(query, answers.ChoicesQuery):
-            return answers.ChoicesView(*world, hold.tick, tuple(game.explain_choices(hold)))
-        if isinstance(query, answers.PlacementQuery):
-            check = game.check_placement(hold, query.kind, query.x, query.y)
-            return answers.PlacementView(*world, hold.tick, check.valid, check.code, check.detail)
-        return answers.HoldView(
-            *world,
-            id=charter.id,
-            player_id=charter.player,
-            village_id=charter.village,
-            running=self._runs(),
-            hold_position=self._engine.head.position,
-            state_hash=game.state_hash(hold),
-            picture=game.picture(hold),
+        return reply_with(
+            answer_query(ask, self._charter, self._engine, self._seen(), self._runs())
         )
 
     async def _obey(self, orders: Sequence[Order]) -> Reply:
@@ -226,12 +175,12 @@ class Runner:
         await self._store(sealed)
         if self._active_ms != was_active_ms:
             # Or a player who plays only their hold would pass for idle.
-            await self._order([Order(NoteActivity(), self._charter.player)])
+            await self._world_orders.note_activity()
         records = [record for record, _ in sealed]
         if orders[0].operator:
             await self._show([event for record in records for event in record.milestones])
             # So that whoever steps a hold finds its tribute in the village.
-            await self._context.follower.until(lambda: not self._news(), TRIBUTE_WAIT_S)
+            await self._world_orders.wait_until_recorded()
         else:
             await self._show([event for record in records for event in record.events])
         reply = self._replies.to(orders)
@@ -276,30 +225,13 @@ class Runner:
                 self._active_ms = record.world.at_ms
 
     async def _tell_world(self) -> None:
-        """A new host tells again what the world has not heard. The world pays only once."""
-        if news := [each for each in self._news() if each not in self._told]:
-            await self._order([Order(each, operator=SYSTEM, key=_key_of(each)) for each in news])
-            self._told.update(news)
+        await self._world_orders.send_results()
         if self._writer.activity != (activity := self._activity()):
             await self._writer.append((), activity)
 
-    async def _order(self, orders: list[Order]) -> None:
-        await OrderLog(self._context.bus, self._context.world).append(OrderBatch(orders))
-
-    def _news(self) -> list[PayTribute | EndHold]:
-        """What is on the hold's record, and not on the world's."""
-        charter, status = self._charter, self._engine.hold.status
-        if charter.ending:
-            return []
-        unpaid = [each for each in self._engine.razed if each not in charter.paid]
-        news: list[PayTribute | EndHold] = [PayTribute(charter.id, each) for each in unpaid]
-        if status in ("won", "lost"):
-            news.append(EndHold(charter.id, "won" if status == "won" else "lost"))
-        return news
-
     def _activity(self) -> Activity:
         hold = self._engine.hold
-        if self._engine.horizon > hold.tick or not self._told.issuperset(self._news()):
+        if self._engine.horizon > hold.tick or self._world_orders.unsent_results():
             return "busy"
         return "standing" if hold.status == "living" else "over"
 
@@ -307,8 +239,3 @@ class Runner:
         if bulletin := self._watchers.show(self._engine.hold, self._runs(), events, self._now()):
             subject = bulletins_subject(self._context.world, self._charter.id)
             await self._context.bus.publish(subject, bulletin)
-
-
-def _key_of(news: PayTribute | EndHold) -> str:
-    """With a key, what is told twice mostly leaves no second record."""
-    return f"hold:{news.hold}:{news.stronghold if isinstance(news, PayTribute) else 'end'}"
