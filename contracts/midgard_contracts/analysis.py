@@ -95,6 +95,8 @@ class Rebuild(Request, frozen=True, tag="rebuild"):
 class TakeRows(Request, frozen=True, tag="take_rows"):
     """Gives a `Download` of the projector's own tables, for an audit."""
 
+    min_position: Offset = 0
+
 
 AnyRequest = RunSql | TakeSnapshot | Rebuild | TakeRows
 

@@ -32,12 +32,11 @@ def test_a_served_world_is_held_to_its_orders_its_rows_and_its_holds(tmp_path):
         astrid.view(f"/holds/{hold_id}")
         command = {"type": "rename_village", "village": astrid.village, "name": "Birka"}
         receipt, _ = (astrid.post(command, key="once").json() for _ in range(2))
-        astrid.view("/leaderboards/population")
         expected = f"{receipt['position']}:{receipt['hash']}"
         report = answer("audit", "--data", data, "--expect", expected)
         assert (report["expectations_met"], report["holds"], report["not_compared"]) == (1, 1, [])
         assert report["order_stream"]["retries"] == 1
-        assert report["projection"]["position"] >= receipt["position"]
+        assert report["projection"]["position"] == receipt["position"]
         remote = answer("audit", "--nats", running_url(data / "broker"))
         assert remote["not_compared"] == []
         assert remote["projection"]["position"] == receipt["position"]

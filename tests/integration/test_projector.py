@@ -10,6 +10,7 @@ from structlog.testing import capture_logs
 
 from midgard_contracts import views
 from midgard_contracts.analysis import RunSql, SqlQuery
+from midgard_contracts.errors import ProblemError
 from midgard_contracts.events.marches import MarchThwarted
 from midgard_contracts.events.players import PlayerJoined
 from midgard_contracts.state import snapshot
@@ -22,6 +23,7 @@ from midgard_services.infra.analysts import RemoteAnalyst
 from midgard_services.infra.bus import RecordLog, connect
 from midgard_services.projector import (
     ProjectorError,
+    analysis_requests,
     follower,
     run_projector,
     scoreboard,
@@ -175,6 +177,20 @@ async def test_only_a_view_that_waits_for_rows_hurries_a_commit(stage, log, monk
         for radius, shown in ((15, position), (16, position - 1)):
             assert (await stage.view(views.MapQuery(radius=radius)))["position"] == shown
         assert await stage.ranked(min_position=position) == [3, 2, 1]
+
+
+async def test_an_audit_gets_rows_up_to_the_position_that_it_names(stage, log, monkeypatch):
+    monkeypatch.setattr(follower, "COMMIT_EVERY_S", 3_600)
+    await stage.store(log.lines)
+    async with stage.projector():
+        analyst, path = RemoteAnalyst(stage.bus, WORLD), stage.folder.parent / "rows.duckdb"
+        position = log.join(3, 3, 5)
+        with monkeypatch.context() as patch:
+            patch.setattr(analysis_requests, "PATIENCE_S", 0)
+            with pytest.raises(ProblemError, match=f"still at position {position - 1}"):
+                await analyst.write_rows(path, position)
+        await stage.store(log.lines)
+        assert (await analyst.write_rows(path, position)).position == position
 
 
 @pytest.mark.parametrize(("may_wait", "shown"), [(1, [3, 2, 1]), (0, [2, 1])])

@@ -42,9 +42,9 @@ class RemoteAnalyst:
     async def write_snapshot(self, query: analysis.SnapshotQuery, path: Path) -> View:
         return await self._save(await self.take_snapshot(query), path)
 
-    async def write_rows(self, path: Path) -> View:
+    async def write_rows(self, path: Path, min_position: int = 0) -> View:
         """The projector's own tables, as a DuckDB file at a path that is free."""
-        body = await self._ask(analysis.TakeRows(), analysis.MAX_TIMEOUT_S)
+        body = await self._ask(analysis.TakeRows(min_position), analysis.MAX_TIMEOUT_S)
         return await self._save(msgspec.json.decode(body, type=analysis.Download), path)
 
     async def _save(self, download: analysis.Download, path: Path) -> View:

@@ -89,6 +89,7 @@ class AnalysisRequests:
                 write = partial(self._analyst.write_snapshot, request.snapshot)
                 return msgspec.json.encode(await self._offer(write))
             case analysis.TakeRows():
+                await self._commit_rows(request.min_position)
                 return msgspec.json.encode(await self._offer(self._write_rows))
             case analysis.Rebuild():
                 return msgspec.json.encode(await self._rebuilt(request.id))
@@ -105,8 +106,16 @@ class AnalysisRequests:
             subject, size = await self._downloads.offer(path), path.stat().st_size
         return analysis.Download(view.epoch, view.position, view.as_of_ms, subject, size)
 
+    async def _commit_rows(self, min_position: int) -> None:
+        follower = self._follower
+        try:
+            async with asyncio.timeout(PATIENCE_S):
+                await follower.reach_rows(max(min_position, follower.folded.position))
+        except TimeoutError:
+            detail = f"The rows are still at position {follower.committed.position}."
+            raise ProblemError("unavailable", f"{detail} Ask again shortly.", 1) from None
+
     async def _write_rows(self, path: Path) -> View:
-        await self._follower.reach_rows(self._follower.folded.position)
         return View(*await self._store.copy_out(partial(copy_tables, path=path)))
 
     async def _rebuilt(self, rebuild_id: str) -> View:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable
-from contextlib import aclosing, closing
+from contextlib import aclosing, closing, suppress
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,8 +16,9 @@ from midgard_contracts.views import View
 from midgard_projections.store.database import DatabaseUnfitError, head_of, open_database
 from midgard_projections.store.writer import project
 from midgard_services.infra.analysts import RemoteAnalyst
-from midgard_services.infra.bus import NoResponderError
+from midgard_services.infra.bus import NoAnswerError, NoResponderError
 from midgard_services.infra.nats_server import DataFolder
+from midgard_services.infra.nats_server.files import is_locked
 from midgard_services.operations.audit import Fault, Report
 from midgard_services.operations.audit.order_stream import check_orders
 from midgard_services.operations.audit.report import RowsChecked
@@ -28,7 +29,7 @@ from midgard_services.operations.sources.source import DEFAULT_WORLD, Source, op
 from midgard_services.projector.analyst import LocalAnalyst
 from midgard_services.projector.editions import Editions
 from midgard_services.projector.follower import Follower
-from midgard_services.projector.store import DATABASE_FILE, open_store
+from midgard_services.projector.store import DATABASE_FILE, LOCK_FILE, open_store
 
 MAX_WAIT_S: Final = 1_800
 
@@ -49,7 +50,7 @@ def compare_live(source: Source, report: Report) -> None:
     with TemporaryDirectory(prefix="midgard-audit-") as temporary:
         live = Path(temporary, "live.duckdb")
         if source.data:
-            copies = [_copy_rows(DataFolder(source.data), source.world or DEFAULT_WORLD, live)]
+            copies = [_rows_in_folder(source, DataFolder(source.data), live)]
         else:
             copies = asyncio.run(_ask_projector(source, live))
         with open_logs(source) as logs:
@@ -96,10 +97,38 @@ def _compare_rows(logs: BrokerLogs, rows: _Rows | str, report: Report) -> None:
         report.projection = found
 
 
-def _copy_rows(folder: DataFolder, world: str, path: Path) -> _Rows | str:
+def _rows_in_folder(source: Source, data: DataFolder, path: Path) -> _Rows | str:
+    """A running projector's file lags behind the log, so it is asked for rows up to the head."""
+    folder = data.projections / (source.world or DEFAULT_WORLD)
+    if is_locked(folder / LOCK_FILE):
+        # If it stops or stays behind, its file still has rows to compare.
+        with suppress(TimeoutError, NoResponderError, NoAnswerError, ProblemError):
+            asyncio.run(_download_rows(source, path))
+            return _downloaded_tables(path)
+    return _copy_rows(folder / DATABASE_FILE, path)
+
+
+async def _download_rows(source: Source, path: Path) -> None:
+    async def write(analyst: RemoteAnalyst) -> View:
+        await asyncio.to_thread(path.unlink, missing_ok=True)
+        return await analyst.write_rows(path, reached.position)
+
+    async with reach(source) as reached, asyncio.timeout(MAX_WAIT_S):
+        await insist(reached, write)
+
+
+def _downloaded_tables(path: Path) -> _Rows | str:
+    try:
+        with closing(open_database(path)) as connection:
+            return _tables_at(path, head_of(connection))
+    except DatabaseUnfitError as error:
+        return f"this release cannot read its tables: {error}"
+
+
+def _copy_rows(database: Path, path: Path) -> _Rows | str:
     """The projector's own database, or why it cannot be had."""
     try:
-        head = copy_database(folder.projections / world / DATABASE_FILE, path)
+        head = copy_database(database, path)
     except FileNotFoundError:
         return "the world has none"
     except DatabaseUnfitError as error:
@@ -121,7 +150,8 @@ async def _ask_projector(source: Source, path: Path) -> list[_Rows | str]:
         for each in (snapshot, path):
             await asyncio.to_thread(each.unlink, missing_ok=True)
         # The snapshot waits for the rows to be committed, so the tables reach at least as far.
-        view = await analyst.write_snapshot(_FRESH, snapshot)
+        at_head = SnapshotQuery(min_position=reached.position, max_age_s=0)
+        view = await analyst.write_snapshot(at_head, snapshot)
         await analyst.write_rows(path)
         return view
 
@@ -138,12 +168,7 @@ async def _ask_projector(source: Source, path: Path) -> list[_Rows | str]:
     def replay(lines: Iterable[bytes], to: Path) -> None:
         asyncio.run(_snapshot(lines, view.as_of_ms, to))
 
-    try:
-        with closing(open_database(path)) as connection:
-            tables = _tables_at(path, head_of(connection))
-    except DatabaseUnfitError as error:
-        tables = f"this release cannot read its tables: {error}"
-    return [tables, _Rows(snapshot, view.position, replay)]
+    return [_downloaded_tables(path), _Rows(snapshot, view.position, replay)]
 
 
 async def _snapshot(lines: Iterable[bytes], as_of_ms: int, path: Path) -> None:
