@@ -1,5 +1,6 @@
 """What every test can use: a real broker, and property tests that repeat exactly."""
 
+import signal
 from contextlib import closing
 
 import pytest
@@ -21,6 +22,16 @@ def _no_checkpoints():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MIDGARD_CHECKPOINTS", "off")
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _children_heed_ctrl_c():
+    """A shell starts a background job with SIGINT ignored, and children would inherit that.
+
+    A handler is not inherited, so one that does nothing shields this process alone.
+    """
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+        signal.signal(signal.SIGINT, lambda *_: None)
 
 
 @pytest.fixture(scope="session")
