@@ -18,6 +18,7 @@ from midgard_services.infra.worlds import WorldCard, post_card, watch_worlds
 from midgard_services.lab.chaos.deployment import until
 from midgard_services.operations.errors import ToolError
 from tests.support.easy_hold import barracks
+from tests.support.processes import freeze
 from tests.support.served import Served
 
 ORIGIN = "https://play.example"
@@ -130,7 +131,7 @@ async def test_a_full_disk_is_told_and_nothing_is_lost(server, astrid, bus, log,
 
 
 async def test_a_broker_that_is_away_is_told_and_nothing_is_lost(server, astrid):
-    os.kill(server.pid_of("broker"), signal.SIGSTOP)
+    freeze(server.pid_of("broker"))
     try:
         server.wait_for("broker_away", service="commands")
         await eventually(lambda: "the broker" in server.http.get("/readyz").text, "the gateway")
@@ -170,7 +171,7 @@ async def test_sigterm_answers_what_was_taken(server, astrid, bus):
     """This one comes last."""
     orders = OrderLog(bus, "main")
     after = await orders.last_sequence()
-    os.kill(server.pid_of("resolver"), signal.SIGSTOP)
+    freeze(server.pid_of("resolver"))
     try:
         sending = asyncio.create_task(asyncio.to_thread(rename, astrid, "Last"))
         async with aclosing(orders.follow(after)) as batches:

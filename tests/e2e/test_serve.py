@@ -12,6 +12,7 @@ import httpx
 import pytest
 
 from tests.support.command_line import midgard
+from tests.support.processes import freeze
 from tests.support.served import Served, User
 
 ACKNOWLEDGED_BEFORE_KILL = 300
@@ -89,7 +90,7 @@ def server(tmp_path_factory):
 
 def test_a_command_sent_while_the_resolver_is_frozen_is_pending_and_then_done(server):
     astrid = server.player("Astrid")
-    os.kill(server.pid_of("resolver"), signal.SIGSTOP)
+    freeze(server.pid_of("resolver"))
     pending = rename(astrid, "Later")
     os.kill(server.pid_of("resolver"), signal.SIGKILL)
     assert (pending.status_code, pending.json()["code"]) == (202, "pending")

@@ -25,6 +25,7 @@ from midgard_services.infra.nats_server import (
     running_url,
     serverlock,
 )
+from tests.support.processes import freeze
 
 # An owner that gets kill -9: when its server is ready, or the moment that it has spawned it.
 DOOMED_OWNER = """
@@ -154,7 +155,7 @@ async def test_a_left_over_server_is_stopped_before_a_new_one_starts(folder, mom
 async def test_a_left_over_server_that_hangs_is_killed(folder, monkeypatch):
     monkeypatch.setattr(serverlock, "STOP_SECONDS", 0.5)
     with left_over_server(folder, "ready") as old_pid, capture_logs() as lines:
-        os.kill(old_pid, signal.SIGSTOP)
+        freeze(old_pid)
         async with PrivateBroker(folder.broker):
             assert [line["signal"] for line in lines if "signal" in line] == ["SIGTERM", "SIGKILL"]
 

@@ -23,6 +23,7 @@ from midgard_services.infra.bus import (
 from midgard_services.infra.bus.backlog import backlog_of
 from midgard_services.infra.bus.errors import DamagedLogError
 from midgard_services.infra.nats_server import PrivateBroker
+from tests.support.processes import freeze
 
 
 class Padded(Link, frozen=True, kw_only=True):
@@ -171,7 +172,7 @@ async def test_setting_up_outlasts_a_broker_that_stalls(tmp_path, monkeypatch):
     monkeypatch.setattr("midgard_services.infra.bus.streams.API_TIMEOUT_S", 0.1)
     async with PrivateBroker(tmp_path) as broker, connect(broker.url, "test") as bus:
         log = RecordLog(bus, "main")
-        os.kill(broker.pid, signal.SIGSTOP)
+        freeze(broker.pid)
         try:
             setting_up = asyncio.gather(log.create(), open_bucket(bus, "things"))
             with pytest.raises(NoAnswerError):
