@@ -30,7 +30,7 @@ from tests.support.processes import freeze
 # An owner that gets kill -9: when its server is ready, or the moment that it has spawned it.
 DOOMED_OWNER = """
 import asyncio, os, pathlib, sys
-from midgard_services.broker import DataFolder, PrivateBroker
+from midgard_services.infra.nats_server import DataFolder, PrivateBroker
 
 async def die(broker):
     print(broker.pid, file=sys.stderr, flush=True)
