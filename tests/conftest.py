@@ -17,7 +17,7 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _no_checkpoints():
+def _no_saved_snapshots():
     """Keeps the tests' worlds out of the developer's own cache."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MIDGARD_CHECKPOINTS", "off")

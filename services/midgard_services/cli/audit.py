@@ -16,8 +16,8 @@ from midgard_services.cli.printing import JsonOption, print_json, print_lines, s
 from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
 from midgard_services.infra.archive import DamagedArchiveError
 from midgard_services.operations.audit import AdminAction, Fault, Report, Terms, audit_logs
-from midgard_services.operations.audit.checkpoints import Checkpoint, Checkpoints, default_folder
 from midgard_services.operations.audit.report import Verdict
+from midgard_services.operations.audit.snapshots import SnapshotFile, SnapshotFolder, default_folder
 from midgard_services.operations.disputes.verdict import action_line, verdict_lines
 from midgard_services.operations.errors import ToolError
 from midgard_services.operations.sources.logs import Logs
@@ -88,14 +88,14 @@ def _audit(logs: Logs, terms: Terms, resume: bool) -> Report:
     return report
 
 
-def _last_verified(logs: Logs) -> Checkpoint | None:
+def _last_verified(logs: Logs) -> SnapshotFile | None:
     def line_at(position: int) -> bytes | None:
         # Damage is for the audit itself to report.
         with suppress(ChainError), closing(world_lines(logs, "Seeking", position - 1)) as lines:
             return next(lines, None)
         return None
 
-    verified = Checkpoints(default_folder(), hash_of(line_at(1) or b""), "verified")
+    verified = SnapshotFolder(default_folder(), hash_of(line_at(1) or b""), "verified")
     fitting = (each for each in verified.latest_first() if each.fits(line_at(each.position)))
     return next(fitting, None)
 

@@ -8,7 +8,7 @@ from typing import Annotated, Final
 import typer
 
 from midgard_contracts.values import MAX_ID
-from midgard_services.operations.audit.checkpoints import default_folder
+from midgard_services.operations.audit.snapshots import default_folder
 from midgard_services.operations.disputes.moments import END, START, Moment
 from midgard_services.operations.disputes.timeline import Period, Timeline
 from midgard_services.operations.errors import ToolError

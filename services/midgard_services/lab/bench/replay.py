@@ -20,7 +20,7 @@ async def measure_rebuild(rig: Rig) -> list[Figure]:
 
 
 async def measure_audit(rig: Rig) -> list[Figure]:
-    """`midgard audit` from start to exit, with no checkpoint from an earlier one."""
+    """`midgard audit` from start to exit, with no snapshot from an earlier one."""
     history, log = rig.workload.history, rig.scratch / "audit.log"
     arguments, cache = ("audit", "--log", history, "--json"), str(rig.scratch / "cache")
     started = time.perf_counter()

@@ -17,12 +17,12 @@ from midgard_services.game.rulebook import RULES_REVISION
 from midgard_services.infra.archive import DamagedArchiveError, HoldLogError
 from midgard_services.operations.audit.actions import admin_action
 from midgard_services.operations.audit.books import Books
-from midgard_services.operations.audit.checkpoints import Checkpoint, Checkpoints
 from midgard_services.operations.audit.difference import MismatchError, require_equal
 from midgard_services.operations.audit.holds import Holds
 from midgard_services.operations.audit.replay import Replay
 from midgard_services.operations.audit.report import AdminAction, Fault, Report
 from midgard_services.operations.audit.sharing import shared_out
+from midgard_services.operations.audit.snapshots import SnapshotFile, SnapshotFolder
 from midgard_services.operations.audit.unreadable import require_plausible
 
 # Balancing looks at every holder, so it is done now and then. Each settlement is checked at once.
@@ -35,7 +35,7 @@ class Terms:
     can start from is kept in `folder`."""
 
     expected: Mapping[tuple[str, int], str] = field(default_factory=dict)
-    start: Checkpoint | None = None
+    start: SnapshotFile | None = None
     on_action: Callable[[AdminAction], None] | None = None
     folder: Path | None = None
 
@@ -173,11 +173,11 @@ class _Audit:
         is_new = world.position > self._resumed
         if self._terms.folder and is_new and not self.replay.ahead_of_clock:
             progress = _Progress(RULES_REVISION, self.report)
-            verified = Checkpoints(self._terms.folder, self._first_hash, "verified")
+            verified = SnapshotFolder(self._terms.folder, self._first_hash, "verified")
             verified.save(world, msgspec.msgpack.encode(progress))
 
 
-def _resume(start: Checkpoint | None) -> tuple[World | None, Report]:
+def _resume(start: SnapshotFile | None) -> tuple[World | None, Report]:
     if not (loaded := start and start.load()):
         return None, Report()
     world, extra = loaded

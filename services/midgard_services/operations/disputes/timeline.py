@@ -13,12 +13,12 @@ from midgard_contracts.evolve import fold
 from midgard_contracts.records import Record
 from midgard_contracts.state.world import World
 from midgard_services.infra.text import fold_name
-from midgard_services.operations.audit.checkpoints import Checkpoints
+from midgard_services.operations.audit.snapshots import SnapshotFolder
 from midgard_services.operations.disputes.errors import DisputeError
 from midgard_services.operations.disputes.moments import END, START, Moment, game_time
 from midgard_services.operations.disputes.steps import Names
 
-CHECKPOINT_EVERY: Final = 20_000
+SNAPSHOT_EVERY: Final = 20_000
 _RECORDS_PER_SITE: Final = 2
 
 Lines = Generator[bytes, None, None]
@@ -41,10 +41,10 @@ class Period(NamedTuple):
 class Cursor:
     """`world` is the state so far. `next` is the record to come, if there is one."""
 
-    def __init__(self, lines: Lines, world: World | None, checkpoints: Checkpoints) -> None:
+    def __init__(self, lines: Lines, world: World | None, snapshots: SnapshotFolder) -> None:
         self._lines = lines
         self._reader = ChainReader(Record, world.head if world else EMPTY)
-        self._checkpoints = checkpoints
+        self._snapshots = snapshots
         self._saved = world.position if world else 0
         self._read()
         self.world = world or self._fold(None)
@@ -84,9 +84,9 @@ class Cursor:
         except Exception as error:
             cause = f"its events do not fit the state ({error!r}); run `midgard audit`"
             raise ChainError(record.position, cause) from error
-        interval = max(CHECKPOINT_EVERY, _RECORDS_PER_SITE * len(world.sites))
+        interval = max(SNAPSHOT_EVERY, _RECORDS_PER_SITE * len(world.sites))
         if world.position - self._saved >= interval:
-            self._checkpoints.save(world)
+            self._snapshots.save(world)
             self._saved = world.position
         self._read()
         return world
@@ -102,7 +102,7 @@ class Timeline:
     def __init__(self, lines_after: Callable[[int], Lines], folder: Path | None = None) -> None:
         self._lines_after = lines_after
         with closing(lines_after(0)) as lines:
-            self._checkpoints = Checkpoints(folder, hash_of(next(lines, b"")), "folded")
+            self._snapshots = SnapshotFolder(folder, hash_of(next(lines, b"")), "folded")
         with self._enter(END) as cursor:
             self.end = cursor.stamp
             self.names = Names(cursor.world)
@@ -157,16 +157,16 @@ class Timeline:
     def _enter(self, moment: Moment) -> Iterator[Cursor]:
         lines, world = self._nearest(moment)
         with closing(lines):
-            cursor = Cursor(lines, world, self._checkpoints)
+            cursor = Cursor(lines, world, self._snapshots)
             for _ in cursor.play(moment):
                 pass
             yield cursor
 
     def _nearest(self, moment: Moment) -> tuple[Lines, World | None]:
-        for checkpoint in self._checkpoints.latest_first():
-            if getattr(checkpoint, moment.scale) <= moment.value:
-                lines = self._lines_after(checkpoint.position - 1)
-                if checkpoint.fits(next(lines, None)) and (loaded := checkpoint.load()):
+        for snapshot in self._snapshots.latest_first():
+            if getattr(snapshot, moment.scale) <= moment.value:
+                lines = self._lines_after(snapshot.position - 1)
+                if snapshot.fits(next(lines, None)) and (loaded := snapshot.load()):
                     return lines, loaded[0]
                 lines.close()
         return self._lines_after(0), None

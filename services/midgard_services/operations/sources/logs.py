@@ -50,7 +50,7 @@ class ArchiveLogs:
             for log, line in entries:
                 if log == WORLD_LOG:
                     count += 1
-                    # A checkpoint's own line, which comes first, is never given to another reader.
+                    # A snapshot's own line, which comes first, is never given to another reader.
                     if position and count <= position + 1:
                         passed.read(line)
                     if count > position:

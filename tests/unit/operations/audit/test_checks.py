@@ -16,7 +16,7 @@ from midgard_projections.store.writer import Writer, project
 from midgard_services.game.genesis import creation_order
 from midgard_services.infra.archive import write_archive
 from midgard_services.infra.bus import Stored
-from midgard_services.operations.audit import checkpoints
+from midgard_services.operations.audit import snapshots
 from midgard_services.operations.audit.order_stream import check_orders
 from midgard_services.operations.audit.replay import Replay
 from midgard_services.operations.audit.report import OrdersChecked
@@ -97,7 +97,7 @@ def test_a_receipt_exposes_a_shortened_or_rewritten_log(game, tmp_path):
 
 def test_an_audit_resumes_only_from_what_it_verified(game, tmp_path, monkeypatch):
     whole = ask(archived(tmp_path, game.lines), "audit")
-    monkeypatch.setenv(checkpoints.VARIABLE, str(tmp_path / "cache"))
+    monkeypatch.setenv(snapshots.VARIABLE, str(tmp_path / "cache"))
     assert ask(archived(tmp_path, game.lines[:9]), "audit", "--resume")["resumed_from"] is None
     decided, check = [], Replay.check
     monkeypatch.setattr(Replay, "check", lambda s, r, ln: decided.append(r) or check(s, r, ln))

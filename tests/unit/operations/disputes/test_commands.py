@@ -14,7 +14,7 @@ from midgard_contracts.events.combat import BattleFought
 from midgard_contracts.state.digest import state_digest
 from midgard_contracts.values import DAY_MS, GRAINS, HOUR_MS
 from midgard_services.infra.archive import ArchiveError, write_archive
-from midgard_services.operations.audit import checkpoints
+from midgard_services.operations.audit import snapshots
 from midgard_services.operations.disputes import timeline
 from midgard_services.operations.disputes.errors import DisputeError
 from midgard_services.operations.disputes.moments import Moment, game_time
@@ -249,14 +249,14 @@ def test_without_the_attacker_the_victim_is_spared(game, archive):
 
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
-    monkeypatch.setenv(checkpoints.VARIABLE, str(tmp_path / "cache"))
-    monkeypatch.setattr(timeline, "CHECKPOINT_EVERY", 4)
+    monkeypatch.setenv(snapshots.VARIABLE, str(tmp_path / "cache"))
+    monkeypatch.setattr(timeline, "SNAPSHOT_EVERY", 4)
     monkeypatch.setattr(timeline, "_RECORDS_PER_SITE", 0)
-    monkeypatch.setattr(checkpoints, "MAX_PER_LOG", 6)
+    monkeypatch.setattr(snapshots, "MAX_PER_LOG", 6)
     return tmp_path / "cache"
 
 
-def test_replay_starts_from_the_nearest_checkpoint(game, archive, cache, monkeypatch):
+def test_replay_starts_from_the_nearest_snapshot(game, archive, cache, monkeypatch):
     first = ask(archive, "replay", "--at", 30)
     assert len(list(cache.iterdir())) == 6
     assert {stat.S_IMODE(path.stat().st_mode) for path in (cache, *cache.iterdir())} == {
@@ -272,7 +272,7 @@ def test_replay_starts_from_the_nearest_checkpoint(game, archive, cache, monkeyp
     assert (ask(archive, "replay", "--at", 30), min(folded)) == (first, 1)
 
 
-def test_a_checkpoint_of_another_history_is_not_used(archive, cache, tmp_path):
+def test_a_snapshot_of_another_history_is_not_used(archive, cache, tmp_path):
     ask(archive, "replay")
     other = play("Hedeby")
     write_archive(tmp_path / "other", "main", other.lines)
@@ -280,7 +280,7 @@ def test_a_checkpoint_of_another_history_is_not_used(archive, cache, tmp_path):
 
 
 def test_the_cache_has_a_bound_in_bytes(archive, cache, monkeypatch):
-    monkeypatch.setattr(checkpoints, "MAX_BYTES", 20_000)
+    monkeypatch.setattr(snapshots, "MAX_BYTES", 20_000)
     ask(archive, "replay")
     assert 0 < sum(path.stat().st_size for path in cache.iterdir()) <= 20_000
 

@@ -1,7 +1,7 @@
-"""States of a log, kept on disk so that the next reader need not begin at its first record.
+"""Snapshots on local disk, so that an audit or a dispute tool need not start at the first record.
 
-They are only a cache: one that cannot be written or read is done without. They hold the seed, so
-they are private.
+They only save time, so a file that cannot be written or read is skipped. They contain the world's
+seed, so only their owner may read them.
 """
 
 import os
@@ -15,18 +15,19 @@ from midgard_contracts.chain import hash_of
 from midgard_contracts.state import snapshot
 from midgard_contracts.state.world import World
 
+# The variable and the default folder keep the names that the first release gave them.
 VARIABLE: Final = "MIDGARD_CHECKPOINTS"
 MAX_PER_LOG: Final = 32
 MAX_BYTES: Final = 512 * 1024 * 1024
 
-# An audit resumes only from what it has `verified` itself.
+# The dispute tools save `folded` snapshots. An audit resumes only from those that it `verified`.
 Kind = Literal["folded", "verified"]
 
 _NAME: Final = re.compile(r"([0-9a-f]{16})-(\d+)-(\d+)-(-?\d+)-([0-9a-f]{64})\.(folded|verified)")
 
 
-class Checkpoint(NamedTuple):
-    """It fits a log whose record at `position` has this `hash`."""
+class SnapshotFile(NamedTuple):
+    """A saved snapshot. It fits any log whose record at `position` has this `hash`."""
 
     position: int
     at_ms: int
@@ -35,7 +36,7 @@ class Checkpoint(NamedTuple):
     path: Path
 
     def fits(self, line: bytes | None) -> bool:
-        """Given the log's line at its position. A stale one is dropped, unless the log is short."""
+        """Compare with the log's line at `position`, and delete the file if they differ."""
         if line and hash_of(line) != self.hash:
             self.discard()
             return False
@@ -59,24 +60,24 @@ class Checkpoint(NamedTuple):
 
 
 def default_folder() -> Path | None:
-    """None if the user wants no checkpoints."""
+    """The folder for snapshots, or None if the user has switched them off."""
     if given := os.environ.get(VARIABLE):
         return None if given == "off" else Path(given)
     cache = Path(os.environ.get("XDG_CACHE_HOME", ""))
     return (cache if cache.is_absolute() else Path.home() / ".cache") / "midgard" / "checkpoints"
 
 
-class Checkpoints:
-    """Those of the logs that begin with the record `first_hash`."""
+class SnapshotFolder:
+    """The snapshots of one kind, for logs whose first record has the hash `first_hash`."""
 
     def __init__(self, folder: Path | None, first_hash: str, kind: Kind) -> None:
         self._folder = folder
         self._log = first_hash[:16]
         self._kind = kind
 
-    def latest_first(self) -> list[Checkpoint]:
+    def latest_first(self) -> list[SnapshotFile]:
         found = [
-            Checkpoint(int(name[2]), int(name[3]), int(name[4]), name[5], path)
+            SnapshotFile(int(name[2]), int(name[3]), int(name[4]), name[5], path)
             for path, name in self._files()
             if (name[1], name[6]) == (self._log, self._kind)
         ]
@@ -102,7 +103,7 @@ class Checkpoints:
             self._evict()
 
     def _thin_out(self) -> None:
-        """Drop those whose loss leaves the shortest gap, so the rest stay spread over the log."""
+        """Delete those that leave the shortest gap, so that the rest stay spread over the log."""
         kept = self.latest_first()
         while len(kept) > MAX_PER_LOG:
             positions = [*(each.position for each in kept), 0]
@@ -110,7 +111,7 @@ class Checkpoints:
             kept.pop(index).discard()
 
     def _evict(self) -> None:
-        """Of all logs' checkpoints, keep those that were used last."""
+        """Delete the least recently used snapshots, of any log, until the rest fit `MAX_BYTES`."""
         files = [(path.stat(), path) for path, _ in self._files()]
         size = 0
         for status, path in sorted(files, key=lambda each: -each[0].st_mtime):
