@@ -6,7 +6,6 @@ import shlex
 import shutil
 import socket
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack, aclosing
 from pathlib import Path
@@ -26,6 +25,7 @@ from midgard_services.infra.accounts import open_accounts, open_tokens
 from midgard_services.infra.bus import Bus, OrderLog, RecordLog
 from midgard_services.infra.logging import LEVEL_VARIABLE
 from midgard_services.infra.loopback import open_http
+from midgard_services.infra.wall_clock import system_wall_us
 from midgard_services.infra.worlds import import_world
 from midgard_services.lab.bots.live import play_live
 from midgard_services.lab.bots.mind import Bot
@@ -123,7 +123,7 @@ class _Show:
         first = await _first_record(bus)
         if first is None and await OrderLog(bus, DEFAULT_WORLD).epoch() is None:
             history_us = self._days * DAY_MS * 1_000
-            return secrets.randbits(SEED_BITS), time.time_ns() // 1_000 - history_us
+            return secrets.randbits(SEED_BITS), system_wall_us() - history_us
         match first:
             case Record(order=Order(CreateWorld(seed), operator=name)) if name == CREATOR:
                 return int(seed, 16), first.wall_us

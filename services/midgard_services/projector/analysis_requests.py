@@ -2,7 +2,6 @@
 
 import asyncio
 import shutil
-import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import aclosing, asynccontextmanager
 from functools import partial
@@ -24,6 +23,7 @@ from midgard_projections.views.villages import view_time
 from midgard_services.infra.analysts import PATIENCE_S
 from midgard_services.infra.bus import Bus, RecordLog
 from midgard_services.infra.bus.hold_log import HoldLogs
+from midgard_services.infra.wall_clock import system_wall_us
 from midgard_services.projector.analyst import LocalAnalyst
 from midgard_services.projector.downloads import MAX_DOWNLOADS, Downloads
 from midgard_services.projector.editions import Editions
@@ -148,7 +148,7 @@ async def open_analysis_requests(
 
 
 def _time_now(world: World) -> int:
-    return view_time(world, time.time_ns() // 1_000)
+    return view_time(world, system_wall_us())
 
 
 def _request_from(data: bytes) -> analysis.AnyRequest:

@@ -6,9 +6,10 @@ from contextlib import aclosing, suppress
 from itertools import islice
 from typing import Final
 
-from midgard_contracts.state.snapshot import encode_snapshot, snapshot_interval
+from midgard_contracts.state.snapshot import encode_snapshot
 from midgard_projections.store.projection import FULL_BACKLOG, Projection
 from midgard_services.infra.bus import RecordLog
+from midgard_services.infra.snapshots import SnapshotSchedule
 from midgard_services.projector.progress import Progress
 from midgard_services.projector.store import Store
 
@@ -28,7 +29,7 @@ class Follower:
         self._now = asyncio.get_running_loop().time
         self._taken = written
         self._taken_at = self._now()
-        self._snapshot_position = projection.position
+        self._schedule = SnapshotSchedule(projection.position)
         self._changed = asyncio.Event()
         self._hurried = asyncio.Event()
         self._folding = asyncio.Lock()
@@ -100,7 +101,8 @@ class Follower:
             await successor.catch_up(log, self.projection.position)
             await self._store.adopt(successor._store)
             self.projection = successor.projection
-            self._taken = self._snapshot_position = self.projection.position
+            self._taken = self.projection.position
+            self._schedule = SnapshotSchedule(self._taken)
             self.committed.advance(self._taken)
             await self._store.save_snapshot(encode_snapshot(self.projection.world))
 
@@ -115,7 +117,4 @@ class Follower:
 
     def _snapshot_if_due(self) -> bytes | None:
         world = self.projection.world
-        if world.position < self._snapshot_position + snapshot_interval(world):
-            return None
-        self._snapshot_position = world.position
-        return encode_snapshot(world)
+        return encode_snapshot(world) if self._schedule.advance(world) else None

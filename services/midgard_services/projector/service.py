@@ -69,8 +69,7 @@ async def _project(bus: Bus, world: str, store: Store) -> None:
 
 async def _is_as_folded(log: RecordLog, projection: Projection) -> bool:
     """If so, the next record is itself at fault, and starting over would only lead back to it."""
-    position = projection.position
-    return not position or await log.hash_at(position) == projection.world.hash
+    return not projection.position or await log.contains(projection.world.head)
 
 
 def _breaks(error: ChainError) -> str:

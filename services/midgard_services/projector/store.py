@@ -16,13 +16,13 @@ from duckdb import DuckDBPyConnection
 from midgard_contracts.chain import EMPTY, Head
 from midgard_contracts.errors import ProblemError
 from midgard_contracts.state import snapshot
-from midgard_contracts.state.world import World
 from midgard_projections.store import database
 from midgard_projections.store.database import DatabaseLockedError, DatabaseUnfitError
 from midgard_projections.store.projection import Changes, Projection
 from midgard_projections.store.writer import Writer
 from midgard_services.infra.bus import RecordLog
 from midgard_services.infra.nats_server.files import InUseError, claim, write_private
+from midgard_services.infra.snapshots import load_snapshot
 
 DATABASE_FILE: Final = "projection.duckdb"
 SNAPSHOT_FILE: Final = "state.snapshot"
@@ -82,19 +82,20 @@ class Store:
         """Keep what agrees with the log. Gives the projection so far, and its rows' position."""
         try:
             rows = await _when_unlocked(lambda: self._write(self._open))
-            if rows != EMPTY and not await _is_in(log, rows):
+            if rows != EMPTY and not await log.contains(rows):
                 raise DatabaseUnfitError(f"the log does not have its record {rows.position}")
         except DatabaseUnfitError as error:
             await self.discard(error)
             rows = await _when_unlocked(lambda: self._write(self._open))
         if not rows.position:
             await self._write(shutil.rmtree, self.folder / EDITIONS_FOLDER, True)
+            return Projection(), 0
+        loaded = await load_snapshot(self._write(self._read_snapshot), log)
         # History is written as it is folded, so the state must not be ahead of the rows.
-        world = await self._write(self._load_snapshot) if rows.position else None
-        if world and not (world.position <= rows.position and await _is_in(log, world.head)):
-            logger.warning("snapshot_ignored", cause="it does not fit the log and the rows")
-            world = None
-        return Projection(world, rows.position), rows.position
+        if loaded and loaded.world.position > rows.position:
+            logger.warning("snapshot_ignored", cause="it is ahead of the rows")
+            loaded = None
+        return Projection(loaded.world if loaded else None, rows.position), rows.position
 
     async def start_afresh(self) -> Projection:
         """For a folder that is new."""
@@ -175,14 +176,8 @@ class Store:
         self._writer = Writer(connection)
         return database.head_of(connection)
 
-    def _load_snapshot(self) -> World | None:
-        try:
-            return snapshot.decode_snapshot(snapshot.unpack(self._snapshot.read_bytes()))[0]
-        except FileNotFoundError:
-            return None
-        except (snapshot.SnapshotError, OSError) as error:
-            logger.warning("snapshot_ignored", cause=str(error))
-            return None
+    def _read_snapshot(self) -> bytes | None:
+        return self._snapshot.read_bytes() if self._snapshot.exists() else None
 
 
 @asynccontextmanager
@@ -204,10 +199,6 @@ def _claim(folder: Path) -> BinaryIO:
         draft.unlink()
     shutil.rmtree(folder / REBUILD_FOLDER, ignore_errors=True)
     return lock
-
-
-async def _is_in(log: RecordLog, head: Head) -> bool:
-    return await log.hash_at(head.position) == head.hash
 
 
 async def _when_unlocked(attempt: Callable[[], Awaitable[T]]) -> T:

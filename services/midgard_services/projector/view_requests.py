@@ -1,7 +1,6 @@
 """Answers a `ViewRequest`, from the folded state or from DuckDB."""
 
 import asyncio
-import time
 from collections.abc import Callable
 from functools import partial
 from http import HTTPStatus
@@ -23,6 +22,7 @@ from midgard_projections.views import queries, villages
 from midgard_projections.views.alliances import alliance_view
 from midgard_projections.views.cells import window_view
 from midgard_projections.views.standings import STANDINGS
+from midgard_services.infra.wall_clock import system_wall_us
 from midgard_services.projector.follower import Follower
 from midgard_services.projector.scoreboard import Scoreboard
 from midgard_services.projector.store import Store
@@ -145,7 +145,7 @@ class ViewRequests:
 
     def _live_view(self, viewer: Viewer, query: _LiveQuery) -> views.View:
         projection = self._follower.projection
-        world, wall_us = projection.world, time.time_ns() // 1_000
+        world, wall_us = projection.world, system_wall_us()
         as_of_ms = villages.view_time(world, wall_us)
         if isinstance(query, AnyAllianceQuery):
             return alliance_view(world, viewer, query, as_of_ms)

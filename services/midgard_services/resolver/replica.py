@@ -13,6 +13,7 @@ from midgard_contracts.records import Record
 from midgard_contracts.state import snapshot
 from midgard_contracts.state.world import World
 from midgard_services.infra.bus import BusError, RecordLog, SnapshotStore
+from midgard_services.infra.snapshots import SnapshotSchedule, load_snapshot
 from midgard_services.resolver.keys import KeyMemory
 
 logger = structlog.get_logger()
@@ -22,7 +23,7 @@ class Replica:
     def __init__(self, world: World | None = None, keys: KeyMemory | None = None) -> None:
         self.world = world
         self.keys = keys or KeyMemory()
-        self._snapshot_position = self.head.position
+        self._schedule = SnapshotSchedule(self.head.position)
 
     @property
     def head(self) -> Head:
@@ -40,26 +41,19 @@ class Replica:
                 self.fold(lines)
 
     def snapshot_if_due(self) -> bytes | None:
-        world = self.world
-        if world is None:
+        if self.world is None or not self._schedule.advance(self.world):
             return None
-        if world.position < self._snapshot_position + snapshot.snapshot_interval(world):
-            return None
-        self._snapshot_position = world.position
-        return snapshot.encode_snapshot(world, msgspec.msgpack.encode(self.keys))
+        return snapshot.encode_snapshot(self.world, msgspec.msgpack.encode(self.keys))
 
 
 async def recover(log: RecordLog, snapshots: SnapshotStore) -> Replica:
     """The latest snapshot if it fits the log, and the records after it."""
     replica = Replica()
-    try:
-        if stored := await snapshots.load():
-            world, keys = snapshot.decode_snapshot(snapshot.unpack(stored))
-            if await log.hash_at(world.position) != world.hash:
-                raise snapshot.SnapshotError("the log does not have its last record")
-            replica = Replica(world, msgspec.msgpack.decode(keys, type=KeyMemory))
-    except (snapshot.SnapshotError, msgspec.DecodeError, BusError) as error:
-        logger.warning("snapshot_ignored", cause=str(error))
+    if loaded := await load_snapshot(snapshots.load(), log):
+        try:
+            replica = Replica(loaded.world, msgspec.msgpack.decode(loaded.extra, type=KeyMemory))
+        except msgspec.DecodeError as error:
+            logger.warning("snapshot_ignored", cause=str(error))
     start = replica.head.position
     await replica.fold_all(log.read(start))
     logger.info("state_recovered", snapshot=start, position=replica.head.position)

@@ -1,7 +1,6 @@
 """A resolver's life: recover, stand by while another leads, take over, and lead."""
 
 import asyncio
-import time
 from collections.abc import Callable
 from contextlib import aclosing
 from typing import Final
@@ -21,6 +20,7 @@ from midgard_services.infra.bus import (
 )
 from midgard_services.infra.bus.heartbeat import trouble_at
 from midgard_services.infra.concurrency import task_group
+from midgard_services.infra.wall_clock import system_wall_us
 from midgard_services.resolver.leader import Leader
 from midgard_services.resolver.replica import Replica, recover
 
@@ -29,10 +29,6 @@ LEADER_CHECK_S: Final = 0.5
 _RETRY_S: Final = 0.2
 
 logger = structlog.get_logger()
-
-
-def system_wall_us() -> int:
-    return time.time_ns() // 1_000
 
 
 async def run_resolver(bus: Bus, world: str, wall_us: Callable[[], int] = system_wall_us) -> None:

@@ -1,7 +1,6 @@
 """Wires the holds service together."""
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, nullcontext
 from functools import partial
@@ -22,16 +21,13 @@ from midgard_services.infra.accounts import open_tokens
 from midgard_services.infra.bus import Bus
 from midgard_services.infra.bus.hold_log import HoldLogs
 from midgard_services.infra.concurrency import task_group
+from midgard_services.infra.wall_clock import system_wall_us
 from midgard_services.infra.worlds import watch_worlds
 
 # Runs what it is given for each world, by its name.
 Hosting = Callable[[Callable[[str], Awaitable[None]]], Awaitable[None]]
 
 logger = structlog.get_logger()
-
-
-def system_wall_us() -> int:
-    return time.time_ns() // 1_000
 
 
 async def run_holds_service(bus: Bus, host_worlds: Hosting, rate_limit: bool) -> None:

@@ -10,7 +10,6 @@ from contextlib import aclosing
 from typing import Final, Self
 
 import msgspec
-import structlog
 
 from midgard_contracts.chain import Head, hash_of
 from midgard_contracts.events import AnyEvent
@@ -19,11 +18,11 @@ from midgard_contracts.events.world import ClockSet, EpochBegun, RoundWon
 from midgard_contracts.evolve import fold
 from midgard_contracts.holds.records import Seen
 from midgard_contracts.records import Record
-from midgard_contracts.state import snapshot
 from midgard_contracts.state.clock import Clock
 from midgard_contracts.state.entities import Charter
 from midgard_contracts.state.world import World
-from midgard_services.infra.bus import Bus, BusError, NoAnswerError, RecordLog, SnapshotStore
+from midgard_services.infra.bus import Bus, NoAnswerError, RecordLog, SnapshotStore
+from midgard_services.infra.snapshots import load_snapshot
 
 CATCH_UP_S: Final = 3.0
 
@@ -32,8 +31,6 @@ _OF_CONCERN: Final = re.compile(
     rb'ype":"(?:hold_|tribute_paid|clock_set|epoch_begun|round_won|ruleset_activated)'
 )
 _decode: Final = msgspec.json.Decoder(Record).decode
-
-logger = structlog.get_logger()
 
 
 class WorldFollower:
@@ -52,13 +49,8 @@ class WorldFollower:
     async def load(cls, bus: Bus, name: str) -> Self:
         """As of the resolver's snapshot, or else of the world's first record."""
         log = RecordLog(bus, name)
-        try:
-            if stored := await SnapshotStore(bus, name).load():
-                world, _ = snapshot.decode_snapshot(snapshot.unpack(stored))
-                if await log.hash_at(world.position) == world.hash:
-                    return cls(log, world)
-        except (snapshot.SnapshotError, BusError) as error:
-            logger.debug("snapshot_unusable", cause=str(error))
+        if loaded := await load_snapshot(SnapshotStore(bus, name).load(), log):
+            return cls(log, loaded.world)
         async with aclosing(log.follow(0)) as batches:
             return cls(log, fold(None, _decode((await anext(batches))[0])))
 

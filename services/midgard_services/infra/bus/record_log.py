@@ -50,6 +50,10 @@ class RecordLog:
                 return hash_of(line)
         return None
 
+    async def contains(self, head: Head) -> bool:
+        """Whether the log has a record with this hash at this position."""
+        return await self.hash_at(head.position) == head.hash
+
     async def fetch(self, after: int) -> AsyncGenerator[bytes, None]:
         """The lines after a position, a message at a time. For a few, it beats a consumer."""
         parts: list[bytes] = []

@@ -5,8 +5,9 @@ from itertools import takewhile
 from statistics import median
 from typing import Final, NamedTuple
 
-from midgard_contracts.state.snapshot import decode_snapshot, snapshot_interval, unpack
+from midgard_contracts.state.snapshot import snapshot_interval
 from midgard_services.infra.bus import RecordLog, SnapshotStore
+from midgard_services.infra.snapshots import load_snapshot
 from midgard_services.lab.bench.load import PATIENCE_S, Load
 from midgard_services.lab.bench.result import BenchError, Figure, at_least, at_most, ratio
 from midgard_services.lab.bench.rig import Rig
@@ -57,11 +58,11 @@ async def _restart(rig: Rig) -> _Restart:
 
 async def _positions(stage: BenchServer) -> tuple[int, int, int]:
     """The resolver's last snapshot, the records between snapshots, and the log's head."""
-    stored = await SnapshotStore(stage.bus, WORLD).load()
-    if stored is None:
+    log = RecordLog(stage.bus, WORLD)
+    loaded = await load_snapshot(SnapshotStore(stage.bus, WORLD).load(), log)
+    if loaded is None:
         raise BenchError("The resolver has no snapshot.")
-    world, _ = decode_snapshot(unpack(stored))
-    head = await RecordLog(stage.bus, WORLD).head()
+    world, head = loaded.world, await log.head()
     return world.position, snapshot_interval(world), head.position
 
 

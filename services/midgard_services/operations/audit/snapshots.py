@@ -14,6 +14,7 @@ from typing import Final, Literal, NamedTuple
 from midgard_contracts.chain import hash_of
 from midgard_contracts.state import snapshot
 from midgard_contracts.state.world import World
+from midgard_services.infra.snapshots import Snapshot
 
 # The variable and the default folder keep the names that the first release gave them.
 VARIABLE: Final = "MIDGARD_CHECKPOINTS"
@@ -42,17 +43,17 @@ class SnapshotFile(NamedTuple):
             return False
         return line is not None
 
-    def load(self) -> tuple[World, bytes] | None:
+    def load(self) -> Snapshot | None:
         try:
-            world, extra = snapshot.decode_snapshot(snapshot.unpack(self.path.read_bytes()))
+            loaded = Snapshot.from_stored(self.path.read_bytes())
         except (OSError, snapshot.SnapshotError):
-            world = None
-        if world is None or world.hash != self.hash:
+            loaded = None
+        if loaded is None or loaded.world.hash != self.hash:
             self.discard()
             return None
         with suppress(OSError):
             os.utime(self.path)
-        return world, extra
+        return loaded
 
     def discard(self) -> None:
         with suppress(OSError):

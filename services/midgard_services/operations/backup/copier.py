@@ -5,7 +5,6 @@ the backup too. Only then does it move the worlds' marks.
 """
 
 import asyncio
-import time
 from collections import defaultdict
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, asynccontextmanager, suppress
@@ -23,6 +22,7 @@ from midgard_services.infra.accounts.registry import ACCOUNTS, ERASED, ID_PREFIX
 from midgard_services.infra.accounts.tokens import STAFF_TOKENS
 from midgard_services.infra.bus import Bus, BusError, NoAnswerError, OrderLog, RecordLog, bus_errors
 from midgard_services.infra.bus.hold_log import HoldLogs
+from midgard_services.infra.wall_clock import system_wall_us
 from midgard_services.infra.worlds import BUCKET as WORLDS
 from midgard_services.operations.backup.folder import BackupFolder
 from midgard_services.operations.backup.generation import Generation, Mark
@@ -76,7 +76,7 @@ class Copier:
             self._file.close()
 
     async def copy(self) -> Round:
-        began_us = time.time_ns() // 1_000
+        began_us = system_wall_us()
         for name, card in (await self._buckets[WORLDS].changes()).items():
             (self._worlds.add if card else self._worlds.discard)(name)
         if not self._worlds:

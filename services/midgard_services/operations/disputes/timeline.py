@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -12,14 +12,12 @@ from midgard_contracts.decoding import quoted, suggest
 from midgard_contracts.evolve import fold
 from midgard_contracts.records import Record
 from midgard_contracts.state.world import World
+from midgard_services.infra.snapshots import SnapshotSchedule
 from midgard_services.infra.text import fold_name
 from midgard_services.operations.audit.snapshots import SnapshotFolder
 from midgard_services.operations.disputes.errors import DisputeError
 from midgard_services.operations.disputes.moments import END, START, Moment, game_time
 from midgard_services.operations.disputes.steps import Names
-
-SNAPSHOT_EVERY: Final = 20_000
-_RECORDS_PER_SITE: Final = 2
 
 Lines = Generator[bytes, None, None]
 
@@ -45,7 +43,7 @@ class Cursor:
         self._lines = lines
         self._reader = ChainReader(Record, world.head if world else EMPTY)
         self._snapshots = snapshots
-        self._saved = world.position if world else 0
+        self._schedule = SnapshotSchedule(world.position if world else 0)
         self._read()
         self.world = world or self._fold(None)
         self.at_ms = self.world.now_ms
@@ -84,10 +82,8 @@ class Cursor:
         except Exception as error:
             cause = f"its events do not fit the state ({error!r}); run `midgard audit`"
             raise ChainError(record.position, cause) from error
-        interval = max(SNAPSHOT_EVERY, _RECORDS_PER_SITE * len(world.sites))
-        if world.position - self._saved >= interval:
+        if self._schedule.advance(world):
             self._snapshots.save(world)
-            self._saved = world.position
         self._read()
         return world
 
@@ -167,6 +163,6 @@ class Timeline:
             if getattr(snapshot, moment.scale) <= moment.value:
                 lines = self._lines_after(snapshot.position - 1)
                 if snapshot.fits(next(lines, None)) and (loaded := snapshot.load()):
-                    return lines, loaded[0]
+                    return lines, loaded.world
                 lines.close()
         return self._lines_after(0), None

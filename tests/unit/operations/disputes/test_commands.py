@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 
 from midgard_contracts.chain import ChainError
 from midgard_contracts.events.combat import BattleFought
+from midgard_contracts.state import snapshot
 from midgard_contracts.state.digest import state_digest
 from midgard_contracts.values import DAY_MS, GRAINS, HOUR_MS
 from midgard_services.infra.archive import ArchiveError, write_archive
@@ -250,8 +251,8 @@ def test_without_the_attacker_the_victim_is_spared(game, archive):
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
     monkeypatch.setenv(snapshots.VARIABLE, str(tmp_path / "cache"))
-    monkeypatch.setattr(timeline, "SNAPSHOT_EVERY", 4)
-    monkeypatch.setattr(timeline, "_RECORDS_PER_SITE", 0)
+    monkeypatch.setattr(snapshot, "LEAST_INTERVAL", 4)
+    monkeypatch.setattr(snapshot, "RECORDS_PER_ENTITY", 0)
     monkeypatch.setattr(snapshots, "MAX_PER_LOG", 6)
     return tmp_path / "cache"
 
