@@ -99,14 +99,14 @@ class Host:
 
     def _charter(self, viewer: Viewer, hold: int) -> Charter:
         # One answer for both, or guessing ids would give away other players' holds.
-        charter = self._context.follower.charters.get(hold)
+        charter = self._context.follower.world.holds.get(hold)
         if charter is None or not _sees(viewer, charter):
             raise ProblemError("not_found", f"You have no hold {hold}. `GET holds` lists yours.")
         return charter
 
     def _list(self, viewer: Viewer, query: HoldsQuery) -> HoldsView:
-        follower, end = self._context.follower, query.offset + query.limit
-        seen = [each for each in follower.charters.values() if _sees(viewer, each)]
+        world, end = self._context.follower.world, query.offset + query.limit
+        seen = [each for each in world.holds.values() if _sees(viewer, each)]
         seen.sort(key=lambda charter: -charter.id)
         entries = [
             HoldEntry(
@@ -114,9 +114,9 @@ class Host:
             )
             for each in seen[query.offset : end]
         ]
-        now_ms = follower.now_ms(self._context.wall_us())
+        now_ms = world.time_at(self._context.wall_us())
         next_offset = end if end < len(seen) else None
-        return HoldsView(follower.epoch, follower.head.position, now_ms, entries, next_offset)
+        return HoldsView(world.epoch, world.position, now_ms, entries, next_offset)
 
     async def _route(self, charter: Charter, viewer: Viewer, ask: HoldAsk) -> Reply:
         for _ in range(_ATTEMPTS):

@@ -29,7 +29,7 @@ class OrphanFinder:
 
     def __init__(self, context: Context, host: Host) -> None:
         self._logs = context.logs
-        self._charters = context.follower.charters
+        self._charters = context.follower.world.holds
         self._host = host
         self._now = asyncio.get_running_loop().time
         self._due: dict[int, float] = {}

@@ -78,9 +78,9 @@ class Runner:
             raise FencedError(f"Another host took over hold {charter.id} at the same time.")
         if runner:
             return runner
-        if (rules := context.follower.rules) is None:
+        if (rules := context.follower.world.rules.holds) is None:
             raise ProblemError("requirements_not_met", "This world's ruleset has no holds.")
-        seed = hold_seed(context.follower.seed, charter.id)
+        seed = hold_seed(context.follower.world.seed, charter.id)
         opening = Opening(charter.id, charter.player, charter.village, seed, rules)
         return cls(context, charter, writer, HoldEngine(opening))
 
@@ -141,7 +141,7 @@ class Runner:
 
     def _may_run(self) -> bool:
         lives = self._engine.hold.status == "living" and not self._charter.ending
-        return lives and self._context.follower.clock.runs
+        return lives and self._context.follower.world.clock.runs
 
     @property
     def _lead(self) -> int:
