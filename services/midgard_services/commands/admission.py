@@ -4,7 +4,6 @@ from hashlib import sha256
 from typing import Any, Final, get_args
 
 import msgspec
-from msgspec.structs import replace
 
 from midgard_contracts.commands import COMMANDS_OF, MAX_LIST, ClientCommand
 from midgard_contracts.commands.admin import OperatorCommand
@@ -12,7 +11,7 @@ from midgard_contracts.commands.alliances import FoundAlliance
 from midgard_contracts.commands.map import JoinWorld
 from midgard_contracts.decoding import Strict
 from midgard_contracts.errors import ProblemError
-from midgard_contracts.holds.commands import InHold
+from midgard_contracts.fields import Meaning, rewrite
 from midgard_contracts.quotes import AnyQuote
 from midgard_contracts.records import Order
 from midgard_contracts.ruleset.schema import Ruleset
@@ -24,8 +23,6 @@ from midgard_services.game.kernel.vocabulary import require_vocabulary
 from midgard_services.infra.accounts import Identity
 from midgard_services.infra.text import clean_text
 
-# A field means the same in every command. These hold users' own words.
-_TEXT_FIELDS: Final = ("name", "tag", "description", "reason")
 _ID_DIGITS: Final = 32
 
 _COMMAND: Final = Strict[ClientCommand](ClientCommand)
@@ -43,11 +40,8 @@ class Admission:
     def __init__(self, service: CommandService) -> None:
         self.service = service
         commands = COMMANDS_OF[service.name]
-        self._text_fields: dict[type, list[str]] = {
-            command: [name for name in _TEXT_FIELDS if name in command.__struct_fields__]
-            for command in get_args(commands) or (commands,)
-        }
-        self._roles = {_role_for(command) for command in self._text_fields}
+        self._commands = frozenset(get_args(commands) or (commands,))
+        self._roles = {_role_for(command) for command in self._commands}
 
     def orders(self, rules: Ruleset, sender: Identity, key: str, body: bytes) -> list[Order]:
         """The orders for a command or a list, or `ProblemError`. `key` is the command's id."""
@@ -78,16 +72,14 @@ class Admission:
 
     def _command(self, rules: Ruleset, body: bytes | msgspec.Raw, path: str) -> ClientCommand:
         command = _COMMAND.decode(body, path)
-        if (text_fields := self._text_fields.get(type(command))) is None:
+        if type(command) not in self._commands:
             raise self._not_ours(command, path)
         try:
-            if not isinstance(command, InHold):  # a hold has its own land and buildings
-                require_vocabulary(rules, command)
+            require_vocabulary(rules, command)
         except RefusedError as refused:
             where = f"In {path}: " if path else ""
             raise ProblemError(refused.code, where + refused.detail) from None
-        if text_fields:
-            command = _with_clean_text(command, text_fields, path)
+        command = _with_clean_text(command, path)
         return with_name_keys(command) if type(command) is FoundAlliance else command
 
     def _not_ours(self, message: Any, path: str) -> ProblemError:
@@ -112,16 +104,12 @@ def _require_small(body: bytes) -> None:
         raise ProblemError("too_large", f"A body may have {MAX_BODY_BYTES} bytes at most.")
 
 
-def _with_clean_text(command: ClientCommand, fields: list[str], path: str) -> ClientCommand:
-    changed = {
-        name: clean
-        for name in fields
-        if (text := getattr(command, name)) != (clean := clean_text(text, name))
-    }
-    if not changed:
+def _with_clean_text(command: ClientCommand, path: str) -> ClientCommand:
+    clean = rewrite(command, Meaning.TEXT, clean_text)
+    if clean is command:
         return command
     # Normalising can lengthen text, and the resolver must be able to read what is logged.
-    return _COMMAND.decode(msgspec.json.encode(replace(command, **changed)), path)
+    return _COMMAND.decode(msgspec.json.encode(clean), path)
 
 
 def _order(command: ClientCommand, sender: Identity, key: str, index: int, of: int) -> Order:

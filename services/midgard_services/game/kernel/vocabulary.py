@@ -5,23 +5,29 @@ The command services ask this to answer at once; the resolver asks again, as rul
 
 from collections.abc import Iterable, Mapping
 
+from msgspec import Struct
+
 from midgard_contracts.decoding import quoted, suggest
-from midgard_contracts.ruleset.schema import Ruleset
+from midgard_contracts.fields import Meaning, find
+from midgard_contracts.ruleset.schema import Building, Ruleset
 from midgard_services.game.kernel.rule import RefusedError
 
 
-def require_vocabulary(rules: Ruleset, message: object) -> None:
-    """A field means the same in every message, so this goes by the fields' names."""
-    if (units := getattr(message, "units", None)) is not None:
-        require_known("units", units, rules.units)
-    if (unit := getattr(message, "unit", None)) is not None:
-        require_known("unit", (unit,), rules.units)
-    if (building := getattr(message, "building", None)) is not None:
-        require_known("building", (building,), rules.buildings)
-        require_within("index", getattr(message, "index", 0), rules.buildings[building].copies - 1)
-        require_within("level", getattr(message, "level", 0), len(rules.buildings[building].levels))
-    if (x := getattr(message, "x", None)) is not None:
-        require_on_map(rules, x=x, y=getattr(message, "y", 0))
+def require_vocabulary(rules: Ruleset, message: Struct) -> None:
+    """Check each field by its declared type. The first fault is logged, so keep this order."""
+    for field, unit in find(message, Meaning.UNIT_KIND):
+        require_known(field, (unit,), rules.units)
+    for field, kind in find(message, Meaning.BUILDING_KIND):
+        require_known(field, (kind,), rules.buildings)
+        _require_building_has(rules.buildings[kind], message)
+    require_on_map(rules, **dict(find(message, Meaning.COORDINATE)))
+
+
+def _require_building_has(building: Building, message: Struct) -> None:
+    for field, index in find(message, Meaning.BUILDING_INDEX):
+        require_within(field, index, building.copies - 1)
+    for field, level in find(message, Meaning.BUILDING_LEVEL):
+        require_within(field, level, len(building.levels))
 
 
 def require_known(field: str, names: Iterable[str], known: Mapping[str, object]) -> None:

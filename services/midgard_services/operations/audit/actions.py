@@ -6,6 +6,7 @@ import msgspec
 
 from midgard_contracts.commands.base import Command
 from midgard_contracts.events.base import Event
+from midgard_contracts.fields import Meaning, find, rewrite
 from midgard_contracts.records import Record
 from midgard_services.operations.audit.report import AdminAction
 
@@ -23,9 +24,10 @@ def admin_action(record: Record) -> AdminAction | None:
 
 
 def as_shown(item: Command | Event) -> dict[str, Any]:
-    """Plain data, without a seed, and with a ruleset's name in place of its text."""
-    plain: dict[str, Any] = msgspec.to_builtins(item)
-    plain.pop("seed", None)
+    """Plain data, without its secrets, and with a ruleset's name in place of its text."""
+    plain: dict[str, Any] = msgspec.to_builtins(rewrite(item, Meaning.SECRET, lambda *_: ""))
+    for field, _ in find(item, Meaning.SECRET):
+        plain.pop(field, None)
     if isinstance(plain.get("ruleset"), dict):
         plain["ruleset"] = plain["ruleset"]["name"]
     return plain

@@ -1,56 +1,51 @@
-"""Whom and what a record concerns. It goes by the names of fields, so it knows no event type."""
+"""Whom and what a record concerns, going by the declared types of its fields."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Final, Literal
 
-from msgspec import Struct
-
+from midgard_contracts.events import AnyEvent
+from midgard_contracts.events.books import Account, StockSettled, Transfer
+from midgard_contracts.fields import Meaning, find
 from midgard_contracts.records import Record
 
 Subject = Literal["player", "village", "march"]
 
-_FIELDS: Final[dict[Subject, frozenset[str]]] = {
-    "player": frozenset(
-        {
-            *("player", "players", "watcher", "host", "attacker", "defender", "owner"),
-            *("sender", "recipients", "taken_from", "taken_by"),
-        }
-    ),
-    "village": frozenset({"village", "target", "site", "fed_by"}),
-    # A march that stays gives its id to the garrison, which may hand it on to the march home.
-    "march": frozenset({"march", "party", "garrison"}),
+_MEANING: Final[Mapping[Subject, Meaning]] = {
+    "player": Meaning.PLAYER_ID,
+    "village": Meaning.VILLAGE_ID,
+    "march": Meaning.MARCH_ID,
 }
-_ACCOUNTS: Final[dict[Subject, tuple[str, ...]]] = {
-    "player": (),
-    "village": ("village",),
-    "march": ("march", "garrison"),
+# A march that stays gives its id to the garrison, which may hand it on to the march home.
+_SUBJECT_OF: Final[Mapping[Account, Subject]] = {
+    "village": "village",
+    "march": "march",
+    "garrison": "march",
 }
-_ID_OF_ACCOUNT: Final = {"holder": "id", "source": "source_id", "sink": "sink_id"}
-
-PLAYER_FIELDS: Final = _FIELDS["player"]
 
 
-def mentioned(value: object, subject: Subject) -> Iterator[int]:
-    """The ids of one kind in a record, an order or an event. Some may come twice, and 0 too."""
-    if isinstance(value, Struct):
-        for name in value.__struct_fields__:
-            part = getattr(value, name)
-            if name in _FIELDS[subject] and isinstance(part, int):
-                yield part
-            elif name in _FIELDS[subject] and isinstance(part, tuple):
-                yield from part
-            elif isinstance(part, Struct | tuple):
-                yield from mentioned(part, subject)
-            elif name in _ID_OF_ACCOUNT and part in _ACCOUNTS[subject]:
-                yield getattr(value, _ID_OF_ACCOUNT[name])
-    elif isinstance(value, tuple):
-        for part in value:
-            yield from mentioned(part, subject)
+def mentioned(record: Record, subject: Subject) -> Iterator[int]:
+    """The ids of one kind in a record's order and events. Some may come twice, and 0 too."""
+    meaning = _MEANING[subject]
+    if record.order:
+        if subject == "player":
+            yield record.order.player
+        yield from (found for _, found in find(record.order.command, meaning))
+    for event in record.events:
+        yield from (found for _, found in find(event, meaning))
+        for account, holder in _accounts(event):
+            if _SUBJECT_OF.get(account) == subject:
+                yield holder
+
+
+def _accounts(event: AnyEvent) -> tuple[tuple[Account, int], ...]:
+    """In the books' events, the account beside an id says what kind of id it is."""
+    if isinstance(event, Transfer):
+        return (event.source, event.source_id), (event.sink, event.sink_id)
+    return ((event.holder, event.id),) if isinstance(event, StockSettled) else ()
 
 
 def concerns(record: Record, subject: Subject, subject_id: int) -> bool:
     if record.due and record.due.subject == subject_id and not record.events:
         return True
-    # The cause and the events, but never the generated map.
-    parts = (record.order, record.events) if record.position > 1 else ()
-    return subject_id in mentioned(parts, subject)
+    # The first record holds the whole generated map, which is no news about any one site.
+    return record.position > 1 and subject_id in mentioned(record, subject)

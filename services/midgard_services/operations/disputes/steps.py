@@ -4,10 +4,9 @@ from typing import Any, Final
 
 from msgspec import Struct
 
-from midgard_contracts.commands.villages import RenameVillage
-from midgard_contracts.events import AnyEvent
-from midgard_contracts.events.players import PlayerJoined
-from midgard_contracts.events.villages import VillageFounded, VillageRenamed
+from midgard_contracts.commands.base import Command
+from midgard_contracts.events.base import Event
+from midgard_contracts.fields import Meaning, find, rewrite
 from midgard_contracts.records import Due, Record, Refusal
 from midgard_contracts.state.world import World, order_of
 from midgard_services.game.admin.sanctions import ERASED_VILLAGE
@@ -55,7 +54,7 @@ class Step(Struct, frozen=True, omit_defaults=True):
 
 def step_of(record: Record, names: Names, origin: Record | None = None) -> Step:
     sender = record.order.player if record.order else 0
-    events = [_shown_event(event, sender, names) for event in record.events]
+    events = [_shown(event, sender, names) for event in record.events]
     return Step(
         position=record.position,
         at_ms=record.at_ms,
@@ -69,24 +68,19 @@ def step_of(record: Record, names: Names, origin: Record | None = None) -> Step:
     )
 
 
-def _shown_event(event: AnyEvent, sender: int, names: Names) -> dict[str, Any]:
-    shown = as_shown(event)
-    if isinstance(event, PlayerJoined):
-        shown["name"] = names.get(event.player, "")
-    elif isinstance(event, VillageFounded):
-        shown["name"] = names.of_village(event.player, event.name)
-    elif isinstance(event, VillageRenamed):
-        shown["name"] = names.of_village(sender, event.name)
-    return shown
+def _shown(message: Command | Event, sender: int, names: Names) -> dict[str, Any]:
+    """A name belongs to the first player in its message, or else to the order's sender."""
+    owner = next((player for _, player in find(message, Meaning.PLAYER_ID)), sender)
+    message = rewrite(message, Meaning.PLAYER_NAME, lambda name, _: names.get(owner, ""))
+    message = rewrite(message, Meaning.VILLAGE_NAME, lambda name, _: names.of_village(owner, name))
+    return as_shown(message)
 
 
 def _given(record: Record, names: Names) -> Given | None:
     if (order := record.order) is None:
         return None
     giver = order.player or None, names.get(order.player), order.operator or None
-    command = as_shown(order.command)
-    if isinstance(order.command, RenameVillage):
-        command["name"] = names.of_village(order.player, order.command.name)
+    command = _shown(order.command, order.player, names)
     return Given(record.position, record.at_ms, command, *giver)
 
 
@@ -106,7 +100,7 @@ class Origins:
         if record.due is None:
             return None
         for event in record.events:
-            if job := getattr(event, "job", 0):
+            for _, job in find(event, Meaning.JOB_ID):
                 return self._by_number.get(order_of(job))
         subject = record.due.subject
         # What befalls a village or a player in time comes of no one order.

@@ -188,7 +188,7 @@ class _Twin:
         """That a player who is left out does nothing is no news, unless it concerns another."""
         if self.divergence:
             return
-        players = mentioned((record.order, record.events), "player")
+        players = mentioned(record, "player")
         if not self._without or any(player not in (0, self._without) for player in players):
             queue.append(record)
 

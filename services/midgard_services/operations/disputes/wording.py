@@ -4,8 +4,10 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Final
 
+from midgard_contracts.commands import AnyCommand
+from midgard_contracts.events import AnyEvent
+from midgard_contracts.fields import Meaning, names_of
 from midgard_contracts.values import RESOURCES
-from midgard_services.operations.disputes.mentions import PLAYER_FIELDS
 from midgard_services.operations.disputes.moments import game_time
 from midgard_services.operations.disputes.steps import Given, Step
 
@@ -13,6 +15,9 @@ from midgard_services.operations.disputes.steps import Given, Step
 _BOOKKEEPING: Final = frozenset(
     {"stock_settled", "upkeep_changed", "economy_changed", "timer_set", "strike_counted"}
 )
+# What is put into words here is plain data, so the declared types give the keys to look for.
+_PLAYERS: Final = names_of(AnyCommand | AnyEvent, Meaning.PLAYER_ID) | {"player_id"}
+_TEXTS: Final = names_of(AnyCommand | AnyEvent, Meaning.TEXT)
 _DURATIONS: Final = frozenset({"each_ms", "starved_ms", "duration_ms"})
 _COUNTED: Final = frozenset({"units", "survivors", "animals"})
 
@@ -63,11 +68,11 @@ def _value(key: str, value: Any, names: Mapping[int, str]) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int):
-        if key in PLAYER_FIELDS or key == "player_id":
+        if key in _PLAYERS:
             return who(value, names)
         return game_time(value) if key.endswith("_ms") and key not in _DURATIONS else str(value)
     if isinstance(value, str):
-        return value if value.isidentifier() and key != "name" else quote(value)
+        return value if value.isidentifier() and key not in _TEXTS else quote(value)
     if isinstance(value, dict):
         if key in _COUNTED or set(value) <= set(RESOURCES):
             return counts(value)
