@@ -1,23 +1,19 @@
-"""Makes a golden archive: `python -m tests.golden.make tests/golden/NAME.jsonl.gz`.
-
-A release adds one under a new name, with its head and digest in test_golden.py. Those that are
-there are never made again: they stand for the logs that operators have.
-"""
+"""Writes first.jsonl.gz, a small scripted world in which a failure is planted and retried."""
 
 import json
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from midgard_services.archive import write_archive
 from msgspec.structs import replace
+from tests.clans import clan, enrol, sign
+from tests.command_line import midgard
+from tests.easy_hold import EASY, assault, barracks
+from tests.kit import GROWN, wild_game
+from tests.served import OPERATOR_TOKEN, Served, User
 
 from midgard_contracts.values import DAY_MS, HOUR_MS
-from midgard_services.infra.archive import write_archive
-from tests.support.alliance_kit import clan, enrol, sign
-from tests.support.command_line import midgard
-from tests.support.easy_hold import EASY, assault, barracks
-from tests.support.game_kit import GROWN, wild_game
-from tests.support.served import OPERATOR_TOKEN, Served, User
 
 ARMY = {"berserker": 200, "bondi": 100, "raven": 10, "catapult": 10, "settler": 6}
 SEAT = {
