@@ -7,9 +7,9 @@ from contextlib import ExitStack
 from itertools import product
 
 import httpx
-import nats
 import pytest
 
+import nats
 from midgard_contracts.commands import COMMANDS_OF
 from midgard_contracts.values import HOUR_MS
 from tests.support.command_line import midgard

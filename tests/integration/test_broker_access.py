@@ -7,11 +7,11 @@ import os
 import subprocess
 from contextlib import AsyncExitStack, suppress
 
-import nats
 import nkeys
 import pytest
 from structlog.testing import capture_logs
 
+import nats
 from midgard_contracts.ruleset.files import ruleset_from
 from midgard_contracts.wire import commands_subject, orders_subject, records_subject
 from midgard_services.commands.process import open_faststream

@@ -10,11 +10,11 @@ import sys
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from urllib.parse import urlsplit
 
-import nats
 import pytest
 import uvloop
 from structlog.testing import capture_logs
 
+import nats
 from midgard_services.infra.bus import BusError, connection
 from midgard_services.infra.nats_server import (
     BrokerError,

@@ -1,4 +1,4 @@
-"""Finds what would break a client that was written against the schemas' committed copy.
+"""Finds what would break a client that was written against a release's schemas.
 
 All that a client could send must still be taken. All that it could read must still come, in the
 same type. Clients ignore new fields and event types, and expect new values in an answer's enums.
@@ -8,43 +8,20 @@ import json
 from math import inf
 from pathlib import Path
 
-from midgard_services.gateway.routes import ROUTES, SOCKET_ROUTES
-from midgard_services.gateway.schemas.asyncapi import asyncapi
-from midgard_services.gateway.schemas.openapi import openapi
+from midgard_generators.schemas import asyncapi_text, openapi_text
 
-COPY = Path(__file__).parents[2] / "contracts" / "schemas"
+# A folder for each release, with its schemas as they were published. Nothing writes to these.
+RELEASES = Path(__file__).parents[2] / "contracts" / "schemas" / "releases"
 SENT, READ = "sent", "read"
 LOWER_BOUNDS = ("minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties")
 UPPER_BOUNDS = ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties")
 
 
 def documents():
-    made = {"openapi.json": openapi(ROUTES), "asyncapi.json": asyncapi(SOCKET_ROUTES)}
-    return json.loads(json.dumps(made))
-
-
-def breaks_since_the_copy():
-    return [
-        f"{name}: {found}"
-        for name, document in documents().items()
-        for found in breaks(json.loads((COPY / name).read_text("utf-8")), document)
-    ]
-
-
-def write_documents(folder):
-    for name, document in documents().items():
-        (folder / name).write_text(json.dumps(document, indent=1) + "\n", "utf-8")
-
-
-def complaint(found):
-    return "\n".join(
-        [
-            "These changes would break a client that was written against contracts/schemas:",
-            *(f"- {each}" for each in found),
-            "Keep the old form beside the new. If no release has had the old one, refresh the copy"
-            " with `python -m tests.published --allow-breaks`.",
-        ]
-    )
+    return {
+        "openapi.json": json.loads(openapi_text()),
+        "asyncapi.json": json.loads(asyncapi_text()),
+    }
 
 
 def breaks(old, new):

@@ -1,5 +1,6 @@
 """What is generated from the contracts is valid, is fresh, and breaks no client."""
 
+import json
 import re
 from copy import deepcopy
 
@@ -8,9 +9,10 @@ from openapi_spec_validator import OpenAPIV31SpecValidator
 
 from midgard_contracts.codes import REFUSAL_CODES, REQUEST_CODES
 from midgard_contracts.errors import problem
-from tests.published import client_methods, compatibility, reference_page
+from midgard_generators.files import GENERATORS
+from midgard_generators.paths import ROOT
+from tests.published import compatibility
 
-STALE = "Run `python -m tests.published`."
 RAISED = re.compile(r'\b(?:RefusedError|ProblemError|Refusal|problem)\(\s*"(\w+)"')
 S, W = "components schemas", "paths /v1/worlds/{world}"
 GONE = object()
@@ -26,24 +28,31 @@ def test_the_openapi_document_is_valid(documents):
     OpenAPIV31SpecValidator(documents["openapi.json"]).validate()
 
 
-def test_the_clients_methods_and_the_reference_are_fresh():
-    assert client_methods.FILE.read_text("utf-8") == client_methods.source(), STALE
-    assert reference_page.PAGE.read_text("utf-8") == reference_page.text(), STALE
+@pytest.mark.parametrize("name", GENERATORS)
+def test_a_generated_file_is_fresh(name):
+    is_fresh = (ROOT / name).read_text("utf-8") == GENERATORS[name]()
+    assert is_fresh, f"{name} is out of date. Run deploy/generate."
 
 
 def test_every_code_that_is_raised_has_a_meaning():
-    files = [
-        f for top in ("services", "projections") for f in (client_methods.ROOT / top).rglob("*.py")
-    ]
+    files = [f for top in ("services", "projections") for f in (ROOT / top).rglob("*.py")]
     raised = {code for file in files for code in RAISED.findall(file.read_text("utf-8"))}
 
     assert raised - REQUEST_CODES.keys() == REFUSAL_CODES.keys(), "See midgard_contracts/codes.py."
     assert {problem(code, "").status for code in REFUSAL_CODES} == {409}
 
 
-def test_no_change_breaks_a_client_of_the_committed_schemas():
-    found = compatibility.breaks_since_the_copy()
-    assert not found, compatibility.complaint(found)
+@pytest.mark.parametrize("name", ["openapi.json", "asyncapi.json"])
+def test_no_change_breaks_a_client_of_any_release(documents, name):
+    found = {
+        release.name: compatibility.breaks(
+            json.loads((release / name).read_bytes()), documents[name]
+        )
+        for release in compatibility.RELEASES.glob("[0-9]*")
+    }
+
+    assert "1" in found
+    assert not any(found.values()), f"Keep the old form beside the new, for these: {found}"
 
 
 def planted(document, path, value):

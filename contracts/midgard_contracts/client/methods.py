@@ -1,4 +1,4 @@
-"""A method for each command and view. `python -m tests.published` writes this file."""
+"""A method for each command and view. `deploy/generate` writes this file."""
 
 from abc import ABC, abstractmethod
 from typing import Literal, TypeVar

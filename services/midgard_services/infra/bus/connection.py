@@ -8,11 +8,11 @@ from itertools import count
 from typing import Final
 
 import anyio
-import nats
 import structlog
 from nats.aio.client import Client
 from nats.aio.msg import Msg
 
+import nats
 from midgard_services.infra import metrics
 from midgard_services.infra.bus.access import Access
 from midgard_services.infra.bus.errors import (

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Final
 
-import nats
 from nats.js.errors import APIError
+
+import nats
 
 _NO_LEADER_YET: Final = 10008
 

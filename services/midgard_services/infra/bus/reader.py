@@ -11,12 +11,12 @@ from types import MappingProxyType
 from typing import Final, NamedTuple
 
 import msgspec
-import nats
 import structlog
 from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.js import JetStreamContext, api
 
+import nats
 from midgard_services.infra.bus.errors import BusError, bus_errors
 
 PULL_MESSAGES: Final = 512

@@ -11,13 +11,13 @@ import sys
 from collections import deque
 from typing import Any, Final
 
-import nats
 import uvloop
 from faststream.nats import NatsBroker
 from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.js import api
 
+import nats
 from midgard_services.infra.bus.backlog import backlog_of
 
 URL_VARIABLE: Final = "MIDGARD_NATS"

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Final
 
 import msgspec
-import nats
 
+import nats
 from midgard_services.infra.bus import Bus
 from midgard_services.infra.nats_server import find_server
 from midgard_services.lab.chaos.members import HOST, ChaosError, Member, free_ports

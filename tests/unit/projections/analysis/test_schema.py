@@ -1,10 +1,8 @@
 """The analysts' views of a round that bots have played, against the state and the records."""
 
-import os
 from collections import Counter
 from contextlib import closing
 from datetime import UTC, datetime
-from pathlib import Path
 
 import duckdb
 import pytest
@@ -16,14 +14,12 @@ from midgard_contracts.state.accrual import loyalty_at, stock_at
 from midgard_contracts.state.world import kind_of
 from midgard_contracts.values import DAY_MS, GRAINS, HOUR_MS, RESOURCES
 from midgard_projections.analysis import segments
-from midgard_projections.analysis.pages import cookbook_page, reference_page
 from midgard_projections.analysis.schema import view_names
 from midgard_projections.analysis.snapshot import write_snapshot
 from midgard_projections.cookbook import recipes
 from tests.support.editions import edition_of, rows
 from tests.support.rounds import short_round
 
-DOCS = Path(__file__).parents[4] / "docs"
 LATER_MS = 3 * HOUR_MS + 7
 PAST_DAY = 17
 KEYS = {
@@ -68,14 +64,6 @@ def past(played):
             scores = {player.id: player.plunder for player in world.players.values()}
         world = fold(world, record)
     raise AssertionError("the round is too short")
-
-
-@pytest.mark.parametrize("name", ["sql-reference.md", "cookbook.md"])
-def test_the_generated_pages_are_up_to_date(db, name):
-    page = reference_page(db) if name == "sql-reference.md" else cookbook_page()
-    if os.environ.get("UPDATE_DOCS"):
-        (DOCS / name).write_text(page, "utf-8")
-    assert (DOCS / name).read_text("utf-8") == page
 
 
 def comments(db):

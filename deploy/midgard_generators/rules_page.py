@@ -1,38 +1,45 @@
-"""The tables of docs/rules.md. `python -m tests.rules_page` writes them anew from the rulesets."""
+"""The tables of docs/rules.md, made from the rulesets. The prose around them is written by hand.
+
+Each table stands between `<!-- table NAME RULESET -->` and `<!-- end -->`.
+"""
 
 import re
-from pathlib import Path
+from collections.abc import Mapping
+from typing import Any, Final
 
 from midgard_contracts.ruleset.files import load_ruleset
+from midgard_contracts.ruleset.schema import Ruleset
+from midgard_generators.markdown import Row, table
+from midgard_generators.paths import ROOT
 from midgard_services.game.map.npcs import npc_plan
 
-PAGE = Path(__file__).parent.parent / "docs" / "rules.md"
-BLOCK = re.compile(r"(<!-- table (\w+) (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+FILE: Final = "docs/rules.md"
+_BLOCK: Final = re.compile(r"(<!-- table (\w+) (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
-def table(header, rows):
-    titles = header.split(", ")
-    lines = [titles, ["---"] * len(titles), *rows]
-    return "".join(f"| {' | '.join(map(cell, line))} |\n" for line in lines)
+def text() -> str:
+    page = (ROOT / FILE).read_text("utf-8")
+    tables = {f.__name__: f for f in (zones, buildings, levels, units, npcs, oases, animals)}
+    rulesets = {name: load_ruleset(name) for name in {block[3] for block in _BLOCK.finditer(page)}}
+    fresh, count = _BLOCK.subn(lambda m: f"{m[1]}\n{tables[m[2]](rulesets[m[3]])}\n{m[4]}", page)
+    if count != page.count("<!-- table"):
+        raise ValueError(f"In {FILE}, a table lacks its name, its ruleset or its `<!-- end -->`.")
+    return fresh
 
 
-def cell(value):
-    return f"{value:,}" if isinstance(value, int) else value
-
-
-def listed(amounts, form="{1:,} {0}"):
+def listed(amounts: Mapping[Any, object], form: str = "{1:,} {0}") -> str:
     return ", ".join(form.format(*item) for item in amounts.items())
 
 
-def zones(rules):
-    rows = [
+def zones(rules: Ruleset) -> str:
+    rows: list[Row] = [
         (f"`{name}`", zone.up_to or "the edge", zone.oases, zone.npc_villages, zone.reserved)
         for name, zone in rules.map.zones.items()
     ]
     return table("zone, out to, oases, NPC villages, reserved cells", rows)
 
 
-def purpose(rules, name):
+def purpose(rules: Ruleset, name: str) -> str:
     building = rules.buildings[name]
     trained = [kind for kind, unit in rules.units.items() if unit.trained_at == name]
     if building.produces:
@@ -46,8 +53,8 @@ def purpose(rules, name):
     return {"great_hall": "builds faster", "wall": "defence", "market": "merchants"}[name]
 
 
-def buildings(rules):
-    rows = [
+def buildings(rules: Ruleset) -> str:
+    rows: list[Row] = [
         (
             f"`{name}`",
             each.copies,
@@ -60,23 +67,23 @@ def buildings(rules):
     return table("building, copies, top level, needs, effect", rows)
 
 
-def levels(rules):
-    def clock(seconds):
+def levels(rules: Ruleset) -> str:
+    def clock(seconds: int) -> str:
         return f"{seconds // 3_600}:{seconds // 60 % 60:02}:{seconds % 60:02}"
 
-    text = ""
+    page = ""
     for name, building in rules.buildings.items():
-        rows = [
+        rows: list[Row] = [
             (level, *at.cost.amounts(), clock(at.seconds), at.population, at.effect or "")
             for level, at in building.levels.items()
         ]
         figures = table("level, wood, clay, iron, wheat, time, population, effect", rows)
-        text += f"<details><summary><code>{name}</code></summary>\n\n{figures}\n</details>\n"
-    return text
+        page += f"<details><summary><code>{name}</code></summary>\n\n{figures}\n</details>\n"
+    return page
 
 
-def units(rules):
-    rows = [
+def units(rules: Ruleset) -> str:
+    rows: list[Row] = [
         (
             *(f"`{kind}`", u.unit_class, u.attack, u.v_infantry, u.v_cavalry),
             *(u.speed, u.carry, u.upkeep, *u.cost.amounts(), u.minutes),
@@ -88,9 +95,9 @@ def units(rules):
     return table(f"{strengths}, wood, clay, iron, wheat, minutes, trained at", rows)
 
 
-def npcs(rules):
+def npcs(rules: Ruleset) -> str:
     plans = [npc_plan(rules, tier) for tier in range(rules.npc.top_tier, 0, -1)]
-    rows = [
+    rows: list[Row] = [
         (
             p.tier,
             ring * rules.npc.fields_per_tier,
@@ -104,8 +111,8 @@ def npcs(rules):
     return table("tier, from distance, guard, wall, each resource an hour, capacity", rows)
 
 
-def oases(rules):
-    rows = [
+def oases(rules: Ruleset) -> str:
+    rows: list[Row] = [
         (
             f"`{name}`",
             listed(t.bonus_percent, "{1}% {0}"),
@@ -117,16 +124,8 @@ def oases(rules):
     return table("type, bonus, on the map, animals", rows)
 
 
-def animals(rules):
-    rows = [(f"`{kind}`", a.v_infantry, a.v_cavalry) for kind, a in rules.animals.items()]
+def animals(rules: Ruleset) -> str:
+    rows: list[Row] = [
+        (f"`{kind}`", a.v_infantry, a.v_cavalry) for kind, a in rules.animals.items()
+    ]
     return table("animal, v infantry, v cavalry", rows)
-
-
-def with_fresh_tables(page):
-    tables = {f.__name__: f for f in (zones, buildings, levels, units, npcs, oases, animals)}
-    rulesets = {name: load_ruleset(name) for name in ("midgard", "classic")}
-    return BLOCK.sub(lambda m: f"{m[1]}\n{tables[m[2]](rulesets[m[3]])}\n{m[4]}", page)
-
-
-if __name__ == "__main__":
-    PAGE.write_text(with_fresh_tables(PAGE.read_text("utf-8")), "utf-8")

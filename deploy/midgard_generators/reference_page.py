@@ -1,10 +1,11 @@
 """Writes docs/reference.md from the contracts."""
 
 import inspect
-from pathlib import Path
-from typing import get_args
+from collections.abc import Iterable, Iterator
+from typing import Any, Final, get_args
 
-from msgspec import inspect as shapes
+from msgspec.structs import FieldInfo
+from msgspec.structs import fields as fields_of
 
 from midgard_contracts.codes import REFUSAL_CODES, REQUEST_CODES
 from midgard_contracts.commands import COMMANDS_OF
@@ -13,23 +14,23 @@ from midgard_contracts.errors import problem
 from midgard_contracts.events import AnyEvent
 from midgard_contracts.holds.events import HoldEvent
 from midgard_contracts.quotes import AnyQuote
+from midgard_generators.client_methods import method_name, view_routes
+from midgard_generators.markdown import Row, table
+from midgard_services.gateway.route_types import Route, SocketRoute
 from midgard_services.gateway.routes import ROUTES, SOCKET_ROUTES, W
-from tests.published.client_methods import method_name, view_routes
-from tests.rules_page import table
 
-PAGE = Path(__file__).parents[2] / "docs" / "reference.md"
-TOKEN = {"anyone": "no", "viewer": "optional", "token": "yes"}
-HEAD = """# Reference
+_TOKEN: Final = {"anyone": "no", "viewer": "optional", "token": "yes"}
+_HEAD: Final = """# Reference
 
-Every route, command, event and code. `python -m tests.published` writes this page from the
+Every route, command, event and code. `deploy/generate` writes this page from the
 contracts. [The API](api.md) explains their use, and `/openapi.json` has each field's type and
 bounds. `W` stands for `/v1/worlds/{world}`. A field marked `?` may be left out.
 """
 
 
-def text():
+def text() -> str:
     sections = [
-        HEAD,
+        _HEAD,
         "## Routes\n",
         table("route, parameters, token, the client's view, gives or does", _routes()),
         "## Commands\n",
@@ -58,28 +59,34 @@ def text():
     return "\n".join(sections)
 
 
-def _routes():
+def _routes() -> Iterator[Row]:
     for route in ROUTES:
         method = f"`{method_name(route)}`" if route in view_routes() else ""
-        yield _route(route.method, route), _query(route), TOKEN[route.access], method, route.summary
-    for route in SOCKET_ROUTES:
-        yield _route("WS", route), _query(route), "a ticket", "", route.summary
+        yield (
+            _route(route.method, route),
+            _query(route),
+            _TOKEN[route.access],
+            method,
+            route.summary,
+        )
+    for socket in SOCKET_ROUTES:
+        yield _route("WS", socket), _query(socket), "a ticket", "", socket.summary
 
 
-def _route(method, route):
+def _route(method: str, route: Route | SocketRoute) -> str:
     return f"`{method} {route.path.replace(W, 'W')}`"
 
 
-def _query(route):
-    fields = shapes.type_info(route.query).fields if route.query else ()
+def _query(route: Route | SocketRoute) -> str:
+    fields = fields_of(route.query) if route.query else ()
     return _fields(field for field in fields if f"{{{field.name}}}" not in route.path)
 
 
-def _messages(union):
+def _messages(union: Any) -> str:
     rows = [
         (
             f"`{each.__struct_config__.tag}`{' †' if issubclass(each, OperatorCommand) else ''}",
-            _fields(shapes.type_info(each).fields),
+            _fields(fields_of(each)),
             " ".join(inspect.cleandoc(each.__doc__ or "").split()),
         )
         for each in get_args(union)
@@ -87,7 +94,7 @@ def _messages(union):
     return table("`type`, fields, notes", rows)
 
 
-def _fields(fields):
+def _fields(fields: Iterable[FieldInfo]) -> str:
     return ", ".join(
         f"`{field.encode_name}`{'' if field.required else '?'}"
         for field in sorted(fields, key=lambda field: not field.required)

@@ -1,0 +1,1 @@
+"""Makes the files that follow from the source. `deploy/generate` runs it."""

@@ -1,0 +1,16 @@
+"""Every generated file, by its path in the checkout, with the function that gives its text."""
+
+from collections.abc import Callable, Mapping
+from typing import Final
+
+from midgard_generators import client_methods, reference_page, rules_page, schemas, sql_pages
+
+GENERATORS: Final[Mapping[str, Callable[[], str]]] = {
+    "contracts/schemas/openapi.json": schemas.openapi_text,
+    "contracts/schemas/asyncapi.json": schemas.asyncapi_text,
+    client_methods.FILE: client_methods.source,
+    "docs/reference.md": reference_page.text,
+    rules_page.FILE: rules_page.text,
+    "docs/sql-reference.md": sql_pages.reference_page,
+    "docs/cookbook.md": sql_pages.cookbook_page,
+}
