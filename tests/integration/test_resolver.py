@@ -7,20 +7,24 @@ import msgspec
 import pytest
 from structlog.testing import capture_logs
 
+from midgard_contracts.chain import UnreadableError
 from midgard_contracts.commands import AnyCommand
 from midgard_contracts.records import WORLD_LOG, Order, Record
+from midgard_contracts.revisions import RULES_REVISION
 from midgard_contracts.ruleset.files import ruleset_from
 from midgard_contracts.state import snapshot
 from midgard_contracts.values import HOUR_MS
 from midgard_contracts.wire import Answers, OrderBatch, orders_subject
 from midgard_services.game import rulebook
+from midgard_services.game.engine import Engine
 from midgard_services.game.genesis import creation_order
 from midgard_services.infra.bus import OrderLog, RecordLog, SnapshotStore, connect
 from midgard_services.infra.worlds import WorldError, create_world, import_world
 from midgard_services.operations.audit import audit_logs
+from midgard_services.operations.audit.order_stream import check_orders
 from midgard_services.resolver import decider
 from midgard_services.resolver.service import run_resolver
-from tests.support.game_kit import bare
+from tests.support.game_kit import bare, bare_game
 
 VILLAGE = 1_000_020
 
@@ -46,9 +50,11 @@ class Setup:
         self.bus, self.world = bus, world
         self.log, self.orders = RecordLog(bus, world), OrderLog(bus, world)
 
-    async def create(self, clock="manual", speed=1_000):
+    async def create(self, clock="manual", speed=1_000, revision=RULES_REVISION):
         rules = ruleset_from({"extends": "midgard", **bare()})
-        await create_world(self.bus, self.world, creation_order(rules, 1, clock, speed))
+        await create_world(
+            self.bus, self.world, creation_order(rules, 1, clock, speed, revision=revision)
+        )
         await self.orders.append(OrderBatch([order("join_world")]))
 
     @asynccontextmanager
@@ -81,6 +87,30 @@ class Setup:
                     if matches(record := msgspec.json.decode(line, type=Record)):
                         return record
         raise AssertionError
+
+    async def resolve_like_release_1(self, records):
+        """Decide the stream's first orders at the world's own revision, and store that many."""
+        first, *rest = await self.messages()
+        [creation] = msgspec.json.decode(first.data, type=OrderBatch).orders
+        engine, sealed = Engine.create(creation, first.wall_us, (1, 0))
+        lines = [sealed.line]
+        for message in rest:
+            orders = msgspec.json.decode(message.data, type=OrderBatch).orders
+            for index, each in enumerate(orders):
+                place = (message.sequence, index)
+                lines += [line for _, line in engine.submit(each, message.wall_us, place)]
+        await self.store(lines[:records])
+
+    async def store(self, lines):
+        writer = await self.log.writer()
+        await writer.append(lines)
+
+    async def messages(self):
+        last, messages = await self.orders.last_sequence(), []
+        async with aclosing(self.orders.follow(0)) as batches:
+            while len(messages) < last:
+                messages += await anext(batches)
+        return messages
 
     async def verdict(self):
         return audit_logs((WORLD_LOG, line) for line in await self.lines()).verdict
@@ -163,6 +193,62 @@ async def test_a_wall_clock_finishes_a_job_unasked_and_downtime_shifts_nothing(s
     assert ordered.at_ms == logged.wall_us - created.wall_us
     assert done.at_ms == ordered.at_ms + 145_500
     assert await stage.verdict() == "sound"
+
+
+async def test_an_older_world_moves_to_this_revision_before_the_orders_that_wait(stage):
+    await stage.create("wall", speed=1_000_000, revision=1)
+    build = order("upgrade_building", village=VILLAGE, building="farm")
+    orders = listed("key", build, rename("A"))
+    await stage.orders.append(OrderBatch(orders))
+    await stage.resolve_like_release_1(records=3)  # it stopped in the middle of the list
+
+    async with stage.resolver():
+        done = await stage.first(lambda record: record.due and record.due.kind == "build")
+        _, receipts = await stage.ask(*orders)
+    async with stage.resolver():
+        await stage.ask(rename("B"))
+
+    records = await stage.records()
+    [revised] = [each for each in records if each.order and each.order.operator][1:]
+    assert (revised.position, revised.events[0].revision) == (4, RULES_REVISION)
+    assert (revised.at_ms, revised.wall_us) == (records[2].at_ms, records[2].wall_us)
+    assert [receipt["position"] for receipt in receipts] == [3, 5]
+    assert done.at_ms == records[2].at_ms + 145_500
+    assert await stage.verdict() == "sound"
+    assert check_orders(records, await stage.messages(), epoch=1).matched == 5
+
+
+async def test_a_world_that_an_older_release_ordered_moves_as_soon_as_it_is_made(stage):
+    await stage.create(revision=1)
+    async with stage.resolver():
+        assert (await stage.ask(rename("A")))[0] == 200
+    created, revised, *_ = await stage.records()
+    assert (created.events[0].rules_revision, revised.events[0].revision) == (1, RULES_REVISION)
+
+
+async def test_an_older_world_that_is_imported_begins_its_epoch_and_then_moves(stage):
+    game = bare_game(revision=1)
+    game.join()
+    await import_world(stage.bus, "main", game.lines)
+    async with stage.resolver():
+        assert (await stage.ask(rename("A")))[1]["code"] == "world_paused"
+    tags = [each.order.command.__struct_config__.tag for each in await stage.records()]
+    assert tags[2:] == ["begin_epoch", "revise_rules", "rename_village"]
+    assert await stage.verdict() == "sound"
+
+
+async def test_a_resolver_leaves_a_world_of_a_newer_revision_as_it_is(stage, monkeypatch):
+    await stage.create()
+    game = bare_game()
+    with monkeypatch.context() as newer:
+        newer.setattr("midgard_contracts.revisions.RULES_REVISION", RULES_REVISION + 1)
+        game.revise(RULES_REVISION + 1)
+    await stage.store(game.lines)
+
+    with pytest.raises(UnreadableError, match=r"position 2: .* needs revision 3 of the rules"):
+        await run_resolver(stage.bus, "main")
+
+    assert await stage.lines() == game.lines
 
 
 async def test_a_rule_that_raises_is_recorded_as_failed_and_changes_nothing(stage, monkeypatch):

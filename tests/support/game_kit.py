@@ -13,6 +13,7 @@ import msgspec
 
 from midgard_contracts.commands import AnyCommand
 from midgard_contracts.records import Order
+from midgard_contracts.revisions import RULES_REVISION
 from midgard_contracts.ruleset.files import ruleset_from
 from midgard_contracts.state.snapshot import decode_snapshot, encode_snapshot
 from midgard_contracts.visibility import reports_of
@@ -39,8 +40,9 @@ GROWN = FED | {"woodcutter": [10] * 4, "clay_pit": [10] * 4}
 
 
 @cache
-def _genesis(table, seed, clock, speed_thousandths):
-    order = creation_order(ruleset_from(msgspec.json.decode(table)), seed, clock, speed_thousandths)
+def _genesis(table, seed, clock, speed_thousandths, revision):
+    rules = ruleset_from(msgspec.json.decode(table))
+    order = creation_order(rules, seed, clock, speed_thousandths, revision=revision)
     engine, sealed = Engine.create(order, wall_us=0, place=(1, 0))
     return encode_snapshot(engine.world), sealed
 
@@ -57,11 +59,22 @@ def bare(ruleset="midgard"):
 
 
 class Game:
-    """`changes` are as in a ruleset file. The clock is manual unless told otherwise."""
+    """`changes` are as in a ruleset file. The clock is manual unless told otherwise.
 
-    def __init__(self, ruleset="midgard", seed=1, clock="manual", speed=1_000, **changes):
+    `revision=1` plays by the first release's rules, until `revise` is called.
+    """
+
+    def __init__(
+        self,
+        ruleset="midgard",
+        seed=1,
+        clock="manual",
+        speed=1_000,
+        revision=RULES_REVISION,
+        **changes,
+    ):
         table = msgspec.json.encode({"extends": ruleset, **changes})
-        snapshot, first = _genesis(table, seed, clock, speed)
+        snapshot, first = _genesis(table, seed, clock, speed, revision)
         self.engine = Engine(decode_snapshot(snapshot)[0])
         self.world = self.engine.world
         self.records, self.lines = [first.record], [first.line]
@@ -102,6 +115,10 @@ class Game:
 
     def admin(self, type_, **fields):
         return _accepted(self.order({"type": type_, **fields}, operator="operator"))
+
+    def revise(self, revision=RULES_REVISION):
+        """Move to a newer revision, as an upgraded resolver does. Gives the records."""
+        return self.keep(self.engine.revise(revision))
 
     def advance(self, ms):
         self.admin("advance_clock", ms=ms)

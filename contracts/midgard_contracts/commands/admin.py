@@ -5,6 +5,7 @@ from typing import Annotated, Final, Literal
 from msgspec import Meta
 
 from midgard_contracts.commands.base import BuildingIndex, Command, LevelOfBuilding
+from midgard_contracts.revisions import FIRST_REVISION, require_known
 from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.values import (
     DAY_MS,
@@ -156,6 +157,11 @@ class CreateWorld(OperatorCommand, frozen=True, tag="create_world"):
     ruleset: Ruleset
     clock: ClockMode
     speed_thousandths: SpeedThousandths
+    # Release 1 wrote no revision. It also rejects this field, and so leaves a newer world alone.
+    revision: Annotated[int, Meta(ge=FIRST_REVISION)] = FIRST_REVISION
+
+    def __post_init__(self) -> None:
+        require_known(self.revision)
 
 
 class BeginEpoch(OperatorCommand, frozen=True, tag="begin_epoch"):
@@ -165,7 +171,7 @@ class BeginEpoch(OperatorCommand, frozen=True, tag="begin_epoch"):
 
 
 class ReviseRules(OperatorCommand, frozen=True, tag="revise_rules"):
-    """The first order of a resolver whose rules decide otherwise than its forerunner's."""
+    """Moves a world to a newer revision of the rules. A resolver gives it when it takes over."""
 
     revision: int
 

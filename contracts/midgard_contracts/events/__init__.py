@@ -1,4 +1,4 @@
-"""Every event. A tag is permanent, and a field is only ever added with a default."""
+"""Every event. A tag is permanent, and a field is only added with a default and `Since`."""
 
 from midgard_contracts.events.alliances import AlliancesEvent
 from midgard_contracts.events.books import BooksEvent

@@ -117,7 +117,7 @@ class DiplomacyChanged(AllianceNews, frozen=True, tag="diplomacy_changed"):
     state: Stance
 
 
-class PlannedMarch(Struct, frozen=True, gc=False):
+class PlannedMarch(Struct, frozen=True, omit_defaults=True, gc=False):
     player: PlayerRef
     village: VillageRef
     units: Units

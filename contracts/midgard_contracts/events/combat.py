@@ -38,7 +38,7 @@ class Odds(Struct, frozen=True, omit_defaults=True, gc=False):
     attack_bonus_percent: int = 0
 
 
-class Bombardment(Struct, frozen=True, gc=False):
+class Bombardment(Struct, frozen=True, omit_defaults=True, gc=False):
     """A won siege's shot. It can `hit` if `roll`, from 0 to 99, is below `chance_percent`."""
 
     building: ServerText

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from midgard_contracts.events.base import OwnEvent, ReportEvent
+from midgard_contracts.events.base import Event, OwnEvent, ReportEvent
 from midgard_contracts.values import HoldRef, VillageRef
 
 Ending = Literal["won", "lost", "village_lost", "round_over"]
@@ -26,4 +26,12 @@ class HoldEnded(ReportEvent, frozen=True, tag="hold_ended"):
     ending: Ending
 
 
-HoldsEvent = HoldFounded | TributePaid | HoldEnded
+# Release 1 does not know this tag, so each of its readers stops here. Its holds service decodes
+# only some records, among them those with a tag that begins with `hold_`.
+class HoldRulesRevised(Event, frozen=True, tag="hold_rules_revised"):
+    """Each hold moves to this revision of the rules with its next record."""
+
+    revision: int
+
+
+HoldsEvent = HoldFounded | TributePaid | HoldEnded | HoldRulesRevised

@@ -4,17 +4,18 @@ from msgspec import Struct
 
 from midgard_contracts.commands.admin import ClockMode
 from midgard_contracts.events.base import DueKind, Event, PublicEvent
+from midgard_contracts.revisions import require_known
 from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.values import AllianceRef, PlayerRef, Resources, Secret, ServerText, Units
 
 
-class OasisPlan(Struct, frozen=True, gc=False):
+class OasisPlan(Struct, frozen=True, omit_defaults=True, gc=False):
     tile: int
     type: ServerText
     animals: Units
 
 
-class NpcPlan(Struct, frozen=True, gc=False):
+class NpcPlan(Struct, frozen=True, omit_defaults=True, gc=False):
     """An NPC village of one tier, or Yggdrasil, at full strength."""
 
     tier: int
@@ -39,6 +40,9 @@ class WorldCreated(Event, frozen=True, tag="world_created"):
     yggdrasil: NpcPlan
     reserved: dict[str, tuple[int, ...]]
 
+    def __post_init__(self) -> None:
+        require_known(self.rules_revision)
+
 
 class ClockSet(PublicEvent, frozen=True, tag="clock_set"):
     """From this record's game and wall time on, the clock runs like this."""
@@ -57,6 +61,9 @@ class RulesRevised(Event, frozen=True, tag="rules_revised"):
     """Later records were decided by this revision of the rules."""
 
     revision: int
+
+    def __post_init__(self) -> None:
+        require_known(self.revision)
 
 
 class RulesetActivated(Event, frozen=True, tag="ruleset_activated"):

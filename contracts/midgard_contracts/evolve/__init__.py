@@ -5,7 +5,7 @@ from typing import Final
 from msgspec.structs import replace
 
 from midgard_contracts.chain import ChainError
-from midgard_contracts.commands.admin import AdvanceClock
+from midgard_contracts.commands.admin import AdvanceClock, ReviseRules
 from midgard_contracts.events import AnyEvent
 from midgard_contracts.events.world import WorldCreated
 from midgard_contracts.evolve import (
@@ -62,7 +62,8 @@ def begin(world: World, at_ms: int, wall_us: int, cause: Order | Due | None) -> 
     world.touched.clear()
     if isinstance(cause, Due):
         world.agenda.cancel(cause.kind, cause.subject)
-    elif cause is not None:
+    elif cause is not None and type(cause.command) is not ReviseRules:
+        # Ids and dice follow from this count, and an upgrade must not shift them.
         world.orders += 1
         if player := world.players.get(cause.player):
             player.active_ms = at_ms

@@ -2,8 +2,9 @@
 
 from typing import Final
 
-from midgard_contracts.events.holds import HoldEnded, HoldFounded, TributePaid
+from midgard_contracts.events.holds import HoldEnded, HoldFounded, HoldRulesRevised, TributePaid
 from midgard_contracts.evolve.players import touch_player
+from midgard_contracts.evolve.world import only_tells
 from midgard_contracts.state.entities import Charter
 from midgard_contracts.state.world import Appliers, World
 
@@ -36,4 +37,5 @@ APPLY: Final[Appliers] = {
     HoldFounded: _hold_founded,
     TributePaid: _tribute_paid,
     HoldEnded: _hold_ended,
+    HoldRulesRevised: only_tells,
 }

@@ -12,6 +12,7 @@ from midgard_contracts.holds.events import HoldEvent
 from midgard_contracts.holds.rules import HoldRules
 from midgard_contracts.holds.views import Summary
 from midgard_contracts.records import Order, Refusal
+from midgard_contracts.revisions import FIRST_REVISION, require_known
 
 _PREFIX: Final = "hold:"
 
@@ -27,20 +28,21 @@ def hold_of(log: str) -> int | None:
     return int(digits) if is_id else None
 
 
-class Opening(Struct, frozen=True):
-    """What a hold is made of. The seed is secret."""
+class Opening(Struct, frozen=True, omit_defaults=True):
+    """What a hold is made of, and the revision of the rules that made it. The seed is secret."""
 
     hold: int
     player: int
     village: int
     seed: str
     rules: HoldRules
+    revision: int = FIRST_REVISION
 
 
 class Seen(Struct, frozen=True, omit_defaults=True, gc=False):
     """The world after its record at `position`, at the game time `at_ms`.
 
-    `ended` says that the world has ended this hold.
+    `ended` says that the world has ended this hold. `revision` is that of the world's rules.
     """
 
     epoch: int
@@ -50,10 +52,13 @@ class Seen(Struct, frozen=True, omit_defaults=True, gc=False):
     paused: bool = False
     manual: bool = False
     ended: bool = False
+    revision: int = FIRST_REVISION
 
 
 class HoldRecord(Link, frozen=True, kw_only=True):
     """The hold at `tick`: the `milestones` since the record before, then the `order`, if any.
+
+    A hold follows its world to a new `revision` after the ticks of a record and before its order.
 
     Watchers may be shown the ticks up to `horizon` before another record is stored. So whoever
     finds this record last must play on to `horizon` before taking an order.
@@ -77,3 +82,6 @@ class HoldRecord(Link, frozen=True, kw_only=True):
     state_hash: str | None = None
     summary: Summary | None = None
     checkpoint: bytes | None = None
+
+    def __post_init__(self) -> None:
+        require_known(self.revision)

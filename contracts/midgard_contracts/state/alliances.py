@@ -11,12 +11,12 @@ from midgard_contracts.events.timetable import MarchCommand
 from midgard_contracts.state.entities import Entity
 
 
-class Member(Struct, gc=False):
+class Member(Struct, omit_defaults=True, gc=False):
     role: Role
     joined_ms: int
 
 
-class Notice(Struct, frozen=True, gc=False):
+class Notice(Struct, frozen=True, omit_defaults=True, gc=False):
     given_ms: int
     ends_ms: int
     becomes: Stance

@@ -10,7 +10,7 @@ from midgard_contracts.values import NOTHING, Mission, Resources, Units
 
 
 class Entity(Struct, omit_defaults=True, gc=False):
-    """Defaults are left out of digests, so a new field must default to zero, None or empty."""
+    """A new field needs `Since` and a default of zero, None or empty, which digests leave out."""
 
     id: int
 
@@ -56,7 +56,7 @@ class Batch(Entity):
         return self.next_ms + (self.left - 1) * self.each_ms
 
 
-class Strikes(Struct, frozen=True, gc=False):
+class Strikes(Struct, frozen=True, omit_defaults=True, gc=False):
     """A village's recent hostile departures for one cell."""
 
     last_ms: int

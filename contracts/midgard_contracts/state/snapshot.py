@@ -9,6 +9,7 @@ import msgspec
 import zstandard
 from msgspec.structs import replace
 
+from midgard_contracts.revisions import RULES_REVISION
 from midgard_contracts.state.world import World
 
 LEAST_INTERVAL: Final = 10_000
@@ -73,4 +74,6 @@ def unpack(stored: bytes) -> bytes:
 @cache
 def _shape() -> str:
     schema = msgspec.json.encode(msgspec.json.schema(World), order="sorted")
-    return sha256(version("midgard-backend").encode() + schema).hexdigest()
+    # With the revision in it, no release can skip a record that it would have to stop at.
+    release = f"{version('midgard-backend')} {RULES_REVISION}"
+    return sha256(release.encode() + schema).hexdigest()

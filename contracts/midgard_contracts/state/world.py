@@ -8,6 +8,7 @@ from msgspec import Struct
 from midgard_contracts.chain import EMPTY, Head
 from midgard_contracts.geometry import Grid, quadrant_of
 from midgard_contracts.records import Due
+from midgard_contracts.revisions import Change
 from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.state.agenda import Agenda
 from midgard_contracts.state.alliances import Alliance, Suitor, TimedMarch
@@ -38,7 +39,7 @@ _FIRST_ID: Final = 1_000_000
 _IDS_PER_ORDER: Final = 10
 
 
-class Winner(Struct, frozen=True, gc=False):
+class Winner(Struct, frozen=True, omit_defaults=True, gc=False):
     player: int
     alliance: int
     at_ms: int
@@ -47,7 +48,8 @@ class Winner(Struct, frozen=True, gc=False):
 class World(Struct, omit_defaults=True, dict=True):
     """The fields are the state. The indexes that `__post_init__` adds follow from them.
 
-    `orders` counts the orders so far. `parked` are due things that failed, until they are retried.
+    `orders` counts the orders so far, except `revise_rules`. `parked` are due things that failed,
+    until they are retried.
     """
 
     seed: str
@@ -106,6 +108,10 @@ class World(Struct, omit_defaults=True, dict=True):
     @property
     def head(self) -> Head:
         return Head(self.position, self.hash)
+
+    def has(self, change: Change) -> bool:
+        """Whether the world's revision of the rules includes this change."""
+        return self.rules_revision >= change.revision
 
     def time_at(self, wall_us: int) -> int:
         """The game time at a wall time. It never runs backwards, and stops with the round."""

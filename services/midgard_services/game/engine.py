@@ -5,19 +5,22 @@ from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from typing import Final, NamedTuple, Self
 
+from midgard_contracts.added_fields import as_of
 from midgard_contracts.chain import seal
-from midgard_contracts.commands.admin import BeginEpoch, CreateWorld
+from midgard_contracts.commands.admin import BeginEpoch, CreateWorld, ReviseRules
 from midgard_contracts.events import AnyEvent
 from midgard_contracts.evolve import APPLY, begin, end
 from midgard_contracts.evolve.world import create
 from midgard_contracts.records import WORLD_LOG, Due, Order, Record, Refusal
+from midgard_contracts.revisions import RULES_REVISION
 from midgard_contracts.state.digest import record_digest
 from midgard_contracts.state.world import World
 from midgard_services.game.admin.clockwork import time_of
+from midgard_services.game.genesis import SYSTEM
 from midgard_services.game.kernel.dice import salt
 from midgard_services.game.kernel.rule import Events, RefusedError
 from midgard_services.game.map.generation import generate
-from midgard_services.game.rulebook import RULES_REVISION, decide
+from midgard_services.game.rulebook import decide
 
 Place = tuple[int, int] | None
 
@@ -53,7 +56,7 @@ class Engine:
         """Make a world from its first order."""
         if not isinstance(order.command, CreateWorld):
             raise TypeError("a world's first order must be create_world")
-        created = generate(order.command, RULES_REVISION)
+        created = as_of(order.command.revision, generate(order.command))
         engine = cls(create(created, wall_us))
         return engine, engine._record(order, 0, wall_us, place, iter((created,)))
 
@@ -62,6 +65,16 @@ class Engine:
         yield from self.run_due(self.time_of(order, wall_us), wall_us)
         yield self.run_order(order, wall_us, place)
         yield from self.run_due(self.world.now_ms, wall_us)
+
+    def revise(self, revision: int = RULES_REVISION) -> Iterator[Sealed]:
+        """Move the world to a revision of the rules, unless it is there already.
+
+        The record takes the times of the one before it. Orders that wait and things that fell due
+        while no resolver ran come after it, and must not seem to be older.
+        """
+        if self.world.rules_revision < revision:
+            order = Order(ReviseRules(revision), operator=SYSTEM)
+            yield from self.submit(order, self.world.wall_us)
 
     def tick(self, wall_us: int) -> Iterator[Sealed]:
         """A clock order: all that is due by then. It leaves no record of its own."""
@@ -135,7 +148,8 @@ class Engine:
         world = self.world
         events = []
         try:
-            for event in rule:
+            for decided in rule:
+                event = as_of(world.rules_revision, decided)
                 APPLY[type(event)](world, event)
                 events.append(event)
         except RefusedError as refused:

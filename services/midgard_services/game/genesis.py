@@ -5,6 +5,7 @@ from typing import Final
 
 from midgard_contracts.commands.admin import MAX_SPEED, ClockMode, CreateWorld
 from midgard_contracts.records import Order
+from midgard_contracts.revisions import RULES_REVISION
 from midgard_contracts.ruleset.schema import Ruleset
 
 # The operator named on the orders that Midgard gives by itself.
@@ -18,10 +19,12 @@ def creation_order(
     clock: ClockMode = "wall",
     speed_thousandths: int = 1_000,
     operator: str = SYSTEM,
+    revision: int = RULES_REVISION,
 ) -> Order:
     if not 0 <= seed < 2**SEED_BITS:
         raise ValueError(f"a seed must be from 0 to 2^{SEED_BITS} - 1")
-    return Order(CreateWorld(f"{seed:064x}", rules, clock, speed_thousandths), operator=operator)
+    command = CreateWorld(f"{seed:064x}", rules, clock, speed_thousandths, revision)
+    return Order(command, operator=operator)
 
 
 def parse_speed(text: str) -> int:

@@ -3,19 +3,21 @@
 from typing import Final
 
 from midgard_contracts.commands import AnyCommand
-from midgard_contracts.commands.admin import OperatorCommand
+from midgard_contracts.commands.admin import OperatorCommand, ReviseRules
 from midgard_contracts.commands.base import Departure
 from midgard_contracts.events import AnyEvent
 from midgard_contracts.records import Due, Order
+from midgard_contracts.revisions import changes_between
 from midgard_contracts.state.entities import Garrison, March, Village
 from midgard_contracts.state.world import World
 from midgard_services.game.admin import domain as admin
+from midgard_services.game.admin.clockwork import revise_rules
 from midgard_services.game.admin.sanctions import require_good_standing
 from midgard_services.game.alliances import domain as alliances
 from midgard_services.game.alliances import timetable
 from midgard_services.game.combat import domain as combat
 from midgard_services.game.holds import domain as holds
-from midgard_services.game.kernel.domain import Sequel
+from midgard_services.game.kernel.domain import OrderRule, Sequel
 from midgard_services.game.kernel.rule import Events, RefusedError, Sender
 from midgard_services.game.kernel.vocabulary import require_vocabulary
 from midgard_services.game.map import domain as land
@@ -23,9 +25,6 @@ from midgard_services.game.movements import domain as movements
 from midgard_services.game.movements import marching
 from midgard_services.game.villages import domain as villages
 from midgard_services.game.villages import economy
-
-# Raise this with any change that makes a logged order come out otherwise.
-RULES_REVISION: Final = 1
 
 _DOMAINS: Final = (
     villages.DOMAIN,
@@ -53,6 +52,15 @@ def _depart(world: World, march_id: int) -> Events:
     return timetable.depart(world, march_id, _ORDERS)
 
 
+def _revise(world: World, sender: Sender, command: ReviseRules) -> Events:
+    changes = changes_between(world.rules_revision, command.revision)
+    yield from revise_rules(world, sender, command)
+    for change in changes:
+        for domain in _DOMAINS:
+            if migrate := domain.migrations.get(change):
+                yield from migrate(world)
+
+
 def _sequels_by_event() -> dict[type, list[Sequel]]:
     sequels: dict[type, list[Sequel]] = {}
     for domain in _DOMAINS:
@@ -61,7 +69,9 @@ def _sequels_by_event() -> dict[type, list[Sequel]]:
     return sequels
 
 
-_ORDERS: Final = {kind: rule for each in _DOMAINS for kind, rule in each.orders.items()}
+_ORDERS: Final[dict[type, OrderRule]] = {
+    kind: rule for each in _DOMAINS for kind, rule in each.orders.items()
+} | {ReviseRules: _revise}
 _LANDINGS: Final = {kind: rule for each in _DOMAINS for kind, rule in each.landings.items()}
 _DUE: Final = {kind: rule for each in _DOMAINS for kind, rule in each.due.items()} | {
     "arrival": _arrive,

@@ -74,6 +74,12 @@ class Decider:
         self._begin(wall_us)
         return self._keep(self.engine.submit(order, wall_us), [])
 
+    def revise(self, wall_us: int) -> Iterator[None]:
+        """Move a world that an older release has run to this release's revision of the rules."""
+        if self.engine:
+            self._begin(wall_us)
+            yield from self._keep(self.engine.revise(), [])
+
     def take(self, message: Stored) -> Iterator[None]:
         """One message. What it holds up to the world's `place` is on record already."""
         self._begin(message.wall_us)
@@ -86,6 +92,8 @@ class Decider:
         if self.engine is None:
             self._create(message, batch.orders)
             yield
+            # An older release may have logged the first order.
+            yield from self.revise(message.wall_us)
         elif not requests:
             yield from self._keep(self.engine.tick(message.wall_us), [])
         else:
@@ -141,7 +149,9 @@ class Decider:
 
     def _take_unreadable(self, message: Stored, cause: str) -> Iterator[None]:
         place = (message.sequence, 0)
-        if self.engine and place > self.engine.world.place:
+        if self.engine is None:
+            logger.error("order_before_creation", sequence=message.sequence, cause=cause)
+        elif place > self.engine.world.place:
             sealed = self.engine.record_unreadable(cause, message.wall_us, place)
             yield from self._keep([sealed], [])
 

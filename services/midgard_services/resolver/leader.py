@@ -8,13 +8,12 @@ from typing import Final
 import structlog
 from nats.aio.msg import Msg
 
-from midgard_contracts.commands.admin import BeginEpoch, ReviseRules
+from midgard_contracts.commands.admin import BeginEpoch
 from midgard_contracts.records import Order
 from midgard_contracts.state.world import World
 from midgard_contracts.wire import resolver_subject
 from midgard_services.game.engine import SpoiledError
 from midgard_services.game.genesis import SYSTEM
-from midgard_services.game.rulebook import RULES_REVISION
 from midgard_services.infra import metrics
 from midgard_services.infra.bus import (
     Bus,
@@ -99,21 +98,15 @@ class Leader:
             )
         if world is None:
             return
-        if world.rules_revision > RULES_REVISION:
-            raise WorldError(f"A newer release has run the world {self._name}. Upgrade this one.")
         if epoch > world.epoch:
-            await self._give(BeginEpoch(epoch))
+            order = Order(BeginEpoch(epoch), operator=SYSTEM)
+            await self._committer.attend(self._decider.give(order, self._wall_us()))
         elif world.place[0] > await with_retries(self._orders.last_sequence, (BusError,)):
             raise WorldError(
                 f"The order stream of {self._name} is shorter than its records say."
                 " Export the world and restore that, which begins a new epoch."
             )
-        if world.rules_revision < RULES_REVISION:
-            await self._give(ReviseRules(RULES_REVISION))
-
-    async def _give(self, command: BeginEpoch | ReviseRules) -> None:
-        order = Order(command, operator=SYSTEM)
-        await self._committer.attend(self._decider.give(order, self._wall_us()))
+        await self._committer.attend(self._decider.revise(self._wall_us()))
         await self._committer.finish()
 
     async def _take_orders(self) -> None:

@@ -7,6 +7,7 @@ from typing import Final
 import msgspec
 import structlog
 
+from midgard_contracts.commands.admin import ReviseRules
 from midgard_contracts.records import Record
 from midgard_contracts.wire import Answers
 from midgard_services.infra.bus import Bus, BusError, RecordLog
@@ -51,12 +52,12 @@ class Retries:
             await self._bus.reply(retry.reply, msgspec.json.encode(answers))
 
     async def _first_records(self, retry: Retry) -> list[Record]:
-        """A list's records follow each other, with only what fell due between them."""
+        """A list's records follow each other, with only due things or an upgrade between them."""
         records: list[Record] = []
         async with aclosing(self._log.fetch(retry.position - 1)) as lines:
             async for line in lines:
                 record = _decode_record(line)
-                if order := record.order:
+                if (order := record.order) and type(order.command) is not ReviseRules:
                     if order.index != len(records):
                         return records
                     records.append(record)

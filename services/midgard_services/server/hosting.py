@@ -6,7 +6,7 @@ from typing import Final
 
 import structlog
 
-from midgard_contracts.chain import ChainError
+from midgard_contracts.chain import ChainError, UnreadableError
 from midgard_services.infra import metrics
 from midgard_services.infra.bus import Bus, BusError
 from midgard_services.infra.concurrency import task_group
@@ -44,6 +44,8 @@ async def keep_running(world: str, run: Callable[[str], Awaitable[None]]) -> Non
         started = clock()
         try:
             await run(world)
+        except UnreadableError as error:
+            logger.error("world_stopped", cause=f"At {error}. Upgrade this release to run it.")
         except ChainError as error:
             cure = "Restore it from a backup or an archive with `midgard restore`."
             logger.error("world_stopped", cause=f"Its log is damaged at {error}. {cure}")

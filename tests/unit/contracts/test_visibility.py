@@ -36,6 +36,7 @@ def test_every_event_is_folded_and_has_an_audience_or_is_known_to_be_hidden():
     assert hidden == {
         "world_created",
         "rules_revised",
+        "hold_rules_revised",
         "ruleset_activated",
         "due_unparked",
         "timer_set",

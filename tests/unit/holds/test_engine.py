@@ -6,10 +6,11 @@ from msgspec.structs import replace
 
 from midgard_contracts.chain import EMPTY, ChainError, seal
 from midgard_contracts.commands import AnyCommand
-from midgard_contracts.holds.records import Opening, Seen
+from midgard_contracts.holds.records import HoldRecord, Opening, Seen
 from midgard_contracts.records import Order
+from midgard_contracts.revisions import RULES_REVISION
 from midgard_services.holds import game
-from midgard_services.holds.game import engine
+from midgard_services.holds.game import engine, revising
 from midgard_services.holds.game.engine import HoldEngine, hold_seed, thaw
 from midgard_services.holds.service.replies import Replies
 from midgard_services.operations.audit.hold_replay import HoldAudit, WorldTies
@@ -22,14 +23,14 @@ LEAD = 25
 class Play:
     """A hold that has razed one stronghold, with its world."""
 
-    def __init__(self):
-        self.follower = follower = bare_game(holds=EASY)
-        village = follower.village(0, 10, great_hall=3, resources=200)
-        follower.send(village, "found_hold")
-        self.id, world = follower.last("hold_founded").hold, follower.world
+    def __init__(self, revision=RULES_REVISION):
+        self.game = realm = bare_game(holds=EASY, revision=revision)
+        village = realm.village(0, 10, great_hall=3, resources=200)
+        realm.send(village, "found_hold")
+        self.id, world = realm.last("hold_founded").hold, realm.world
         seed = hold_seed(world.seed, self.id)
-        self.engine = HoldEngine(Opening(self.id, 1, village.id, seed, world.rules.holds))
-        self.seen = Seen(1, world.position, world.hash, 0, manual=True)
+        self.engine = HoldEngine(Opening(self.id, 1, village.id, seed, world.rules.holds, revision))
+        self.seen = Seen(1, world.position, world.hash, 0, manual=True, revision=revision)
         self.records = [self.engine.note(self.seen, 0, 0).record]
         self.send(barracks(self.id))
         self.run(2)
@@ -51,12 +52,12 @@ class Play:
 
     def pay(self, stronghold):
         command = {"type": "pay_tribute", "hold": self.id, "stronghold": stronghold}
-        self.follower.order(command, operator="midgard")
+        self.game.order(command, operator="midgard")
 
     def audit(self):
         """Of the records, chained anew as a forger would."""
         ties = WorldTies()
-        for record in self.follower.records:
+        for record in self.game.records:
             ties.note(record)
         audit, head = HoldAudit(self.id, ties), EMPTY
         for record in self.records:
@@ -157,9 +158,43 @@ def test_an_audit_finds_tribute_that_no_razing_earned(play):
         play.audit()
 
 
-def test_another_revision_is_not_decided_again(play):
-    play.records[2:] = [replace(record, revision=0) for record in play.records[2:]]
-    assert play.audit().not_decided_from == 3
+def test_a_hold_cannot_claim_another_revision_than_its_worlds(play):
+    play.records[2] = replace(play.records[2], revision=1)
+    with pytest.raises(ChainError, match="position 3: in `revision`, expected 2, found 1"):
+        play.audit()
+
+
+def test_a_hold_of_a_newer_revision_stops_the_reader(play):
+    newer = msgspec.to_builtins(play.records[0]) | {"revision": RULES_REVISION + 1}
+    with pytest.raises(msgspec.ValidationError, match="it needs revision 3 of the rules"):
+        msgspec.convert(newer, HoldRecord)
+
+
+def test_a_hold_follows_its_world_to_the_next_revision(monkeypatch):
+    class Windfall:
+        revision = 2
+
+    def pay(hold):
+        assert hold.has(Windfall)
+        hold.rolls += 1_000
+
+    monkeypatch.setattr(revising, "changes_between", lambda old, new: [Windfall])
+    monkeypatch.setitem(revising.MIGRATIONS, Windfall, pay)
+    play = Play(revision=1)
+    before, rolls = len(play.records), play.engine.hold.rolls
+    assert not play.engine.hold.has(Windfall)
+
+    play.game.revise()
+    world = play.game.world
+    play.seen = replace(play.seen, position=world.position, hash=world.hash, revision=2)
+    play.send(barracks(play.id))
+    assert play.engine.hold.rolls == rolls + 1_000
+    play.run(3)
+
+    assert [record.revision for record in play.records] == [1] * before + [2] * 4
+    expected = game.state_hash(play.engine.hold)
+    assert expected.startswith("2:")
+    assert game.state_hash(play.resumed().hold) == play.audit().state_hash == expected
 
 
 def test_keys_are_kept_for_an_hour_and_the_last_100_for_good(play):

@@ -9,6 +9,7 @@ from midgard_contracts.commands.admin import (
     ReviseRules,
     SetSpeed,
 )
+from midgard_contracts.events.holds import HoldRulesRevised
 from midgard_contracts.events.world import ClockSet, EpochBegun, RulesRevised
 from midgard_contracts.records import Order
 from midgard_contracts.state.world import World
@@ -60,4 +61,8 @@ def begin_epoch(world: World, sender: Sender, command: BeginEpoch) -> Events:
 
 
 def revise_rules(world: World, sender: Sender, command: ReviseRules) -> Events:
+    if command.revision <= world.rules_revision:
+        detail = f"The world is at revision {world.rules_revision}, and can only move forward."
+        raise RefusedError("requirements_not_met", detail)
     yield RulesRevised(command.revision)
+    yield HoldRulesRevised(command.revision)

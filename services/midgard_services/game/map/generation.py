@@ -13,7 +13,7 @@ from midgard_services.game.map.npcs import npc_plan, tier_at, yggdrasil_plan
 T = TypeVar("T")
 
 
-def generate(command: CreateWorld, rules_revision: int) -> WorldCreated:
+def generate(command: CreateWorld) -> WorldCreated:
     seed, rules = command.seed, command.ruleset
     grid = Grid(rules.map.radius)
     oases: list[int] = []
@@ -31,7 +31,7 @@ def generate(command: CreateWorld, rules_revision: int) -> WorldCreated:
     return WorldCreated(
         seed=seed,
         ruleset=rules,
-        rules_revision=rules_revision,
+        rules_revision=command.revision,
         clock=command.clock,
         speed_thousandths=command.speed_thousandths,
         oases=tuple(_oasis(seed, rules, tile, kind) for tile, kind in typed),

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from hashlib import blake2b
 from typing import Final, NamedTuple, Self
 
+from midgard_contracts.added_fields import as_of
 from midgard_contracts.chain import EMPTY, ChainError, Head, seal
 from midgard_contracts.commands.holds import StepHold
 from midgard_contracts.holds.commands import HoldCommand
@@ -15,9 +16,6 @@ from midgard_contracts.records import Order, Refusal
 from midgard_services.game.kernel.dice import salt
 from midgard_services.game.kernel.rule import RefusedError
 from midgard_services.holds import game
-
-# Raise this with any change that makes a logged hold come out otherwise.
-GAME_REVISION: Final = 1
 
 # They bound what a new host must play again.
 CHECKPOINT_EVERY_TICKS: Final = 600
@@ -65,13 +63,17 @@ def play_to(hold: game.Hold, tick: int) -> list[HoldEvent]:
     """The milestones on the way. It stops short if the hold ends."""
     milestones: list[HoldEvent] = []
     while hold.tick < tick and hold.status == "living":
-        milestones += game.step(hold)
+        milestones += as_of(hold.revision, game.step(hold))
     return milestones
 
 
 def heed(hold: game.Hold, world: Seen) -> Sequence[HoldEvent]:
-    """A hold that the world has ended is given up."""
-    return game.abandon(hold) if world.ended and hold.status == "living" else ()
+    """Follow the world: move to its revision of the rules, and give up if it has ended the hold."""
+    if hold.revision < world.revision:
+        game.revise(hold, world.revision)
+    if world.ended and hold.status == "living":
+        return as_of(hold.revision, game.abandon(hold))
+    return ()
 
 
 def decide(hold: game.Hold, order: Order, world: Seen) -> Decision:
@@ -80,7 +82,7 @@ def decide(hold: game.Hold, order: Order, world: Seen) -> Decision:
         return Decision(refusal=refusal)
     assert isinstance(order.command, HoldCommand)
     try:
-        return Decision(tuple(game.obey(hold, order.command)))
+        return Decision(tuple(as_of(hold.revision, game.obey(hold, order.command))))
     except RefusedError as refused:
         return Decision(refusal=Refusal(refused.code, refused.detail))
 
@@ -148,6 +150,7 @@ class HoldEngine:
             # It may be half applied, so the hold is made again without it.
             self._hold = self._replayed()
             play_to(self._hold, tick)
+            heed(self._hold, world)
             outcome = Decision(failure=repr(error)[:_MAX_FAILURE_LENGTH])
         return self._seal(world, wall_us, lead, order, outcome)
 
@@ -170,7 +173,7 @@ class HoldEngine:
         record = HoldRecord(
             log=hold_log(self.opening.hold),
             position=position,
-            revision=GAME_REVISION,
+            revision=hold.revision,
             world=world,
             wall_us=wall_us,
             salt=salt(self.opening.seed, world.epoch, position),
@@ -183,7 +186,7 @@ class HoldEngine:
             refusal=outcome.refusal,
             failure=outcome.failure,
             state_hash=game.state_hash(hold) if has_summary else None,
-            summary=game.summary(hold) if has_summary else None,
+            summary=as_of(hold.revision, game.summary(hold)) if has_summary else None,
             checkpoint=zlib.compress(game.encode(hold)) if has_checkpoint else None,
         )
         sealed = Sealed(*seal(record, self.head.hash))
@@ -202,13 +205,12 @@ class HoldEngine:
         if records and records[0].checkpoint:
             hold, records = thaw(records[0].checkpoint), records[1:]
         else:
-            hold = game.found(self.opening.rules, self.opening.seed)
+            hold = game.found(self.opening.rules, self.opening.seed, self.opening.revision)
         for record in records:
             play_to(hold, record.tick)
             heed(hold, record.world)
             if record.order and record.events:
                 decide(hold, record.order, record.world)
-            is_comparable = record.state_hash and record.revision == GAME_REVISION
-            if is_comparable and game.state_hash(hold) != record.state_hash:
+            if record.state_hash and game.state_hash(hold) != record.state_hash:
                 raise ChainError(record.position, "playing the log again gives another state")
         return hold

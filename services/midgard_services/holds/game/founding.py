@@ -1,6 +1,7 @@
 """A new hold: its land, its castle, and what lies in wait."""
 
 from midgard_contracts.holds.rules import CASTLE, HoldRules
+from midgard_contracts.revisions import RULES_REVISION
 from midgard_services.holds.game.entities import Building, Chest, Stronghold
 from midgard_services.holds.game.foes import spawn_enemy
 from midgard_services.holds.game.fog import FOGGED, lift_fog
@@ -8,10 +9,11 @@ from midgard_services.holds.game.land import generate_terrain, stronghold_sites
 from midgard_services.holds.game.state import Hold
 
 
-def found(rules: HoldRules, seed: str) -> Hold:
+def found(rules: HoldRules, seed: str, revision: int = RULES_REVISION) -> Hold:
     """The seed is at most 64 bytes. Whoever knows it can see under the fog."""
     terrain, gold = generate_terrain(rules, seed), rules.start_gold
-    hold = Hold(rules, seed, terrain, bytearray([FOGGED]) * len(terrain), gold=gold, gold_in=gold)
+    chart = bytearray([FOGGED]) * len(terrain)
+    hold = Hold(rules, seed, terrain, chart, gold=gold, gold_in=gold, revision=revision)
     for figures, (x, y) in zip(rules.strongholds, stronghold_sites(rules, seed), strict=True):
         stronghold = Stronghold(hold.new_id(), x, y, "stronghold", figures.hp, figures.hp)
         hold.strongholds[stronghold.id] = stronghold

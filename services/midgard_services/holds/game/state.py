@@ -7,6 +7,7 @@ from msgspec import Struct
 from midgard_contracts.holds.events import HoldEvent
 from midgard_contracts.holds.rules import HoldRules, Skill
 from midgard_contracts.holds.views import BountyRow, HoldStatus
+from midgard_contracts.revisions import FIRST_REVISION, Change
 from midgard_services.game.kernel.dice import roll
 from midgard_services.holds.game.entities import (
     Adventurer,
@@ -49,6 +50,12 @@ class Hold(Struct, dict=True):
     closed_bounties: list[BountyRow] = []
     adventurers_died: int = 0
     enemies_slain: int = 0
+    # Release 1's checkpoints do not have this field.
+    revision: int = FIRST_REVISION
+
+    def has(self, change: Change) -> bool:
+        """Whether the hold's revision of the rules includes this change."""
+        return self.revision >= change.revision
 
     def new_id(self) -> int:
         self.last_id += 1

@@ -80,8 +80,9 @@ class Runner:
             return runner
         if (rules := context.follower.world.rules.holds) is None:
             raise ProblemError("requirements_not_met", "This world's ruleset has no holds.")
-        seed = hold_seed(context.follower.world.seed, charter.id)
-        opening = Opening(charter.id, charter.player, charter.village, seed, rules)
+        world = context.follower.world
+        seed, revision = hold_seed(world.seed, charter.id), world.rules_revision
+        opening = Opening(charter.id, charter.player, charter.village, seed, rules, revision)
         return cls(context, charter, writer, HoldEngine(opening))
 
     async def keep(self, mailbox: Mailbox) -> None:

@@ -48,6 +48,7 @@ class WorldFollower:
             paused=world.clock.paused,
             manual=world.clock.mode == "manual",
             ended=charter.ending is not None,
+            revision=world.rules_revision,
         )
 
     async def follow(self, on_change: Callable[[Charter | None], None]) -> None:

@@ -13,7 +13,6 @@ from midgard_contracts.chain import ChainError, ChainReader, Head, Link, Unreada
 from midgard_contracts.records import WORLD_LOG, Record
 from midgard_contracts.state.digest import state_digest
 from midgard_contracts.state.world import World
-from midgard_services.game.rulebook import RULES_REVISION
 from midgard_services.infra.archive import DamagedArchiveError, HoldLogError
 from midgard_services.operations.audit.actions import admin_action
 from midgard_services.operations.audit.books import Books
@@ -38,11 +37,6 @@ class Terms:
     start: SnapshotFile | None = None
     on_action: Callable[[AdminAction], None] | None = None
     folder: Path | None = None
-
-
-class _Progress(msgspec.Struct):
-    rules_revision: int
-    report: Report
 
 
 def audit_logs(entries: Iterable[tuple[str, bytes]], terms: Terms | None = None) -> Report:
@@ -172,9 +166,8 @@ class _Audit:
         books.balance(world)
         is_new = world.position > self._resumed
         if self._terms.folder and is_new and not self.replay.ahead_of_clock:
-            progress = _Progress(RULES_REVISION, self.report)
             verified = SnapshotFolder(self._terms.folder, self._first_hash, "verified")
-            verified.save(world, msgspec.msgpack.encode(progress))
+            verified.save(world, msgspec.msgpack.encode(self.report))
 
 
 def _resume(start: SnapshotFile | None) -> tuple[World | None, Report]:
@@ -182,10 +175,8 @@ def _resume(start: SnapshotFile | None) -> tuple[World | None, Report]:
         return None, Report()
     world, extra = loaded
     try:
-        progress = msgspec.msgpack.decode(extra, type=_Progress)
+        report = msgspec.msgpack.decode(extra, type=Report)
     except msgspec.DecodeError:
         return None, Report()
-    if progress.rules_revision != RULES_REVISION:
-        return None, Report()
-    progress.report.resumed_from, progress.report.expectations_met = world.position, 0
-    return world, progress.report
+    report.resumed_from, report.expectations_met = world.position, 0
+    return world, report

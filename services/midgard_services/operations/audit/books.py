@@ -1,6 +1,6 @@
 """Keeps every holder's balance from the entries alone, and holds the state to it.
 
-It shares no code with `evolve`, and knows no rule, so it checks records of any revision.
+It shares no code with `evolve`, and knows no rule, so it is a second opinion on both.
 """
 
 from collections.abc import Iterator

@@ -12,18 +12,19 @@
 
 from dataclasses import dataclass, field
 
+from midgard_contracts.added_fields import as_of
 from midgard_contracts.chain import ChainError, ChainReader, Head
 from midgard_contracts.commands.holds import MAX_STEP_TICKS, StepHold
 from midgard_contracts.events.holds import HoldEnded, HoldFounded, TributePaid
-from midgard_contracts.events.world import ClockSet, RulesetActivated, WorldCreated
+from midgard_contracts.events.world import ClockSet, RulesetActivated, RulesRevised, WorldCreated
 from midgard_contracts.holds.events import HoldLost, HoldWon, StrongholdRazed
 from midgard_contracts.holds.records import HoldRecord, hold_log
 from midgard_contracts.holds.rules import HoldRules
 from midgard_contracts.records import Record
+from midgard_contracts.revisions import FIRST_REVISION
 from midgard_services.game.kernel.dice import salt
 from midgard_services.holds import game
 from midgard_services.holds.game.engine import (
-    GAME_REVISION,
     Decision,
     decide,
     heed,
@@ -44,7 +45,9 @@ class _Tie:
     heard: dict[str, int] = field(default_factory=dict)
 
 
-_TYING = frozenset({WorldCreated, RulesetActivated, ClockSet, HoldFounded, TributePaid, HoldEnded})
+_TYING = frozenset(
+    {WorldCreated, RulesetActivated, RulesRevised, ClockSet, HoldFounded, TributePaid, HoldEnded}
+)
 
 
 class WorldTies:
@@ -57,6 +60,7 @@ class WorldTies:
         self.holds: dict[int, _Tie] = {}
         self._pauses: list[tuple[int, bool]] = [(0, False)]
         self._rules: list[tuple[int, HoldRules | None]] = []
+        self._revisions: list[tuple[int, int]] = [(0, FIRST_REVISION)]
 
     def note(self, record: Record) -> None:
         self.position = at = record.position
@@ -68,6 +72,9 @@ class WorldTies:
             match event:
                 case WorldCreated():
                     self.seed, self.manual = event.seed, event.clock == "manual"
+                    self._revisions.append((at, event.rules_revision))
+                case RulesRevised():
+                    self._revisions.append((at, event.revision))
                 case ClockSet() if event.paused != self._pauses[-1][1]:
                     self._pauses.append((at, event.paused))
                 case HoldFounded():
@@ -85,18 +92,19 @@ class WorldTies:
     def paused_at(self, position: int) -> bool:
         return next(paused for at, paused in reversed(self._pauses) if at <= position)
 
+    def revision_at(self, position: int) -> int:
+        return next(revision for at, revision in reversed(self._revisions) if at <= position)
+
     def rules_at(self, position: int) -> HoldRules | None:
         return next((rules for at, rules in reversed(self._rules) if at <= position), None)
 
 
 class HoldAudit:
-    """`failures` are the positions of failed orders. From `not_decided_from` on, if it is set,
-    another revision of the game wrote the log, and only its chain and ties were checked."""
+    """`failures` are the positions of failed orders."""
 
     def __init__(self, hold: int, ties: WorldTies) -> None:
         self.id = hold
         self.failures: list[int] = []
-        self.not_decided_from: int | None = None
         self._ties = ties
         self._chain = ChainReader(HoldRecord)
         self._hold: game.Hold | None = None
@@ -119,15 +127,12 @@ class HoldAudit:
         self._check_ticks(record)
         if record.failure:
             self.failures.append(record.position)
-        if record.revision != GAME_REVISION and self.not_decided_from is None:
-            self.not_decided_from, self._hold = record.position, None
-        if self.not_decided_from is None:
-            try:
-                self._play(record)
-            except ChainError:
-                raise
-            except Exception as error:
-                raise ChainError(record.position, f"it cannot be played again: {error!r}") from None
+        try:
+            self._play(record)
+        except ChainError:
+            raise
+        except Exception as error:
+            raise ChainError(record.position, f"it cannot be played again: {error!r}") from None
         for event in record.milestones:
             if isinstance(event, StrongholdRazed):
                 self._told[_razing(event.stronghold)] = record.world.position
@@ -159,11 +164,15 @@ class HoldAudit:
         _expect(record, "world.ended", ended, seen.ended)
         _expect(record, "world.paused", ties.paused_at(seen.position), seen.paused)
         _expect(record, "world.manual", ties.manual, seen.manual)
+        _expect(record, "world.revision", ties.revision_at(seen.position), seen.revision)
+        _expect(record, "revision", seen.revision, record.revision)
         _expect(record, "salt", salt(self._seed, seen.epoch, record.position), record.salt)
         _expect(record, "opening", record.position == 1, opening is not None)
         if opening:
             founded = (self.id, tie.founded.player, tie.founded.village)
             _expect(record, "opening", founded, (opening.hold, opening.player, opening.village))
+            if not ties.revision_at(tie.founded_at) <= opening.revision <= seen.revision:
+                raise ChainError(record.position, "the revision of the rules is not the world's")
             if opening.seed != self._seed or opening.rules != ties.rules_at(seen.position):
                 raise ChainError(record.position, "the seed or the rules are not the world's")
         if order := record.order:
@@ -181,8 +190,8 @@ class HoldAudit:
             raise ChainError(record.position, f"{record.horizon} is no horizon at {record.tick}")
 
     def _play(self, record: HoldRecord) -> None:
-        if record.opening:
-            self._hold = game.found(record.opening.rules, record.opening.seed)
+        if opening := record.opening:
+            self._hold = game.found(opening.rules, opening.seed, opening.revision)
         hold, order, outcome = self._hold, record.order, Decision()
         assert hold
         is_step = order and type(order.command) is StepHold
@@ -199,7 +208,7 @@ class HoldAudit:
         if record.state_hash:
             _expect(record, "state_hash", game.state_hash(hold), record.state_hash)
         if record.summary:
-            _expect(record, "summary", game.summary(hold), record.summary)
+            _expect(record, "summary", as_of(hold.revision, game.summary(hold)), record.summary)
         if record.checkpoint:
             stored = game.state_hash(thaw(record.checkpoint))
             _expect(record, "checkpoint", game.state_hash(hold), stored)

@@ -42,9 +42,6 @@ class Holds:
                 raise HoldLogError(log, error) from error
             report.holds += 1
             report.hold_records += audit.head.position
-            if first := audit.not_decided_from:
-                reason = "played by another revision of the game"
-                report.note_undecided(log, first, audit.head.position, reason)
 
     def close(self) -> None:
         self._waiting.close()

@@ -7,14 +7,12 @@ from msgspec.structs import replace
 
 from midgard_contracts.chain import hash_of
 from midgard_contracts.commands.admin import AdvanceClock, BeginEpoch, CreateWorld, ReviseRules
-from midgard_contracts.events.world import WorldCreated
 from midgard_contracts.evolve import fold
 from midgard_contracts.records import WORLD_LOG, Due, Order, Record
 from midgard_contracts.state import digest
 from midgard_contracts.state.snapshot import decode_snapshot, encode_snapshot
 from midgard_contracts.state.world import World
 from midgard_services.game.engine import Engine, Sealed, SpoiledError
-from midgard_services.game.rulebook import RULES_REVISION
 from midgard_services.operations.audit.difference import (
     MismatchError,
     require_equal,
@@ -36,26 +34,19 @@ class Replay:
         self.ahead_of_clock = False
 
     def check(self, record: Record, line: bytes) -> None:
-        revision = self.world.rules_revision if self.world else _first_revision(record)
-        if revision != RULES_REVISION:
-            self._fold(record, line, revision)
-        else:
-            try:
-                expected = self._decide(record)
-            except SpoiledError as error:
-                raise MismatchError("failure", shown(error.failure), "nothing") from error
-            if expected.line != line:
-                self._compare(_decode(expected.line), record, line)
+        try:
+            expected = self._decide(record)
+        except SpoiledError as error:
+            raise MismatchError("failure", shown(error.failure), "nothing") from error
+        if expected.line != line:
+            self._compare(_decode(expected.line), record, line)
         if record.failure:
             self._report.note_failure(Failure(record.position, _cause(record), record.failure))
 
     def follow(self, record: Record) -> None:
         """Only fold a record, which another process decides again."""
         assert self.world is not None
-        if self.world.rules_revision == RULES_REVISION:
-            self._check_turn(self.world, record)
-        else:
-            self.ahead_of_clock = False
+        self._check_turn(self.world, record)
         fold(self.world, record)
 
     def _decide(self, record: Record) -> Sealed:
@@ -106,29 +97,8 @@ class Replay:
         assert self.world is not None
         self.world.hash = record.hash
 
-    def _fold(self, record: Record, line: bytes, revision: int) -> None:
-        require_equal("hash", hash_of(line), record.hash)
-        if record.failure:
-            require_equal("events", (), record.events)
-        try:
-            self.world = fold(self.world, record)
-        except Exception as error:
-            found = f"ones that raise {shown(repr(error))}"
-            raise MismatchError("events", "events that fit the state", found) from error
-        if not _has_foreign_digest(record):
-            expected = digest.record_digest(self.world, record.position)
-            require_equal("digest", expected, record.digest)
-        self.ahead_of_clock = False
-        reason = f"decided by revision {revision} of the rules; this release has {RULES_REVISION}"
-        self._undecided(record, reason)
-
     def _undecided(self, record: Record, reason: str) -> None:
         self._report.note_undecided(WORLD_LOG, record.position, record.position, reason)
-
-
-def _first_revision(record: Record) -> int:
-    first = record.events[0] if record.events else None
-    return first.rules_revision if isinstance(first, WorldCreated) else RULES_REVISION
 
 
 def _create(record: Record) -> tuple[World, Sealed]:

@@ -4,6 +4,7 @@ from typing import Any, Final
 
 from msgspec import Struct
 
+from midgard_contracts.commands.admin import ReviseRules
 from midgard_contracts.commands.base import Command
 from midgard_contracts.events.base import Event
 from midgard_contracts.fields import Meaning, find, rewrite
@@ -93,7 +94,7 @@ class Origins:
 
     def follow(self, world: World, record: Record) -> Record | None:
         """Take the record that `world` has just folded, and give its origin if it has one."""
-        if record.order and record.events:
+        if record.order and record.events and type(record.order.command) is not ReviseRules:
             self._by_number[world.orders] = record
             if len(self._by_number) > self._sweep_at:
                 self._sweep(world)

@@ -98,8 +98,8 @@ def play_again(
 
 def _fork(real: World, rules: Ruleset | None) -> Engine:
     if rules and real.position == 1:
-        clock = real.clock
-        command = CreateWorld(real.seed, rules, clock.mode, clock.speed_thousandths)
+        clock, revision = real.clock, real.rules_revision
+        command = CreateWorld(real.seed, rules, clock.mode, clock.speed_thousandths, revision)
         return Engine.create(Order(command, operator="whatif"), real.wall_us)[0]
     world = decode_snapshot(encode_snapshot(real))[0]
     if rules:

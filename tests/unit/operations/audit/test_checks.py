@@ -7,6 +7,7 @@ import msgspec
 import pytest
 
 from midgard_contracts.commands.map import JoinWorld
+from midgard_contracts.evolve import fold
 from midgard_contracts.records import Order, Record
 from midgard_contracts.ruleset.files import ruleset_from
 from midgard_contracts.wire import OrderBatch
@@ -56,9 +57,13 @@ def test_every_admin_action_is_listed_with_its_reason(game, tmp_path):
     assert game.world.seed not in text + json.dumps(actions)
 
 
-def test_the_books_are_checked_where_the_rules_cannot_be(game):
+def test_the_books_catch_what_the_rules_let_through(game, monkeypatch):
     records = [json.loads(line) for line in game.lines]
-    records[0]["events"][0]["rules_revision"] = 0
+
+    def only_fold(replay, record, line):
+        replay.world = fold(replay.world, record)
+
+    monkeypatch.setattr(Replay, "check", only_fold)
     record, settled = next(
         (r, e) for r in records for e in r.get("events", ()) if e["type"] == "stock_settled"
     )

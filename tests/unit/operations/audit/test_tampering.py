@@ -214,21 +214,36 @@ def test_another_encoding_and_wording_of_the_same_values_is_sound(game, records)
     assert report.head.hash != game.world.hash
 
 
-def test_another_revision_is_folded_and_never_passed(run):
-    game = Game(**RULES)
-    for revision in (2, 1):
-        game.keep(game.engine.submit(Order(ReviseRules(revision), operator="midgard"), 0))
-        game.join()
+def test_a_log_is_sound_across_a_change_of_revision(run):
+    game = play(Game(revision=1, **RULES))
+    game.revise()
+    game.join()
     code, report = run(game.lines)
-    assert (code, report["state_digest"]) == (3, state_digest(game.world))
-    assert [(each["first"], each["last"]) for each in report["not_decided_again"]] == [(3, 4)]
+    assert (code, report["undecided_records"]) == (0, 0)
+    assert report["state_digest"] == state_digest(game.world)
 
 
-def test_digests_are_checked_under_another_revision(records):
-    records[0]["events"][0]["rules_revision"] = 0
-    assert report_on(forge(records)).undecided_records == len(records)
-    records[0]["digest"] = "1:00"
-    assert fault_in(records) == (1, "digest")
+def test_a_log_cannot_go_back_to_an_older_revision():
+    game = Game(**RULES)
+    game.keep(game.engine.submit(Order(ReviseRules(1), operator="midgard"), 0))
+    records = [json.loads(line) for line in game.lines]
+    del records[1]["refusal"]
+    records[1]["events"] = [{"type": "rules_revised", "revision": 1}]
+    assert fault_in(records) == (2, "refusal")
+
+
+def test_a_log_of_a_newer_revision_gets_no_verdict(records):
+    records[2]["events"] = [{"type": "rules_revised", "revision": 3}]
+    with pytest.raises(UnreadableError, match=r"position 3: .* needs revision 3 of the rules"):
+        report_on(forge(records))
+    records[0]["events"][0]["rules_revision"] = 3
+    with pytest.raises(UnreadableError, match=r"position 1: .* needs revision 3 of the rules"):
+        report_on(forge(records))
+
+
+def test_the_first_record_cannot_name_another_revision_than_its_order(records):
+    records[0]["events"][0]["rules_revision"] = 1
+    assert fault_in(records) == (1, "events[0].rules_revision")
 
 
 def test_a_digest_of_another_version_is_not_passed(records):

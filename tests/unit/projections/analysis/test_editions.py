@@ -70,8 +70,10 @@ def test_offers_treaties_and_holds(tmp_path):
     game.send(ours, "found_hold")
     world, hold = game.world, game.last("hold_founded").hold
     seed = hold_seed(world.seed, hold)
-    engine = HoldEngine(Opening(hold, ours.player, ours.id, seed, world.rules.holds))
-    seen = Seen(1, world.position, world.hash, 0, manual=True)
+    engine = HoldEngine(
+        Opening(hold, ours.player, ours.id, seed, world.rules.holds, world.rules_revision)
+    )
+    seen = Seen(1, world.position, world.hash, 0, manual=True, revision=world.rules_revision)
     lines = [engine.note(seen, 0, 0).line]
     for command in (barracks(hold), assault(hold, 1)):
         order = Order(msgspec.convert(command, AnyCommand), ours.player)
