@@ -11,8 +11,8 @@ from midgard_contracts.wire import commands_subject
 from midgard_services.commands.admission import Admission
 from midgard_services.commands.catalogue import COMMAND_SERVICES
 from midgard_services.commands.handler import RequestHandler
-from midgard_services.commands.service import CommandService
 from midgard_services.holds.service.handler import HoldsHandler
+from midgard_services.holds.service.process import SERVICE as HOLDS_SERVICE
 from midgard_services.holds.service.process import run_holds
 from midgard_services.infra.accounts import Identity
 from midgard_services.infra.bus import RecordLog
@@ -56,7 +56,7 @@ async def commands(bus, site, process):
 async def holds(bus, site, process):
     async with task_group() as batchers:
         handler = _handler(HoldsHandler, bus, site, batchers)
-        take = partial(handler.take_command, Admission(CommandService("holds")))
+        take = partial(handler.take_command, Admission(HOLDS_SERVICE))
         taking = bus.subscribe(commands_subject(WORLD, "holds"), take, "holds")
         await run_holds(bus, WORLD, site.wall_us, taking)
 

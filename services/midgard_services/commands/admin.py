@@ -1,7 +1,39 @@
-"""The admin service."""
+"""The admin service: the commands that only an operator may give."""
 
 from typing import Final
 
+from faststream.nats import NatsRouter
+
+from midgard_contracts.commands import admin
+from midgard_services.commands.admission import Admission
+from midgard_services.commands.handler import RequestHandler
+from midgard_services.commands.routing import add_route
 from midgard_services.commands.service import CommandService
 
-SERVICE: Final = CommandService("admin", for_operators=True)
+SERVICE: Final = CommandService(
+    "admin",
+    commands=(
+        admin.AdvanceClock,
+        admin.PauseWorld,
+        admin.ResumeWorld,
+        admin.SetSpeed,
+        admin.GrantVillage,
+        admin.GrantResources,
+        admin.GrantUnits,
+        admin.SetBuilding,
+        admin.TakeResources,
+        admin.TakeUnits,
+        admin.BanPlayer,
+        admin.UnbanPlayer,
+        admin.ErasePlayer,
+        admin.ActivateRuleset,
+        admin.RetryDue,
+    ),
+    for_operators=True,
+)
+
+
+def make_router(handler: RequestHandler) -> NatsRouter:
+    router, admission = NatsRouter(), Admission(SERVICE)
+    add_route(router, "midgard.*.commands.admin", handler.take_command, admission)
+    return router

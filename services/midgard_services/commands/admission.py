@@ -1,11 +1,11 @@
-"""Checks a request's form and its sender's role. What the rules allow is the resolver's say."""
+"""Checks a request's form and its sender's role. The resolver decides what the rules allow."""
 
 from hashlib import sha256
-from typing import Any, Final, get_args
+from typing import Any, Final
 
 import msgspec
 
-from midgard_contracts.commands import COMMANDS_OF, MAX_LIST, ClientCommand
+from midgard_contracts.commands import MAX_LIST, ClientCommand
 from midgard_contracts.commands.admin import OperatorCommand
 from midgard_contracts.commands.alliances import FoundAlliance
 from midgard_contracts.commands.map import JoinWorld
@@ -31,7 +31,7 @@ _QUOTE: Final = Strict[AnyQuote](AnyQuote)
 
 
 def command_id(world: str, sender: Identity, key: str) -> str:
-    """What stands for an idempotency key in the logs. It differs for each account and world."""
+    """The hash that is logged in place of an idempotency key, scoped to an account and a world."""
     scope = f"{world}\n{sender.player or sender.name}\n{key}"
     return sha256(scope.encode()).hexdigest()[:_ID_DIGITS]
 
@@ -39,12 +39,11 @@ def command_id(world: str, sender: Identity, key: str) -> str:
 class Admission:
     def __init__(self, service: CommandService) -> None:
         self.service = service
-        commands = COMMANDS_OF[service.name]
-        self._commands = frozenset(get_args(commands) or (commands,))
+        self._commands = frozenset(service.commands)
         self._roles = {_role_for(command) for command in self._commands}
 
     def orders(self, rules: Ruleset, sender: Identity, key: str, body: bytes) -> list[Order]:
-        """The orders for a command or a list, or `ProblemError`. `key` is the command's id."""
+        """Turn a command or a list into orders, or raise `ProblemError`. `key` is their id."""
         if sender.role not in self._roles:
             raise _needs("operator" if self.service.for_operators else "player")
         _require_small(body)

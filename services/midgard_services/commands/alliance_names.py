@@ -1,4 +1,8 @@
-"""The keys by which the resolver tells alliances' names apart, as it has no Unicode tables."""
+"""Adds case-folded keys to a new alliance's name and tag.
+
+The resolver compares these keys to keep names unique. It cannot fold text itself, because Unicode
+tables differ between Python versions and a replay must always give the same result.
+"""
 
 import unicodedata
 

@@ -1,16 +1,18 @@
-"""The stateless command services. The holds service takes its commands in its own process."""
+"""The stateless command services, by name. The holds service runs in a process of its own."""
 
 from collections.abc import Mapping
 from typing import Final
 
-from midgard_services.commands.admin import SERVICE as ADMIN
-from midgard_services.commands.alliances import SERVICE as ALLIANCES
-from midgard_services.commands.combat import SERVICE as COMBAT
-from midgard_services.commands.map import SERVICE as MAP
-from midgard_services.commands.movements import SERVICE as MOVEMENTS
+from midgard_services.commands import admin, alliances, combat, movements, villages
+from midgard_services.commands import map as world_map
+from midgard_services.commands.routing import RouterFactory
 from midgard_services.commands.service import CommandService
-from midgard_services.commands.villages import SERVICE as VILLAGES
+
+_MODULES: Final = (villages, movements, combat, world_map, alliances, admin)
 
 COMMAND_SERVICES: Final[Mapping[str, CommandService]] = {
-    service.name: service for service in (VILLAGES, MOVEMENTS, COMBAT, MAP, ALLIANCES, ADMIN)
+    module.SERVICE.name: module.SERVICE for module in _MODULES
+}
+ROUTERS: Final[Mapping[str, RouterFactory]] = {
+    module.SERVICE.name: module.make_router for module in _MODULES
 }

@@ -1,4 +1,4 @@
-"""Takes a request from the bus: authenticates it, admits it, and passes it to its world's desk."""
+"""Authenticates a request from the bus, admits it, and passes it to its world's batcher."""
 
 import asyncio
 import math
@@ -29,14 +29,14 @@ _MAX_REQUEST_BYTES: Final = MAX_BODY_BYTES + 4_096
 _REQUEST: Final = Strict[Request](Request, "invalid_request")
 _encode: Final = msgspec.json.Encoder().encode
 
-# Gives the reply, unless it is to follow later on the subject.
+# Returns the reply, or None if the batcher will send it later on the reply subject.
 _Work = Callable[[Admission, WorldCard, Identity, Request, str], Reply | None]
 
 logger = structlog.get_logger()
 
 
 class RequestHandler:
-    """All the services of one process share it, and so share their writes to the order log."""
+    """Shared by all the services of a process, so that their orders are batched together."""
 
     batcher_class: ClassVar[type[OrderBatcher]] = OrderBatcher
 
@@ -56,7 +56,8 @@ class RequestHandler:
 
     async def take_command(self, admission: Admission, message: Msg) -> None:
         if refusal := await self._take(self._submit, admission, message):
-            # Only a world that exists is named, or any sender could add labels without end.
+            # Label the metric only with a world that exists. Otherwise a sender could create any
+            # number of labels.
             card = self._worlds.get(_world_in(message.subject))
             metrics.COMMANDS.labels(card.name if card else "", refusal.code).inc()
 
@@ -64,12 +65,13 @@ class RequestHandler:
         await self._take(self._quote, admission, message)
 
     async def _take(self, work: _Work, admission: Admission, message: Msg) -> Problem | None:
-        """Gives the problem, if it has answered with one."""
+        """Handle one request. Return the problem if it was refused."""
         if not message.reply:
             return None
-        if not message.data:  # somebody feels the service's pulse
+        # An empty request is a heartbeat. The reply names any recent failure to write.
+        if not message.data:
             batcher = self._batchers.get(_world_in(message.subject))
-            await self._bus.reply(message.reply, batcher.trouble.encode() if batcher else b"")
+            await self._bus.reply(message.reply, batcher.write_failure.encode() if batcher else b"")
             return None
         try:
             request = _request_in(message.data)
@@ -82,16 +84,16 @@ class RequestHandler:
             why = problem("failed", "The request failed. The server's log says why.")
         else:
             if reply:
-                await self._tell(message.reply, reply)
+                await self._send_reply(message.reply, reply)
             return None
-        await self._tell(message.reply, reply_with(why))
+        await self._send_reply(message.reply, reply_with(why))
         return why
 
     def _submit(
         self, admission: Admission, card: WorldCard, sender: Identity, request: Request, reply: str
     ) -> None:
         key, body = request.key or secrets.token_hex(16), bytes(request.body)
-        # Charged before it is read, so that bad bodies are not free.
+        # Charge the rate limit before decoding, so that invalid bodies count too.
         self._charge(card, sender, 1)
         orders = admission.orders(card.ruleset, sender, command_id(card.name, sender, key), body)
         if len(orders) > 1:
@@ -120,12 +122,12 @@ class RequestHandler:
     def _batcher(self, world: str) -> OrderBatcher:
         if (batcher := self._batchers.get(world)) is None:
             batcher = self._batchers[world] = self.batcher_class(
-                self._bus, world, self._tell, self._tasks
+                self._bus, world, self._send_reply, self._tasks
             )
             self._tasks.create_task(batcher.run())
         return batcher
 
-    async def _tell(self, subject: str, reply: Reply) -> None:
+    async def _send_reply(self, subject: str, reply: Reply) -> None:
         await self._bus.reply(subject, _encode(reply))
 
 

@@ -1,4 +1,4 @@
-"""Group commit: logs the orders that have gathered as one message, and hands out the answers."""
+"""Group commit: appends waiting orders to the log as one message, and relays the answers."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -24,13 +24,14 @@ MAX_UNANSWERED: Final = 10_000
 MAX_GATHERED_BYTES: Final = 8 * 1024 * 1024
 MAX_BATCH_BYTES: Final = 256 * 1024
 RETRY_AFTER_S: Final = 1
-# Every process pays for each message, so while commands come together, the messages are spaced.
+# Each message has a fixed cost in every process. Under load, this pause between writes makes
+# batches larger and fewer.
 BUSY_GAP_S: Final = 0.005
-# What an order takes beyond its command, and a list's items with it, is less than this.
+# An upper bound on the bytes that an order adds to the command that it carries.
 _ORDER_OVERHEAD_BYTES: Final = 300
 _SWEEP_S: Final = 0.25
-# After a write has failed, the desk says so for this long, unless another goes through.
-_TROUBLE_S: Final = 5.0
+# Heartbeats report a failed write for this long, or until another write succeeds.
+_FAILURE_SHOWN_S: Final = 5.0
 _OUTCOMES: Final = {200: "done", 409: "refused", 422: "key_reused", 500: "failed"}
 
 _PENDING: Final = problem(
@@ -50,7 +51,7 @@ logger = structlog.get_logger()
 
 
 class Waiter(msgspec.Struct, frozen=True, gc=False):
-    """Somebody who waits on the subject `reply` to hear of a `command`, sent under `key`."""
+    """A client that waits on the subject `reply`. `command` is the id made from its `key`."""
 
     reply: str
     key: str
@@ -58,7 +59,7 @@ class Waiter(msgspec.Struct, frozen=True, gc=False):
     since: float
 
 
-class _Gathered(msgspec.Struct, frozen=True, gc=False):
+class _Queued(msgspec.Struct, frozen=True, gc=False):
     waiter: Waiter
     orders: list[Order]
     size: int
@@ -70,28 +71,30 @@ class _Batch:
     logged: bool = False
 
 
-Tell = Callable[[str, Reply], Awaitable[None]]
+SendReply = Callable[[str, Reply], Awaitable[None]]
 
 
 class OrderBatcher:
-    """One world's intake in one process. It keeps one message in flight, so orders stay in turn."""
+    """Batches one world's orders. Only one write is in flight at a time, to keep their order."""
 
-    def __init__(self, bus: Bus, world: str, tell: Tell, tasks: asyncio.TaskGroup) -> None:
+    def __init__(
+        self, bus: Bus, world: str, send_reply: SendReply, tasks: asyncio.TaskGroup
+    ) -> None:
         self._bus = bus
         self._log = OrderLog(bus, world)
-        self._tell = tell
+        self._send_reply = send_reply
         self._tasks = tasks
         self._inbox = bus.client.new_inbox()
         self._numbers = count()
         self._world = world
         self._clock = asyncio.get_running_loop().time
-        self._gathered: list[_Gathered] = []
-        self._gathered_bytes = 0
+        self._queued: list[_Queued] = []
+        self._queued_bytes = 0
         self._batches: dict[str, _Batch] = {}
-        self._has_gathered = asyncio.Event()
+        self._has_queued = asyncio.Event()
         self._has_batches = asyncio.Event()
         self._traces = traces_commands()
-        self._trouble = ("", 0.0)
+        self._write_failure = ("", 0.0)
         self._latency = metrics.COMMAND_SECONDS.labels(world)
         self._answered = {
             status: metrics.COMMANDS.labels(world, outcome) for status, outcome in _OUTCOMES.items()
@@ -99,20 +102,20 @@ class OrderBatcher:
         self.unanswered = 0
 
     @property
-    def trouble(self) -> str:
-        """Why orders could not be logged just now, if they could not."""
-        cause, until = self._trouble
+    def write_failure(self) -> str:
+        """The cause of a recent failure to append to the log, or "" if there was none."""
+        cause, until = self._write_failure
         return cause if self._clock() < until else ""
 
     def submit(self, reply: str, key: str, orders: list[Order], body_size: int) -> None:
-        if self.unanswered >= MAX_UNANSWERED or self._gathered_bytes >= MAX_GATHERED_BYTES:
+        if self.unanswered >= MAX_UNANSWERED or self._queued_bytes >= MAX_GATHERED_BYTES:
             raise ProblemError(_BUSY.code, _BUSY.detail, RETRY_AFTER_S)
         size = body_size + _ORDER_OVERHEAD_BYTES * len(orders)
         waiter = Waiter(reply, key, orders[0].key, self._clock())
-        self._gathered.append(_Gathered(waiter, orders, size))
-        self._gathered_bytes += size
+        self._queued.append(_Queued(waiter, orders, size))
+        self._queued_bytes += size
         self.unanswered += 1
-        self._has_gathered.set()
+        self._has_queued.set()
 
     async def run(self) -> None:
         answers = self._bus.subscribe(f"{self._inbox}.*", self._take_answers)
@@ -123,41 +126,42 @@ class OrderBatcher:
     async def _commit(self) -> None:
         next_write = self._clock()
         while True:
-            await self._has_gathered.wait()
+            await self._has_queued.wait()
             if (early_s := next_write - self._clock()) > 0:
                 await asyncio.sleep(early_s)
-            gathered = self._take_gathered()
-            if len(gathered) > 1:
+            queued = self._take_queued()
+            if len(queued) > 1:
                 next_write = self._clock() + BUSY_GAP_S
             reply = f"{self._inbox}.{next(self._numbers)}"
-            waiters = [each.waiter for each in gathered]
+            waiters = [each.waiter for each in queued]
             batch = self._batches[reply] = _Batch(dict(enumerate(waiters)))
             self._has_batches.set()
-            # The broker is too slow, and these would be logged when nobody waits any more.
+            # The broker is so slow that these clients have stopped waiting, so their orders are
+            # refused instead of being logged late.
             if self._clock() - waiters[-1].since > ANSWER_WAIT_S:
                 await self._give_up(reply, _BUSY)
                 continue
             try:
-                orders = [order for each in gathered for order in each.orders]
+                orders = [order for each in queued for order in each.orders]
                 sequence = await self._log.append(OrderBatch(orders, reply))
             except BusError as error:
-                self._trouble = (str(error), self._clock() + _TROUBLE_S)
+                self._write_failure = (str(error), self._clock() + _FAILURE_SHOWN_S)
                 await self._give_up(reply, _unknown(str(error)))
                 continue
-            batch.logged, self._trouble = True, ("", 0.0)
+            batch.logged, self._write_failure = True, ("", 0.0)
             for waiter in waiters if self._traces else ():
                 logger.debug("command_logged", command=waiter.command, sequence=sequence)
 
-    def _take_gathered(self) -> list[_Gathered]:
+    def _take_queued(self) -> list[_Queued]:
         size = taken = 0
-        while taken < len(self._gathered) and size < MAX_BATCH_BYTES:
-            size += self._gathered[taken].size
+        while taken < len(self._queued) and size < MAX_BATCH_BYTES:
+            size += self._queued[taken].size
             taken += 1
-        gathered, self._gathered = self._gathered[:taken], self._gathered[taken:]
-        self._gathered_bytes -= size
-        if not self._gathered:
-            self._has_gathered.clear()
-        return gathered
+        queued, self._queued = self._queued[:taken], self._queued[taken:]
+        self._queued_bytes -= size
+        if not self._queued:
+            self._has_queued.clear()
+        return queued
 
     async def _take_answers(self, message: Msg) -> None:
         if batch := self._batches.get(message.subject):
@@ -172,7 +176,7 @@ class OrderBatcher:
         self.unanswered -= 1
         (self._answered.get(reply.status) or self._counter_of(reply)).inc()
         self._latency.observe(now - waiter.since)
-        await self._tell(waiter.reply, Reply(reply.status, reply.body, waiter.key))
+        await self._send_reply(waiter.reply, Reply(reply.status, reply.body, waiter.key))
 
     def _counter_of(self, refusal: Reply) -> Counter:
         return metrics.COMMANDS.labels(self._world, _decode_problem(refusal.body).code)
@@ -198,7 +202,7 @@ class OrderBatcher:
                 waiter = batch.waiters.popitem()[1]
                 self.unanswered -= 1
                 logger.warning("command_unanswered", command=waiter.command, code=why.code)
-                await self._tell(waiter.reply, Reply(why.status, body, waiter.key))
+                await self._send_reply(waiter.reply, Reply(why.status, body, waiter.key))
 
 
 def _unknown(cause: str) -> Problem:

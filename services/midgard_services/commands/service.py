@@ -1,4 +1,4 @@
-"""What a domain tells the intake, which does the rest of a command service's work."""
+"""The description of a command service: what it takes, and from whom."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -9,8 +9,9 @@ from midgard_contracts.ruleset.schema import Ruleset
 
 @dataclass(frozen=True)
 class CommandService:
-    """`quotes` has the rule that answers each type of quote."""
+    """`commands` lists the types that it accepts. `quotes` maps each quote to its rule."""
 
     name: str
+    commands: tuple[type[Any], ...]
     quotes: Mapping[type, Callable[[Ruleset, Any], object]] = field(default_factory=dict)
     for_operators: bool = False

@@ -139,13 +139,13 @@ class AdminSession:
         return token
 
     def _run_services(self, world: str) -> None:
-        from midgard_services.commands.admin import SERVICE
+        from midgard_services.commands.admin import make_router
         from midgard_services.commands.process import run_command_services
         from midgard_services.resolver.service import run_resolver
         from midgard_services.server.hosting import keep_running
 
         if not self._resolved:
-            self._keep(run_command_services(self.bus, self._url, [SERVICE], rate_limit=False))
+            self._keep(run_command_services(self.bus, self._url, [make_router], rate_limit=False))
         if world not in self._resolved:
             self._resolved.add(world)
             self._keep(keep_running(world, partial(run_resolver, self.bus)))

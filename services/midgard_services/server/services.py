@@ -37,15 +37,15 @@ class Service:
 
 
 async def _commands(bus: Bus, part: Service, stop: asyncio.Event) -> None:
-    from midgard_services.commands.catalogue import COMMAND_SERVICES
+    from midgard_services.commands.catalogue import ROUTERS
     from midgard_services.commands.process import run_command_services
     from midgard_services.infra.accounts import open_tokens
 
     if (token := os.environ.get(OPERATOR_TOKEN_VARIABLE)) and not part.is_child:
         async with open_tokens(bus) as tokens:
             await with_retries(partial(tokens.install_operator, FIRST_OPERATOR, token))
-    services = [each for each in COMMAND_SERVICES.values() if part.name in (each.name, "commands")]
-    running = run_command_services(bus, part.url, services, part.settings.rate_limit)
+    routers = [each for name, each in ROUTERS.items() if part.name in (name, "commands")]
+    running = run_command_services(bus, part.url, routers, part.settings.rate_limit)
     await until_stopped(stop, running)
 
 

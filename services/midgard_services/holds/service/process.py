@@ -4,9 +4,11 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, nullcontext
 from functools import partial
+from typing import Final, get_args
 
 import structlog
 
+from midgard_contracts.commands.holds import HoldsCommand
 from midgard_contracts.holds.wire import holds_subject, host_subject
 from midgard_contracts.state.entities import Charter
 from midgard_contracts.wire import commands_subject
@@ -24,6 +26,8 @@ from midgard_services.infra.concurrency import task_group
 from midgard_services.infra.wall_clock import system_wall_us
 from midgard_services.infra.worlds import watch_worlds
 
+SERVICE: Final = CommandService("holds", commands=get_args(HoldsCommand))
+
 # Runs what it is given for each world, by its name.
 Hosting = Callable[[Callable[[str], Awaitable[None]]], Awaitable[None]]
 
@@ -32,13 +36,12 @@ logger = structlog.get_logger()
 
 async def run_holds_service(bus: Bus, host_worlds: Hosting, rate_limit: bool) -> None:
     """Take the commands for holds and run them, in the worlds that are hosted, until cancelled."""
-    service = CommandService("holds")
     async with open_tokens(bus) as tokens, watch_worlds(bus) as worlds, task_group() as batchers:
         handler = HoldsHandler(bus, tokens, worlds, batchers, rate_limit)
-        take = partial(handler.take_command, Admission(service))
+        take = partial(handler.take_command, Admission(SERVICE))
 
         async def run(world: str) -> None:
-            commands = bus.subscribe(commands_subject(world, service.name), take, service.name)
+            commands = bus.subscribe(commands_subject(world, SERVICE.name), take, SERVICE.name)
             await run_holds(bus, world, once_ready=commands)
 
         await host_worlds(run)

@@ -1,0 +1,51 @@
+"""Subscribes a service's router to a subject, with the settings that all services share."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, Final
+
+from faststream.nats import NatsRouter
+from nats.aio.msg import Msg
+
+from midgard_services.commands.admission import Admission
+from midgard_services.commands.handler import RequestHandler
+from midgard_services.infra.bus.backlog import backlog_of
+
+# Beyond these limits the NATS client drops requests. Their senders time out and ask again.
+MAX_QUEUED_REQUESTS: Final = 20_000
+MAX_QUEUED_BYTES: Final = 32 * 1024 * 1024
+
+RouterFactory = Callable[[RequestHandler], NatsRouter]
+
+
+def add_route(
+    router: NatsRouter,
+    subject: str,
+    take: Callable[[Admission, Msg], Awaitable[None]],
+    admission: Admission,
+) -> None:
+    """Pass each request on `subject` to `take`. The `*` in a subject stands for any world.
+
+    All copies of a service join one queue group, so NATS gives each request to only one of them.
+    """
+    subscriber = router.subscriber(
+        subject,
+        queue=admission.service.name,
+        no_reply=True,
+        decoder=_whole_message,
+        pending_msgs_limit=MAX_QUEUED_REQUESTS,
+        pending_bytes_limit=MAX_QUEUED_BYTES,
+    )
+
+    @subscriber
+    async def handle(first: Any) -> None:
+        # FastStream's dispatch costs more than handling a command, so one call drains every
+        # queued message.
+        subscription = subscriber.subscription
+        await take(admission, first)
+        for message in backlog_of(subscription) if subscription else ():
+            await take(admission, message)
+
+
+async def _whole_message(message: Any) -> Any:
+    """Keep the raw message, because the batcher answers later on its reply subject."""
+    return message.raw_message
