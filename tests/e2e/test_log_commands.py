@@ -14,7 +14,7 @@ from midgard_services.cli import COMMANDS
 from midgard_services.infra.archive import write_archive
 from midgard_services.infra.bus import RecordLog, connect
 from midgard_services.infra.nats_server import DataFolder, PrivateBroker
-from tests.support.command_line import midgard, start
+from tests.support.command_line import environment, midgard, start
 from tests.support.game_kit import Game, bare
 
 
@@ -127,6 +127,51 @@ def test_a_command_that_is_cut_short_leaves_nothing_behind(archive, tmp_path, cu
         cut(process)
         errors = process.communicate()[1]
     assert (process.returncode, errors) == (code, f"midgard: {message}\n")
+    assert list(tmp_path.iterdir()) == [archive]
+
+
+# `midgard`, which gets Ctrl-C at an awkward moment: as the named function starts.
+INTERRUPTED = """
+import asyncio, pkgutil, signal, sys, threading
+from midgard_services.cli import main
+
+def directly():
+    signal.raise_signal(signal.SIGINT)
+
+def in_a_finalizer():
+    type("Doomed", (), {"__del__": lambda _: directly()})()
+    threading.Event().wait()
+
+def in_a_slow_thread():
+    signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+    LOOP_IS_ENDING.wait()
+
+LOOP_IS_ENDING, loop = threading.Event(), asyncio.BaseEventLoop
+shut_down = loop.shutdown_default_executor
+loop.shutdown_default_executor = lambda *given: LOOP_IS_ENDING.set() or shut_down(*given)
+
+module, _, name = sys.argv.pop(1).rpartition(".")
+owner, interrupt = pkgutil.resolve_name(module), globals()[sys.argv.pop(1)]
+original = getattr(owner, name)
+setattr(owner, name, lambda *given, **named: interrupt() or original(*given, **named))
+main()
+"""
+
+
+@pytest.mark.parametrize(
+    ("function", "how"),
+    [
+        ("typer.main.get_command", "directly"),
+        ("typer.core.TyperGroup.parse_args", "directly"),
+        ("typer.core.TyperGroup.parse_args", "in_a_finalizer"),
+        ("midgard_services.projector.store._claim", "in_a_slow_thread"),
+    ],
+)
+def test_ctrl_c_is_heeded_whenever_it_comes(archive, tmp_path, function, how):
+    command = [sys.executable, "-c", INTERRUPTED, function, how]
+    command += ["sql", "--log", archive, "FROM players"]
+    done = subprocess.run(command, env=environment(TMPDIR=tmp_path), capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (130, "midgard: Interrupted.\n")
     assert list(tmp_path.iterdir()) == [archive]
 
 

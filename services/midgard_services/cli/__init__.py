@@ -1,6 +1,5 @@
 """The `midgard` command."""
 
-import signal
 import sys
 from pkgutil import resolve_name
 from typing import Annotated, Any, Final
@@ -9,6 +8,7 @@ import typer
 from typer.core import TyperGroup
 
 from midgard_services.cli.failure import reporting_failures
+from midgard_services.cli.interrupts import handle_interrupts
 from midgard_services.infra.garbage import collect_garbage_seldom
 
 # Each is a function or a `typer.Typer` in this package, imported only when it is needed.
@@ -39,12 +39,11 @@ COMMANDS: Final = {
 
 
 def main() -> None:
-    # Like Ctrl-C, this then unwinds, which removes drafts and stops a borrowed broker.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    collect_garbage_seldom()
     with reporting_failures():
-        app = _app_for(sys.argv[1] if sys.argv[1:] else "")
-    app(prog_name="midgard")
+        handle_interrupts()
+        collect_garbage_seldom()
+        command = typer.main.get_command(_app_for(sys.argv[1] if sys.argv[1:] else ""))
+    command(prog_name="midgard")
 
 
 def _app_for(first_argument: str) -> typer.Typer:
@@ -65,8 +64,13 @@ def _app_for(first_argument: str) -> typer.Typer:
 
 
 class _Group(TyperGroup):
+    """Further out, typer would take Ctrl-C and a broken pipe for itself, and say nothing."""
+
+    def make_context(self, *arguments: Any, **options: Any) -> Any:
+        with reporting_failures():
+            return super().make_context(*arguments, **options)
+
     def invoke(self, ctx: Any) -> Any:
-        # Further out, typer would take Ctrl-C and a broken pipe for itself, and say nothing.
         with reporting_failures():
             return super().invoke(ctx)
 

@@ -53,7 +53,9 @@ def consult(source: Source, question: Question[T]) -> T:
     """Ask about the source as it is now."""
     ask = _consult_archive if source.log else _consult_world
     try:
-        return asyncio.run(ask(source, question))
+        # A cancelled task's thread may write here until `asyncio.run` has waited for it.
+        with TemporaryDirectory(prefix="midgard-sql-") as temporary:
+            return asyncio.run(ask(source, question, Path(temporary)))
     except ProblemError as error:
         raise ToolError(error.problem.detail) from None
 
@@ -93,26 +95,21 @@ async def insist(reached: Reached, ask: Callable[[RemoteAnalyst], Awaitable[T]])
         await asyncio.sleep(_RETRY_S)
 
 
-async def _consult_archive(source: Source, question: Question[T]) -> T:
+async def _consult_archive(source: Source, question: Question[T], temporary: Path) -> T:
     from midgard_services.projector.offline import analyst_of_entries
 
-    with (
-        TemporaryDirectory(prefix="midgard-sql-") as folder,
-        open_logs(source) as logs,
-        closing(with_progress(logs, "Reading")) as entries,
-    ):
-        async with analyst_of_entries(entries, Path(folder)) as analyst:
+    with open_logs(source) as logs, closing(with_progress(logs, "Reading")) as entries:
+        async with analyst_of_entries(entries, temporary) as analyst:
             return await question(analyst, 0)
 
 
-async def _consult_world(source: Source, question: Question[T]) -> T:
+async def _consult_world(source: Source, question: Question[T], temporary: Path) -> T:
     async with reach(source) as reached:
         try:
             return await insist(reached, lambda analyst: question(analyst, reached.position))
         except NoResponderError:
             # Asking a projector does not pay for DuckDB.
             from midgard_services.projector.offline import analyst_of_log
-        with TemporaryDirectory(prefix="midgard-sql-") as temporary:
-            folder = reached.folder if reached.folder and reached.is_stopped else Path(temporary)
-            async with analyst_of_log(reached.bus, reached.world, folder) as analyst:
-                return await question(analyst, 0)
+        folder = reached.folder if reached.folder and reached.is_stopped else temporary
+        async with analyst_of_log(reached.bus, reached.world, folder) as analyst:
+            return await question(analyst, 0)
