@@ -1,4 +1,4 @@
-"""All that touches NATS: the connection, the two logs, buckets and snapshots."""
+"""Midgard's use of NATS: the connection, the logs, key-value buckets and the snapshot store."""
 
 from midgard_services.infra.bus.buckets import open_bucket, watch_bucket
 from midgard_services.infra.bus.connection import Bus, connect

@@ -32,7 +32,11 @@ class Access:
 
     @classmethod
     def to(cls, url: str) -> Self:
-        """The first server's user and password hold for all. The environment names the files."""
+        """Parse a comma-separated list of servers.
+
+        The first server's user and password are used for all of them. Environment variables name
+        the files for TLS and credentials.
+        """
         servers = [server.strip() for server in url.split(",")]
         try:
             first = urlsplit(servers[0] if "://" in servers[0] else f"nats://{servers[0]}")
@@ -45,13 +49,17 @@ class Access:
         return cls(servers, user, password, _tls(), _file(CREDS_VARIABLE, secret=True))
 
     def options(self, name: str) -> dict[str, Any]:
-        """A user's answers come under its own name, so the broker can keep them from others."""
+        """The options for nats-py's `connect`.
+
+        The inbox is named after the user, so that the broker's permissions can stop other users
+        from reading its replies.
+        """
         owner = self.user if self.user and re.fullmatch(r"[\w-]+", self.user) else name
         return {
             "servers": self.servers,
             "name": f"midgard-{name}",
             "inbox_prefix": f"_INBOX.{owner}",
-            # It never gives up, and soon notices a silent server.
+            # Reconnect without limit, and ping often, so that a silent server is soon noticed.
             "max_reconnect_attempts": -1,
             "reconnect_time_wait": 0.2,
             "connect_timeout": 1,

@@ -7,8 +7,11 @@ from nats.aio.subscription import Subscription
 
 
 def backlog_of(subscription: Subscription) -> Iterator[Msg]:
-    """For a callback: the messages that wait behind its own, for which it is then not called."""
-    # As `Subscription.next_msg` does, but with no task and no timer for each message.
+    """Drain the messages that are queued behind the one that a callback is handling.
+
+    The callback is not called for the messages that this yields.
+    """
+    # This does what `Subscription.next_msg` does, without a task and a timer for each message.
     queue = subscription._pending_queue
     for _ in range(queue.qsize()):
         message = queue.get_nowait()

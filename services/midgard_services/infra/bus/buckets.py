@@ -13,7 +13,7 @@ from midgard_services.infra.bus.streams import PREPARE_ADVICE
 
 
 async def open_bucket(bus: Bus, name: str, ttl_s: float | None = None) -> KeyValue:
-    """The bucket of that name, made if it is new."""
+    """Open a bucket, and create it first if it does not exist."""
     return await with_retries(lambda: _open_bucket(bus, name, ttl_s))
 
 
@@ -31,7 +31,10 @@ async def _open_bucket(bus: Bus, name: str, ttl_s: float | None) -> KeyValue:
 async def watch_bucket(
     bus: Bus, name: str
 ) -> AsyncGenerator[tuple[str, bytes | None] | None, None]:
-    """Each key with its value, then None once, then each change. A deleted key's value is None."""
+    """Yield every key with its value, then None to mark the end of those, then each change.
+
+    A deleted key comes with the value None.
+    """
     caught_up = False
     async with aclosing(bus.streams.read(f"KV_{name}")) as batches:
         async for batch in batches:

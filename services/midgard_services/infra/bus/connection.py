@@ -34,8 +34,9 @@ LEAST_VERSION: Final = (2, 10, 23)
 
 _MORE: Final = "Midgard-More"
 _QUEUE: Final = "midgard"
-# An asker names the subject for its answer, and must not thereby write with the answerer's rights.
-_NO_INBOX: Final = ("midgard.", "$", "store.")
+# A requester chooses the subject for its reply. Replies to these prefixes are dropped, or a
+# requester could use the responder's permissions to write to a log or a bucket.
+_PROTECTED_PREFIXES: Final = ("midgard.", "$", "store.")
 
 Handler = Callable[[bytes], Awaitable[bytes]]
 
@@ -48,14 +49,14 @@ class Bus:
         self.streams = Streams(client)
         self._inbox = ""
         self._numbers = count()
-        self._asked: dict[str, tuple[asyncio.Future[bytes], list[bytes]]] = {}
+        self._pending: dict[str, tuple[asyncio.Future[bytes], list[bytes]]] = {}
 
     @property
     def connected(self) -> bool:
         return self.client.is_connected
 
     async def listen(self) -> None:
-        """Take answers from now on. The client knows its inbox only once it has connected."""
+        """Subscribe to replies. Call it after connecting, when the client knows its inbox."""
         self._inbox = self.client.new_inbox()
         await self.client.subscribe(f"{self._inbox}.*", cb=self._take_answer)
 
@@ -67,8 +68,8 @@ class Bus:
             logger.warning("message_dropped", cause=str(error))
 
     async def reply(self, subject: str, data: bytes) -> None:
-        """Send an answer to a subject that somebody else has named."""
-        if subject and not subject.startswith(_NO_INBOX):
+        """Publish to a subject that a requester chose, unless it is one of the protected ones."""
+        if subject and not subject.startswith(_PROTECTED_PREFIXES):
             await self.publish(subject, data)
 
     async def request(
@@ -78,8 +79,8 @@ class Bus:
             raise AwayError
         loop = asyncio.get_running_loop()
         reply, answer = f"{self._inbox}.{next(self._numbers)}", loop.create_future()
-        self._asked[reply] = (answer, [])
-        timer = loop.call_later(timeout_s, _give_up, answer, subject, timeout_s)
+        self._pending[reply] = (answer, [])
+        timer = loop.call_later(timeout_s, _time_out, answer, subject, timeout_s)
         try:
             await self.client.publish(subject, data, reply)
             whole: bytes = await answer
@@ -88,11 +89,11 @@ class Bus:
             raise NoResponderError(f"The request cannot be sent: {error}.") from None
         finally:
             timer.cancel()
-            del self._asked[reply]
+            del self._pending[reply]
 
     @asynccontextmanager
     async def serve(self, subject: str, handler: Handler) -> AsyncIterator[None]:
-        """Answer requests side by side, sharing them with other copies of this service."""
+        """Answer requests concurrently, in a queue group with the service's other copies."""
         room = asyncio.Semaphore(MAX_HANDLING)
         handling: set[asyncio.Task[None]] = set()
 
@@ -132,7 +133,7 @@ class Bus:
                 await subscription.unsubscribe()
 
     async def _answer(self, reply: str, data: bytes) -> None:
-        if not reply or reply.startswith(_NO_INBOX):
+        if not reply or reply.startswith(_PROTECTED_PREFIXES):
             return
         starts = range(0, len(data) or 1, MAX_MESSAGE_BYTES)
         for start in starts:
@@ -140,10 +141,10 @@ class Bus:
             await self.client.publish(reply, data[start : start + MAX_MESSAGE_BYTES], "", headers)
 
     async def _take_answer(self, message: Msg) -> None:
-        asked = self._asked.get(message.subject)
-        if asked is None or asked[0].done():
+        pending = self._pending.get(message.subject)
+        if pending is None or pending[0].done():
             return
-        answer, parts = asked
+        answer, parts = pending
         parts.append(message.data)
         if not message.headers:
             answer.set_result(b"".join(parts))
@@ -151,13 +152,13 @@ class Bus:
             answer.set_exception(NoResponderError("The service that answers this is not running."))
 
 
-def _give_up(answer: asyncio.Future[bytes], subject: str, timeout_s: float) -> None:
+def _time_out(answer: asyncio.Future[bytes], subject: str, timeout_s: float) -> None:
     if not answer.done():
         answer.set_exception(NoAnswerError(f"{subject} gave no answer in {timeout_s:g} s."))
 
 
 async def note_client_error(error: Exception) -> None:
-    # A failed attempt to reconnect comes five times a second, and `broker_away` has said it.
+    # Reconnecting fails five times a second during an outage, which `broker_away` already reports.
     note = logger.debug if isinstance(error, OSError) else logger.warning
     note("broker_error", cause=repr(error))
 
@@ -173,13 +174,18 @@ def _check_version(version: str, clustered: bool) -> None:
 
 @asynccontextmanager
 async def connect(url: str, name: str) -> AsyncIterator[Bus]:
-    """`url` may list a cluster's servers, with commas. It may hold a password: never log it."""
+    """Connect for the length of the block.
+
+    `url` may list a cluster's servers, separated by commas. It may contain a password, so never log
+    it.
+    """
     client = Client()
     bus = Bus(client)
     errors: list[Exception] = []
 
     async def note_error(error: Exception) -> None:
-        # A server that refuses us hangs up, and the reset may overtake its reason.
+        # A server that refuses us gives its reason and then hangs up. Keep the reason, and not the
+        # connection reset that follows it.
         if not (errors and isinstance(error, ConnectionResetError | BrokenPipeError)):
             errors[:] = [error]
         await note_client_error(error)
@@ -194,7 +200,8 @@ async def connect(url: str, name: str) -> AsyncIterator[Bus]:
 
     access = Access.to(url)
     try:
-        # The client retries for ever, and can swallow a cancellation. anyio repeats it.
+        # nats-py retries without limit and can swallow a cancellation. anyio's timeout cancels
+        # again until the call ends.
         with anyio.fail_after(CONNECT_TIMEOUT_S):
             await client.connect(
                 **access.options(name),

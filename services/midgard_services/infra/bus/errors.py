@@ -15,7 +15,7 @@ _NO_LEADER_YET: Final = 10008
 class BusError(Exception):
     """The broker cannot do what was asked. The message names the cause."""
 
-    # Whether waiting may be enough.
+    # True if the error may be temporary, so that it is worth trying again.
     passes = True
 
 
@@ -50,7 +50,10 @@ class DamagedLogError(BusError):
 
 @contextmanager
 def bus_errors(doing: str, advice: str = "") -> Iterator[None]:
-    """Turn nats-py's many errors into Midgard's few. `advice` is for when nothing answers."""
+    """Translate nats-py's errors into `BusError` and its subclasses.
+
+    `doing` completes the sentence "Cannot ...". `advice` is added when nothing answered.
+    """
     task = asyncio.current_task()
     cancellations = task.cancelling() if task else 0
     try:

@@ -1,4 +1,8 @@
-"""Writing to a log that has one writer at a time. Each message names the one that it follows."""
+"""Fencing: makes sure that a log has only one writer at a time.
+
+Every append names the sequence that it expects to follow. Once a new writer has appended anything,
+the broker rejects the old writer's next append.
+"""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
@@ -20,10 +24,11 @@ logger = structlog.get_logger()
 
 
 class Fence:
-    """Keeps one message in flight, as the fence holds only then.
+    """Appends one message at a time, because each must name the sequence of the one before.
 
-    `header` tells the broker what `sequence` is the last of: the stream, or the subject.
-    `trouble` says why a message is not stored yet, for as long as it is not.
+    `header` is the NATS header that carries the expected `sequence`, for either the whole stream or
+    one subject. `trouble` is the last error while an append is being retried, and is otherwise
+    empty.
     """
 
     def __init__(
@@ -43,10 +48,11 @@ class Fence:
         headers: Mapping[str, str],
         stored_as: Callable[[BusError], Awaitable[int | None]],
     ) -> None:
-        """Return once the message is stored, however long the broker is away.
+        """Append a message, retrying for as long as the broker is unavailable.
 
-        An acknowledgement can be lost, so after an error `stored_as` reads the log. It gives the
-        message's sequence if that is there, and raises `FencedError` if another writer's is.
+        An acknowledgement can be lost, so after an error `stored_as` looks at the log. It returns
+        the message's sequence if it was stored after all, and raises `FencedError` if another
+        writer's message is in its place.
         """
         headers = {
             **headers,
@@ -76,13 +82,13 @@ def writer_of(message: Stored) -> str:
 
 
 def head_after(message: Stored) -> Head | None:
-    """The log's head once the message is stored, or None if it came through no fence."""
+    """The log's head after this message, or None if a `Fence` did not write it."""
     position, _, digits = message.headers.get(_HEAD, "").partition(":")
     return Head(int(position), digits) if position.isascii() and position.isdecimal() else None
 
 
 def in_runs(lines: Sequence[bytes], most_bytes: int) -> Iterator[Sequence[bytes]]:
-    """Runs of lines that fit one message. A longer line is a run of its own."""
+    """Group lines so that each group fits one message. A longer line gets a group to itself."""
     start = size = 0
     for index, line in enumerate(lines):
         if size and size + len(line) > most_bytes:

@@ -1,4 +1,4 @@
-"""Asking a service whether it works. It answers with nothing, or with what is wrong."""
+"""Checks whether a service works. It answers an empty request with nothing, or with its trouble."""
 
 from typing import Final
 
@@ -9,7 +9,7 @@ HEARTBEAT_WAIT_S: Final = 2.0
 
 
 async def trouble_at(bus: Bus, subject: str) -> str | None:
-    """Empty if the service works, and None if it does not answer."""
+    """What the service says is wrong: empty if it works, and None if it does not answer."""
     try:
         return (await bus.request(subject, b"", HEARTBEAT_WAIT_S)).decode(errors="replace")
     except BusError:

@@ -1,15 +1,11 @@
 """The logs of a world's holds: one JetStream stream, with a subject for each hold.
 
-    logs = HoldLogs(bus, world)
-    logs.read(hold)            one hold's lines
-    logs.read_all()            every hold's, as `Stretch`es in the order of their storing
-    logs.follow(sequence)      the same for ever, from after a stretch's `sequence`
-    logs.restore(lines)        store archived lines of any holds
+A message holds whole lines of one hold. A message with no lines is a new host's claim, or records a
+change of the `Midgard-Activity` header. `ChainReader(HoldRecord)` verifies and decodes one hold's
+lines.
 
-To copy a running world, read its own log first, and keep of each hold what `seen_by` that
-log's last position. `ChainReader(HoldRecord)` verifies and decodes one hold's lines.
-
-A message holds whole lines of one hold, or none: a claim, or a change of `Midgard-Activity`.
+To copy a running world, read the world's own log first. Then filter the holds' lines with
+`seen_by`, so that none refers to a world record that the copy lacks.
 """
 
 from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
@@ -26,7 +22,8 @@ from midgard_services.infra.bus.connection import MAX_MESSAGE_BYTES
 from midgard_services.infra.bus.errors import DamagedLogError
 from midgard_services.infra.bus.fence import Fence, head_after, in_runs, writer_of
 
-# A busy hold runs, or has something to tell the world, so it must not be left without a host.
+# A busy hold is running, or has a result to send to the world, so it always needs a host. A
+# standing hold waits for its owner, and one that is over has ended.
 Activity = Literal["busy", "standing", "over"]
 
 _ACTIVITY: Final = "Midgard-Activity"
@@ -36,7 +33,7 @@ _RESTORE_BATCH_BYTES: Final = 16 * 1024 * 1024
 
 
 class Stretch(NamedTuple):
-    """One message: some `lines` of a hold, perhaps none, that end at `head`."""
+    """One message of a hold's log. `head` is that log's head after the `lines`, if it has any."""
 
     sequence: int
     hold: int
@@ -46,13 +43,13 @@ class Stretch(NamedTuple):
     activity: str
 
 
-class _Placed(msgspec.Struct):
+class _WorldField(msgspec.Struct):
     world: Seen
 
 
 def seen_by(lines: Iterable[bytes], world_position: int) -> Iterator[bytes]:
-    """The lines of any holds that fit a world's log which ends at this position."""
-    decode = msgspec.json.Decoder(_Placed).decode
+    """Keep the hold records that were made when the world was at or before this position."""
+    decode = msgspec.json.Decoder(_WorldField).decode
     return (line for line in lines if decode(line).world.position <= world_position)
 
 
@@ -79,20 +76,20 @@ class HoldLogs:
         return self._read_to_end("*")
 
     async def follow(self, after: int = 0) -> AsyncGenerator[list[Stretch], None]:
-        """An empty list says that there is nothing more for now."""
+        """Every hold's messages after a sequence, without end. An empty list means caught up."""
         await self.create()
         async with aclosing(self._streams.read(self.stream, after)) as batches:
             async for batch in batches:
                 yield [self._stretch(message) for message in batch]
 
     async def claim(self, hold: int, writer: str, last: Stretch | None) -> "HoldWriter":
-        """Take over a log that ends with `last`, or `FencedError` if it has gone on since."""
+        """Become the writer of a log that ends with `last`. Raises `FencedError` if it has grown."""
         claimed = HoldWriter(self, hold, writer, last)
         await claimed.append((), claimed.activity)
         return claimed
 
     async def restore(self, lines: Iterable[bytes]) -> None:
-        """Verify and store. If it was cut short, it can be run again with the same lines."""
+        """Verify and store archived lines of any holds. It is safe to repeat if interrupted."""
         await self.create()
         chains: dict[int, ChainReader[HoldRecord]] = {}
         gathered: dict[int, list[tuple[int, bytes]]] = {}
@@ -117,7 +114,8 @@ class HoldLogs:
             if any(at == stored.position and hash_of(line) != stored.hash for at, line in lines):
                 raise DamagedLogError(f"The stream {self.stream} holds another log of hold {hold}.")
             if fresh := [line for at, line in lines if at > stored.position]:
-                # The world may have been cut before it heard all, so a host must look.
+                # The restored world may lack some of this hold's results. Marking the hold busy
+                # makes a host load it and send them again.
                 await writer.append(fresh, "busy")
 
     async def _read_to_end(self, hold: int | Literal["*"]) -> AsyncGenerator[list[Stretch], None]:
@@ -157,9 +155,9 @@ class HoldWriter:
         self._fence = Fence(logs._streams, subject, _FENCE, name, last.sequence if last else 0)
 
     async def append(self, lines: Sequence[bytes], activity: str) -> None:
-        """Return once the lines are stored, however long the broker is away.
+        """Store lines, retrying for as long as the broker is unavailable.
 
-        After `FencedError` it is unknown whether they were.
+        After a `FencedError`, the lines may or may not have been stored.
         """
         for run in in_runs(lines, MAX_MESSAGE_BYTES) if lines else [lines]:
             if len(data := b"\n".join(run)) > MAX_MESSAGE_BYTES:

@@ -40,7 +40,7 @@ class OrderLog:
         return await self._streams.append(self._subject, msgspec.json.encode(batch))
 
     async def append_first(self, batch: OrderBatch) -> None:
-        """Log the batch only if nothing has been logged."""
+        """Append the batch only if the stream is still empty."""
         with suppress(SlotTakenError):
             only_first = {"Nats-Expected-Last-Sequence": "0"}
             await self._streams.append(self._subject, msgspec.json.encode(batch), only_first)

@@ -1,6 +1,8 @@
-"""Reads a stream in order through a throwaway pull consumer, and makes a new one at any doubt.
+"""Reads a stream in order through a temporary pull consumer.
 
-nats-py's ordered consumer takes 19 s to resume after a broker restarts, and has no back pressure.
+Whenever a message may have been missed, the consumer is replaced by one that starts after the last
+message read. nats-py's ordered consumer is not used, because it takes 19 s to resume after a broker
+restarts, and has no back pressure.
 """
 
 import asyncio
@@ -39,7 +41,11 @@ logger = structlog.get_logger()
 
 
 class Stored(NamedTuple):
-    """A stream's message. `wall_us` is the broker's time for it; `behind` more were stored."""
+    """A message of a stream.
+
+    `wall_us` is the time at which the broker stored it. `behind` is the number of later messages
+    that were waiting when it was delivered.
+    """
 
     sequence: int
     subject: str
@@ -64,16 +70,16 @@ class Reader:
         self._after = after
         self._subject = subject
         self._arrived: list[Stored] = []
-        self._news = asyncio.Event()
+        self._wake = asyncio.Event()
         self._delivered = 0
         self._awaited = 0
-        self._promised = 0
-        self._in_doubt = False
+        self._pending = 0
+        self._must_restart = False
         self._waits_s = cycle(CREATION_WAITS_S)
 
     def interrupt(self) -> None:
-        self._in_doubt = True
-        self._news.set()
+        self._must_restart = True
+        self._wake.set()
 
     async def batches(self) -> AsyncGenerator[list[Stored], None]:
         while True:
@@ -90,19 +96,19 @@ class Reader:
     async def _consume(self) -> AsyncGenerator[list[Stored], None]:
         if not self._client.is_connected:
             return
-        self._arrived, self._delivered, self._awaited, self._in_doubt = [], 0, 0, False
+        self._arrived, self._delivered, self._awaited, self._must_restart = [], 0, 0, False
         with bus_errors(f"read the stream {self._stream}"):
             wait_s = next(self._waits_s)
             consumer = await self._jetstream.add_consumer(self._stream, self._config(), wait_s)
         self._waits_s = cycle(CREATION_WAITS_S)
-        self._promised = consumer.num_pending or 0
+        self._pending = consumer.num_pending or 0
         address = f"{self._stream}.{consumer.name}"
         inbox = self._client.new_inbox()
         subscription = await self._client.subscribe(inbox, cb=self._take)
         try:
             if not consumer.num_pending:
                 yield []
-            while not self._in_doubt:
+            while not self._must_restart:
                 if not self._awaited:
                     self._awaited = PULL_MESSAGES
                     await self._client.publish(f"$JS.API.CONSUMER.MSG.NEXT.{address}", _PULL, inbox)
@@ -111,9 +117,9 @@ class Reader:
                     self._after = batch[-1].sequence
                     yield batch
                 else:
-                    self._news.clear()
+                    self._wake.clear()
                     async with asyncio.timeout(SILENCE_S):
-                        await self._news.wait()
+                        await self._wake.wait()
         finally:
             with suppress(nats.errors.Error):
                 await subscription.unsubscribe()
@@ -131,22 +137,23 @@ class Reader:
         )
 
     async def _take(self, message: Msg) -> None:
-        self._news.set()
+        self._wake.set()
         headers = message.headers or _NO_HEADERS
         if not message.reply:
             self._awaited = 0
             ending = headers.get("Description")
-            # Promised messages can expire. Only a new consumer then says that nothing more waits.
-            is_short = ending == _TIMED_OUT and self._promised > 0
-            self._in_doubt |= is_short or ending not in _PULL_ENDINGS
+            # Messages that were reported as pending can expire before they are delivered. A new
+            # consumer is then the only way to learn that the reader has caught up.
+            is_short = ending == _TIMED_OUT and self._pending > 0
+            self._must_restart |= is_short or ending not in _PULL_ENDINGS
             return
         # $JS.ACK.[domain.account.]stream.consumer.deliveries.sequence.delivery.time.pending
         tokens = message.reply.split(".")
         first = 5 if len(tokens) == 9 else 7
         sequence, delivery, time_ns, behind = map(int, tokens[first : first + 4])
-        self._in_doubt |= delivery != self._delivered + 1
-        if not self._in_doubt:
-            self._delivered, self._promised = delivery, behind
+        self._must_restart |= delivery != self._delivered + 1
+        if not self._must_restart:
+            self._delivered, self._pending = delivery, behind
             self._awaited = max(0, self._awaited - 1)
             # A consumer on a replica that is behind starts earlier than it was asked to.
             if sequence > self._after:

@@ -1,8 +1,11 @@
 """A world's record log, on a JetStream stream.
 
-A message holds whole lines, or one part of a line too long for a message, or nothing: a new
-writer's claim. Its `Midgard-Head` header gives the log's head once the message is stored. All but
-the smallest are compressed, which costs less than moving and syncing five times the bytes.
+A message holds several whole lines, or one part of a line that is too long for a message. A new
+writer first appends an empty message, its claim, which fences off the old writer. Each message's
+`Midgard-Head` header gives the log's head after that message.
+
+All but the smallest messages are compressed, which costs less than sending and syncing five times
+as many bytes.
 """
 
 import secrets
@@ -55,7 +58,7 @@ class RecordLog:
         return await self.hash_at(head.position) == head.hash
 
     async def fetch(self, after: int) -> AsyncGenerator[bytes, None]:
-        """The lines after a position, a message at a time. For a few, it beats a consumer."""
+        """The lines after a position, at one request a message. Use it to read only a few."""
         parts: list[bytes] = []
         sequence = await self._seek(after)
         while message := await self._streams.get(self.stream, sequence := sequence + 1):
@@ -75,7 +78,7 @@ class RecordLog:
                         return
 
     async def follow(self, after: int) -> AsyncGenerator[list[bytes], None]:
-        """The lines after a position, for ever."""
+        """The lines after a position, and then each new batch as it is stored."""
         lag = metrics.Lag(metrics.PROJECTION_LAG_SECONDS.labels(self._world))
         async with aclosing(self._follow(after)) as batches:
             async for lines, stored_us in batches:
@@ -100,7 +103,7 @@ class RecordLog:
                         fresh += self._lines_after(after + len(fresh), message, parts)
                 except DamagedLogError as error:
                     damage = error
-                # What came before any damage is sound, and is the reader's to have.
+                # The lines before the damage are sound, so the reader gets them before the error.
                 if fresh:
                     after += len(fresh)
                     yield fresh, batch[0].wall_us
@@ -130,7 +133,8 @@ class RecordLog:
             return 0
         found = last.sequence
         if self._head_after(last).position > position:
-            # Halving by bits probes the same sequences in every search, so most are remembered.
+            # This binary search sets one bit at a time, so every search probes much the same
+            # sequences, and most of them are already in `_probed`.
             found = 0
             for bit in reversed(range(last.sequence.bit_length())):
                 probe = found | 1 << bit
@@ -181,7 +185,7 @@ class RecordWriter:
         await self._fence.store(b"", self.head, {}, self._stored_as)
 
     async def append(self, lines: Sequence[bytes]) -> None:
-        """Return once the lines are stored, however long the broker is away, or `FencedError`."""
+        """Store lines, waiting out any outage. Raises `FencedError` if another writer took over."""
         for run in in_runs(lines, MAX_MESSAGE_BYTES):
             head = Head(self.head.position + len(run), hash_of(run[-1]))
             data = b"\n".join(run)
@@ -220,6 +224,6 @@ def _lines_in(message: Stored, earlier_parts: list[bytes]) -> list[bytes]:
     if _PART not in message.headers:
         return message.data.split(b"\n") if message.data else []
     part, parts = _part_of(message)
-    # A first part drops the remains of a line whose writer died.
+    # A first part replaces any parts that a crashed writer left of an unfinished line.
     earlier_parts[part - 1 :] = [message.data]
     return [b"".join(earlier_parts)] if part == parts else []

@@ -1,4 +1,4 @@
-"""Asking again, for the calls to the broker that may be repeated."""
+"""Retries for calls to the broker that are safe to repeat."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -8,7 +8,7 @@ import structlog
 
 from midgard_services.infra.bus.errors import AwayError, NoAnswerError
 
-PATIENCE_S: Final = 30.0
+RETRY_FOR_S: Final = 30.0
 _RETRY_S: Final = 0.25
 _SLOWNESS: Final = (NoAnswerError, AwayError)
 
@@ -21,14 +21,17 @@ async def with_retries(
     ask: Callable[[], Awaitable[T]],
     despite: tuple[type[Exception], ...] = _SLOWNESS,
 ) -> T:
-    """Outlast a broker that is short of CPU, waits for its disk, or elects a leader."""
+    """Retry a call that fails with one of the errors in `despite`, for up to `RETRY_FOR_S`.
+
+    A broker can be slow for a while when it is short of CPU or is electing a leader.
+    """
     clock = asyncio.get_running_loop().time
-    deadline = clock() + PATIENCE_S
+    deadline = clock() + RETRY_FOR_S
     while True:
         try:
             return await ask()
         except Exception as error:
-            # What also serves requests, as the account store does, wraps the broker's error.
+            # Some callers, such as the account store, wrap the broker's error in their own.
             cause = error if isinstance(error, despite) else error.__cause__
             if not isinstance(cause, despite) or clock() >= deadline:
                 raise
@@ -37,7 +40,11 @@ async def with_retries(
 
 
 async def first_answer(ask: Callable[[], Awaitable[T]]) -> T:
-    """Repeat a question until one try ends: what a frozen leader got, its successor never hears."""
+    """Send a request again and again, and return the result of the first attempt to finish.
+
+    A request that reached a frozen cluster leader is never passed to the next leader, so waiting
+    for it would only run into the timeout.
+    """
     tries: list[asyncio.Future[T]] = []
     try:
         while True:

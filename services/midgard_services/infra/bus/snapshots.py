@@ -1,4 +1,4 @@
-"""Where snapshots are kept: an object store, so that a resolver on any machine finds them."""
+"""Keeps snapshots in a NATS object store, so that a service on any machine can load them."""
 
 import asyncio
 from contextlib import aclosing
@@ -22,7 +22,7 @@ class SnapshotStore:
         self._name = name
 
     async def load(self) -> bytes | None:
-        """A torn snapshot comes back short, and its own checksum then refuses it."""
+        """The stored bytes, if any. They may be incomplete, which the snapshot's checksum shows."""
         with bus_errors("load a snapshot"):
             async with asyncio.timeout(TRANSFER_TIMEOUT_S):
                 try:
@@ -37,7 +37,7 @@ class SnapshotStore:
                 await (await open_snapshots(self._bus)).put(self._name, data)
 
     async def _chunks(self, subject: str) -> bytes:
-        # The client's own `get` needs a push consumer, and waits for ever for a missing chunk.
+        # nats-py's own `get` needs a push consumer, and never returns if a chunk is missing.
         chunks: list[bytes] = []
         async with aclosing(self._bus.streams.read(f"OBJ_{BUCKET}", 0, subject)) as batches:
             async for batch in batches:

@@ -1,4 +1,4 @@
-"""The few things that Midgard asks of JetStream. The logs are built on these alone."""
+"""The JetStream operations that the logs are built on: create, append, get and read."""
 
 import os
 import re
@@ -52,17 +52,18 @@ class Streams:
 
     @property
     def replicas(self) -> int:
-        """Three copies on a cluster and one on a single server, unless the environment says."""
+        """The number of copies of a stream: `MIDGARD_REPLICAS`, or else 3 on a cluster and 1."""
         given = os.environ.get(REPLICAS_VARIABLE)
         if given and given not in ("1", "3", "5"):
             raise BusError(f"{REPLICAS_VARIABLE} must be 1, 3 or 5, not {given!r}.")
         return int(given or (3 if self.clustered else 1))
 
     async def create(self, stream: str, subject: str, description: str) -> None:
-        """Make a stream that keeps everything for good, unless it is there.
+        """Create a stream that never drops a message, unless it already exists.
 
-        One for `NAME.log` listens on `NAME.*`. Any reader can have a consumer deliver to a subject
-        that somebody listens on by name, but not to one that only a wildcard matches.
+        A stream for the subject `NAME.log` listens on `NAME.*`. NATS lets any reader point a
+        consumer's deliveries at a subject with a literal subscription, but not at one that only a
+        wildcard matches. The wildcard therefore stops readers from writing to the log.
         """
         await with_retries(lambda: self._create(stream, subject, description))
 
@@ -93,7 +94,8 @@ class Streams:
                 config = (await self._ask(partial(self.jetstream.stream_info, stream))).config
             except NotFoundError:
                 return None
-        # A server silently drops the settings that it lacks, and an operator may have set others.
+        # Check the settings in force, because a server ignores those that it does not know, and an
+        # operator may have changed them.
         limits = (config.max_msgs, config.max_bytes, config.max_msgs_per_subject)
         drops_old = config.discard != api.DiscardPolicy.NEW and any((n or 0) > 0 for n in limits)
         keeps = config.retention == api.RetentionPolicy.LIMITS and not config.max_age
@@ -107,7 +109,7 @@ class Streams:
     async def append(
         self, subject: str, data: bytes, headers: Mapping[str, str] | None = None
     ) -> int:
-        """Store a message, and give its sequence. After `NoAnswerError` it may yet be stored."""
+        """Store a message and return its sequence. After `NoAnswerError` it may still be stored."""
         if not self._client.is_connected:
             raise AwayError
         with bus_errors(f"store on {subject}"):
@@ -139,9 +141,9 @@ class Streams:
     async def read(
         self, stream: str, after: int = 0, subject: str | None = None
     ) -> AsyncGenerator[list[Stored], None]:
-        """Every message after a sequence, in order and once, for ever and through any outage.
+        """Yield every message after a sequence, in order and exactly once, across any outage.
 
-        An empty list says that there is nothing more for now.
+        It never ends. An empty list means that the reader has caught up for now.
         """
         reader = Reader(self._client, self.jetstream, stream, after, subject)
         self._readers.add(reader)
@@ -153,6 +155,6 @@ class Streams:
             self._readers.discard(reader)
 
     def restart_readers(self) -> None:
-        """A reconnect may have lost their requests or consumers."""
+        """Make every reader start again, since a reconnect may have lost its pull or consumer."""
         for reader in self._readers:
             reader.interrupt()
