@@ -191,7 +191,7 @@ async def test_it_runs_while_watched_and_a_minute_after_a_command_and_else_rests
     rested = await site.stored("standing")
 
     waking = AsyncMock()
-    monkeypatch.setattr(runner.Runner, "_keep_time", waking)
+    monkeypatch.setattr(runner.Runner, "_tick_if_due", waking)
     await asyncio.sleep(0.3)  # 30 ticks' time: nothing is awaited, as nothing is to happen
     assert (waking.await_count, await site.logs.last(site.hold)) == (0, rested)
     await site.view()

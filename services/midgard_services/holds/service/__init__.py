@@ -1,1 +1,1 @@
-"""The holds service. `run_holds_service` in `process` is its way in."""
+"""The holds service, which runs the holds in real time. It starts at `process.run_holds_service`."""

@@ -1,5 +1,8 @@
-"""The holds' command service. It admits commands as any other does, and sends those for the
-inside of a hold to that hold's log, not the world's."""
+"""The command service for holds.
+
+It admits commands like any other command service. Those that act inside a hold then go to that
+hold's runner and its own log, and the rest go to the world's order log.
+"""
 
 from typing import Final
 
@@ -31,9 +34,9 @@ class _HoldsBatcher(OrderBatcher):
         self._tasks.create_task(self._deliver(waiter, Obey(hold, orders)))
         return None
 
-    async def _deliver(self, waiter: Waiter, errand: Obey) -> None:
-        sender = errand.orders[0]
-        request = HoldRequest(Viewer(sender.player, bool(sender.operator)), errand)
+    async def _deliver(self, waiter: Waiter, ask: Obey) -> None:
+        sender = ask.orders[0]
+        request = HoldRequest(Viewer(sender.player, bool(sender.operator)), ask)
         subject = holds_subject(self._world)
         try:
             reply = _decode_reply(await self._bus.request(subject, msgspec.json.encode(request)))
@@ -47,7 +50,7 @@ class HoldsHandler(RequestHandler):
 
 
 def _hold_of(orders: list[Order]) -> int | None:
-    """The hold whose log takes the orders, or None for the world's."""
+    """The id of the hold that these orders act in, or None if they are for the world's log."""
     commands = [order.command for order in orders]
     holds = {each.hold if isinstance(each, LoggedInHold) else None for each in commands}
     if len(holds) > 1:

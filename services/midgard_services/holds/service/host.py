@@ -1,8 +1,9 @@
-"""One copy of the service, for one world. Copies share the holds, and the logs say who has which.
+"""Routes each request to the runner of its hold, and starts runners as they are needed.
 
-A request goes to any copy. That one passes it to the last writer of the hold's log, or takes the
-hold over if that writer is gone or has let it go. A wrong guess costs a handover and nothing else:
-the fence decides.
+Several copies of the service can share a world's holds, and each copy is one host. A hold belongs
+to the host that last wrote to its log. Any host may get a request. It forwards the request to that
+writer, or takes the hold over if the writer is gone or has unloaded it. Wrongly taking a hold over
+is safe, because fencing rejects the old host's next write.
 """
 
 import asyncio
@@ -44,8 +45,8 @@ def unavailable(cause: object) -> Problem:
 
 
 @dataclass
-class _Kept:
-    """A hold that is kept here. Its claim follows the message `after`."""
+class _Hosted:
+    """A hold that runs on this host. `after` is the sequence of the message before its claim."""
 
     after: int
     mailbox: Mailbox
@@ -57,29 +58,31 @@ class Host:
         self.name = secrets.token_hex(8)
         self._context = context
         self._tasks = tasks
-        self._kept: dict[int, _Kept] = {}
+        self._hosted: dict[int, _Hosted] = {}
 
     def wake(self, charter: Charter | None) -> None:
-        """One hold's warden, or with None them all."""
-        for hold in [charter.id] if charter else self._kept:
-            if kept := self._kept.get(hold):
-                kept.mailbox.news.set()
+        """Wake the runner of one hold, or every runner if `charter` is None."""
+        for hold in [charter.id] if charter else self._hosted:
+            if hosted := self._hosted.get(hold):
+                hosted.mailbox.wake.set()
 
     async def take(self, data: bytes) -> bytes:
-        """A request for any hold."""
+        """Answer a request for any hold, wherever it runs."""
         request = _decode_request(data)
         return _encode(await self.answer(request.viewer, request.ask))
 
-    async def take_own(self, data: bytes) -> bytes:
-        """A request from another copy. Nothing in answer says that the hold is not kept here."""
+    async def take_forwarded(self, data: bytes) -> bytes:
+        """Answer a request that another host forwarded. An empty reply means "not hosted here"."""
         if not data:
             return b""
         request = _decode_request(data)
         assert not isinstance(request.ask, HoldsQuery)
         try:
             await self._context.follower.catch_up(getattr(request.ask, "min_position", 0))
-            kept = self._kept.get(request.ask.id)
-            return _encode(await kept.mailbox.post(request.viewer, request.ask)) if kept else b""
+            hosted = self._hosted.get(request.ask.id)
+            return (
+                _encode(await hosted.mailbox.post(request.viewer, request.ask)) if hosted else b""
+            )
         except FencedError:
             return b""
         except (BusError, ProblemError) as error:
@@ -98,15 +101,16 @@ class Host:
             return reply_with(unavailable("The hold did not answer in time."))
 
     def _charter(self, viewer: Viewer, hold: int) -> Charter:
-        # One answer for both, or guessing ids would give away other players' holds.
+        # A missing hold and another player's hold get the same answer, so that guessing ids reveals
+        # nothing.
         charter = self._context.follower.world.holds.get(hold)
-        if charter is None or not _sees(viewer, charter):
+        if charter is None or not _may_see(viewer, charter):
             raise ProblemError("not_found", f"You have no hold {hold}. `GET holds` lists yours.")
         return charter
 
     def _list(self, viewer: Viewer, query: HoldsQuery) -> HoldsView:
         world, end = self._context.follower.world, query.offset + query.limit
-        seen = [each for each in world.holds.values() if _sees(viewer, each)]
+        seen = [each for each in world.holds.values() if _may_see(viewer, each)]
         seen.sort(key=lambda charter: -charter.id)
         entries = [
             HoldEntry(
@@ -122,35 +126,38 @@ class Host:
         for _ in range(_ATTEMPTS):
             last = await self._context.logs.last(charter.id)
             is_foreign = last is not None and last.writer != self.name
-            if last and is_foreign and (reply := await self._pass_on(last.writer, viewer, ask)):
+            if last and is_foreign and (reply := await self._forward(last.writer, viewer, ask)):
                 return reply
-            kept = self._kept.get(charter.id)
-            if kept and last and is_foreign and last.sequence > kept.after:
-                kept.task.cancel()  # it was taken from here, and the taker has gone since
-                await asyncio.wait([kept.task])
+            hosted = self._hosted.get(charter.id)
+            if hosted and last and is_foreign and last.sequence > hosted.after:
+                # Another host took the hold from this one and has since gone, so the runner here is
+                # out of date.
+                hosted.task.cancel()
+                await asyncio.wait([hosted.task])
                 continue
             try:
-                return await (kept or self._take_over(charter, last)).mailbox.post(viewer, ask)
+                return await (hosted or self._take_over(charter, last)).mailbox.post(viewer, ask)
             except FencedError:
-                continue  # an order's key keeps it from being obeyed twice
+                # Trying again is safe, because an order's key stops it from being applied twice.
+                continue
         raise FencedError("The hold is changing hosts.")
 
-    async def _pass_on(self, host: str, viewer: Viewer, ask: HoldAsk) -> Reply | None:
+    async def _forward(self, host: str, viewer: Viewer, ask: HoldAsk) -> Reply | None:
         bus, subject = self._context.bus, host_subject(self._context.world, host)
         if await trouble_at(bus, subject) is None:
             return None
         answer = await bus.request(subject, _encode(HoldRequest(viewer, ask)), ANSWER_WAIT_S)
         return _decode_reply(answer) if answer else None
 
-    def _take_over(self, charter: Charter, last: Stretch | None) -> _Kept:
-        if len(self._kept) >= MAX_HOLDS:
+    def _take_over(self, charter: Charter, last: Stretch | None) -> _Hosted:
+        if len(self._hosted) >= MAX_HOLDS:
             raise BusError(f"This copy of the holds service already has {MAX_HOLDS} holds.")
         mailbox = Mailbox()
-        task = self._tasks.create_task(self._keep(charter, last, mailbox))
-        kept = self._kept[charter.id] = _Kept(last.sequence if last else 0, mailbox, task)
-        return kept
+        task = self._tasks.create_task(self._run_hold(charter, last, mailbox))
+        hosted = self._hosted[charter.id] = _Hosted(last.sequence if last else 0, mailbox, task)
+        return hosted
 
-    async def _keep(self, charter: Charter, last: Stretch | None, mailbox: Mailbox) -> None:
+    async def _run_hold(self, charter: Charter, last: Stretch | None, mailbox: Mailbox) -> None:
         structlog.contextvars.bind_contextvars(hold=charter.id)
         why: Exception = FencedError("The hold is changing hosts.")
         try:
@@ -159,7 +166,7 @@ class Host:
             await self._context.follower.catch_up()
             runner = await Runner.load(self._context, charter, writer)
             logger.info("hold_taken", position=writer.head.position)
-            await runner.keep(mailbox)
+            await runner.run(mailbox)
         except (BusError, ProblemError) as error:
             logger.warning("hold_dropped", cause=str(error))
             why = error
@@ -167,13 +174,13 @@ class Host:
             logger.exception("hold_stopped")
             why = ProblemError(_FAILED.code, _FAILED.detail)
         finally:
-            del self._kept[charter.id]
+            del self._hosted[charter.id]
             for _, _, answer in mailbox.waiting:
                 if not answer.done():
                     answer.set_exception(why)
 
 
-def _sees(viewer: Viewer, charter: Charter) -> bool:
+def _may_see(viewer: Viewer, charter: Charter) -> bool:
     return viewer.operator or viewer.player == charter.player
 
 

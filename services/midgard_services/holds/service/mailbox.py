@@ -13,10 +13,10 @@ MAX_WAITING: Final = 256
 
 
 class Mailbox:
-    """`news` wakes the runner. It is set by a new request, and when the world changes."""
+    """`wake` wakes the runner. It is set by a new request, and when the world changes."""
 
     def __init__(self) -> None:
-        self.news = asyncio.Event()
+        self.wake = asyncio.Event()
         self.waiting: deque[tuple[Viewer, HoldAsk, asyncio.Future[Reply]]] = deque()
 
     def post(self, viewer: Viewer, ask: HoldAsk) -> asyncio.Future[Reply]:
@@ -24,5 +24,5 @@ class Mailbox:
             raise ProblemError("unavailable", "This hold has too many requests waiting.", 1)
         answer = asyncio.get_running_loop().create_future()
         self.waiting.append((viewer, ask, answer))
-        self.news.set()
+        self.wake.set()
         return answer

@@ -1,6 +1,7 @@
-"""Finds the holds that have work to do and no host to do it, so that none waits for its owner.
+"""Finds holds that have work to do but no host, and gets them one without waiting for a request.
 
-Such a hold is new, or has been ended by the world, or its host died while it was busy.
+That happens when a hold is new, when the world has ended it, or when its host died while it was
+busy.
 """
 
 import asyncio
@@ -17,7 +18,8 @@ from midgard_services.holds.service.runner import LEAD_S
 from midgard_services.infra.bus import BusError
 from midgard_services.infra.concurrency import task_group
 
-# A busy hold's host writes more often than this.
+# A host writes to a busy hold's log more often than this, so a longer silence means that it may
+# have died.
 SILENCE_S: Final = LEAD_S + 2.0
 CHECK_S: Final = 1.0
 
@@ -25,7 +27,7 @@ _SERVICE: Final = Viewer(operator=True)
 
 
 class OrphanFinder:
-    """While no hold is busy, it sleeps."""
+    """Checks each suspected hold when its time comes. It does no work while no hold is busy."""
 
     def __init__(self, context: Context, host: Host) -> None:
         self._logs = context.logs
@@ -39,7 +41,7 @@ class OrphanFinder:
         self._due[hold] = self._now() + wait_s
         self._has_due.set()
 
-    async def keep(self) -> None:
+    async def run(self) -> None:
         last = await self._logs.last()
         for known in self._charters.values():
             if known.ending not in ("won", "lost"):
@@ -50,7 +52,9 @@ class OrphanFinder:
                 await self._has_due.wait()
                 for hold in [hold for hold, due in self._due.items() if due <= self._now()]:
                     del self._due[hold]
-                    if (charter := self._charters.get(hold)) and not await self._see_to(charter):
+                    if (charter := self._charters.get(hold)) and not await self._ensure_hosted(
+                        charter
+                    ):
                         self.suspect(hold, CHECK_S)
                 if not self._due:
                     self._has_due.clear()
@@ -59,13 +63,14 @@ class OrphanFinder:
     async def _follow(self, after: int) -> None:
         async with aclosing(self._logs.follow(after)) as batches:
             async for stretches in batches:
-                # A claim is passed over, or a hold that cannot be loaded would be tried for ever.
+                # Claims have no lines and are ignored. Otherwise each failed attempt to load a hold
+                # would cause the next, without end.
                 for stretch in stretches:
                     if stretch.lines and stretch.activity == "busy":
                         self.suspect(stretch.hold, SILENCE_S)
 
-    async def _see_to(self, charter: Charter) -> bool:
-        """Whether there is no need to try again."""
+    async def _ensure_hosted(self, charter: Charter) -> bool:
+        """Get the hold a host if it needs one. Returns False if this should be tried again."""
         try:
             last = await self._logs.last(charter.id)
         except BusError as error:
@@ -74,6 +79,6 @@ class OrphanFinder:
             return True
         reply = await self._host.answer(_SERVICE, Attend(charter.id))
         if reply.status == HTTPStatus.OK:
-            # Its host may die before it has stored anything.
+            # Check again later, since the new host may die before it has stored anything.
             self._due.setdefault(charter.id, self._now() + SILENCE_S)
         return reply.status != HTTPStatus.SERVICE_UNAVAILABLE

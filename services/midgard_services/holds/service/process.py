@@ -28,14 +28,14 @@ from midgard_services.infra.worlds import watch_worlds
 
 SERVICE: Final = CommandService("holds", commands=get_args(HoldsCommand))
 
-# Runs what it is given for each world, by its name.
+# Calls the given function with the name of each world that this process hosts.
 Hosting = Callable[[Callable[[str], Awaitable[None]]], Awaitable[None]]
 
 logger = structlog.get_logger()
 
 
 async def run_holds_service(bus: Bus, host_worlds: Hosting, rate_limit: bool) -> None:
-    """Take the commands for holds and run them, in the worlds that are hosted, until cancelled."""
+    """Admit commands for holds and run the holds of every hosted world, until cancelled."""
     async with open_tokens(bus) as tokens, watch_worlds(bus) as worlds, task_group() as batchers:
         handler = HoldsHandler(bus, tokens, worlds, batchers, rate_limit)
         take = partial(handler.take_command, Admission(SERVICE))
@@ -53,7 +53,10 @@ async def run_holds(
     wall_us: Callable[[], int] = system_wall_us,
     once_ready: AbstractAsyncContextManager[None] | None = None,
 ) -> None:
-    """Keep a share of a world's holds, until cancelled."""
+    """Be one host of a world's holds, until cancelled.
+
+    `once_ready` is entered when the host has caught up with the world and can answer.
+    """
     logs = HoldLogs(bus, world)
     await logs.create()
     context = Context(bus, world, await WorldFollower.load(bus, world), logs, wall_us)
@@ -69,10 +72,10 @@ async def run_holds(
         tasks.create_task(context.follower.follow(on_change))
         await context.follower.catch_up(wait_s=None)
         async with (
-            bus.serve(host_subject(world, host.name), host.take_own),
+            bus.serve(host_subject(world, host.name), host.take_forwarded),
             bus.serve(holds_subject(world), host.take),
             once_ready or nullcontext(),
         ):
             logger.info("commands_open", host=host.name)
-            tasks.create_task(orphans.keep())
+            tasks.create_task(orphans.run())
             await asyncio.Future()

@@ -1,4 +1,4 @@
-"""What a sender is told of their records, the first time and at every retry."""
+"""Builds the reply to a hold's orders from their records, so that a retry gets the same reply."""
 
 from collections.abc import Sequence
 from typing import Final
@@ -18,7 +18,7 @@ KEPT_FOR_US: Final = 3_600 * 1_000_000
 
 
 class Replies:
-    """The records of one hold's last 100 keys, and of all of its last hour."""
+    """Remembers the records of a hold's last 100 idempotency keys, and all from the last hour."""
 
     def __init__(self, hold: int) -> None:
         self._hold = hold
@@ -36,7 +36,7 @@ class Replies:
             del self._by_key[key]
 
     def to(self, orders: Sequence[Order]) -> Reply | None:
-        """The reply to a command or a list, if its key is on record."""
+        """The reply to a command or a list of commands, or None if its key has not been used."""
         if (records := self._by_key.get(orders[0].key)) is None:
             return None
         if [record.order for record in records] != list(orders):

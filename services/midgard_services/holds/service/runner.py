@@ -1,6 +1,8 @@
-"""Runs one hold: takes its errands in turn, plays its ticks, and tells the world its news.
+"""Runs one hold: plays its ticks in real time, handles its requests in turn, and stores its log.
 
-Nothing is answered, shown or told that the stored log does not already make certain.
+Nothing leaves the runner until the stored log makes it certain. To avoid a write for every tick,
+each record names a horizon: a future tick up to which the hold may be shown. Ticks are
+deterministic, so a host that takes over plays up to the horizon and agrees with all that was shown.
 """
 
 import asyncio
@@ -39,9 +41,10 @@ from midgard_services.infra.bus import FencedError
 from midgard_services.infra.bus.hold_log import Activity, HoldWriter
 from midgard_services.infra.replies import reply_with
 
-# A running hold stores a record this often, and a crash moves it on by this much at most.
+# How far ahead the horizon is set. A running hold stores a record this often, and a crash moves it
+# forward by at most this much.
 LEAD_S: Final = 5
-KEPT_STANDING_S: Final = 120.0
+UNLOAD_AFTER_S: Final = 120.0
 _TICKS_AT_A_TIME: Final = 10
 
 logger = structlog.get_logger()
@@ -66,7 +69,7 @@ class Runner:
 
     @classmethod
     async def load(cls, context: Context, charter: Charter, writer: HoldWriter) -> Self:
-        """The hold as its log leaves it, or as it is founded if it has no log yet."""
+        """Recover the hold from its log, or found it if it has no log yet."""
         runner, chain = None, ChainReader(HoldRecord)
         async with aclosing(context.logs.read(charter.id)) as batches:
             async for lines in batches:
@@ -85,12 +88,15 @@ class Runner:
         opening = Opening(charter.id, charter.player, charter.village, seed, rules, revision)
         return cls(context, charter, writer, HoldEngine(opening))
 
-    async def keep(self, mailbox: Mailbox) -> None:
-        """Returns once the hold has stood unasked for a while. Raises if another takes over."""
+    async def run(self, mailbox: Mailbox) -> None:
+        """Run the hold, and return once it has been idle for `UNLOAD_AFTER_S`.
+
+        Raises `FencedError` if another host takes it over.
+        """
         await self._resume()
         while True:
-            mailbox.news.clear()
-            await self._keep_time()
+            mailbox.wake.clear()
+            await self._tick_if_due()
             if mailbox.waiting:
                 viewer, ask, answer = mailbox.waiting[0]
                 reply = await self._answer(viewer, ask)
@@ -101,21 +107,21 @@ class Runner:
             ran = self._runs() or self._engine.horizon > self._engine.hold.tick
             with suppress(TimeoutError):
                 async with asyncio.timeout(
-                    self._next_tick - self._now() if ran else KEPT_STANDING_S
+                    self._next_tick - self._now() if ran else UNLOAD_AFTER_S
                 ):
-                    await mailbox.news.wait()
-            if not (ran or mailbox.news.is_set()):
+                    await mailbox.wake.wait()
+            if not (ran or mailbox.wake.is_set()):
                 return
 
     async def _resume(self) -> None:
-        """The last host may have shown any tick up to the horizon, so they all have happened."""
+        """Play up to the horizon, because the last host may have shown any of those ticks."""
         engine = self._engine
         if not engine.head.position or engine.horizon > engine.hold.tick:
             await self._play(engine.horizon - engine.hold.tick)
             await self._note(lead=0)
-        await self._tell_world()
+        await self._report_to_world()
 
-    async def _keep_time(self) -> None:
+    async def _tick_if_due(self) -> None:
         engine, hold = self._engine, self._engine.hold
         events: Sequence[HoldEvent] = ()
         if not self._runs():
@@ -125,7 +131,7 @@ class Runner:
                 await self._note(lead=0)
         elif (now := self._now()) >= self._next_tick:
             period = 1 / self._rules.ticks_per_second
-            # After a standstill or a stall it goes on at its pace, and makes up no ticks.
+            # After a pause or a stall the hold goes on at its normal pace, without catching up.
             self._next_tick = max(self._next_tick, now - period / 2) + period
             if hold.tick >= engine.horizon:
                 await self._note(self._lead)
@@ -171,16 +177,16 @@ class Runner:
     async def _obey(self, orders: Sequence[Order]) -> Reply:
         if reply := self._replies.to(orders):
             return reply
-        sealed = [await self._carry_out(order) for order in orders]
+        sealed = [await self._apply(order) for order in orders]
         was_active_ms = self._active_ms
         await self._store(sealed)
         if self._active_ms != was_active_ms:
-            # Or a player who plays only their hold would pass for idle.
+            # Without this, the world would take a player who only plays their hold to be idle.
             await self._world_orders.note_activity()
         records = [record for record, _ in sealed]
         if orders[0].operator:
             await self._show([event for record in records for event in record.milestones])
-            # So that whoever steps a hold finds its tribute in the village.
+            # Wait, so that an operator who steps a hold finds its tribute already in the village.
             await self._world_orders.wait_until_recorded()
         else:
             await self._show([event for record in records for event in record.events])
@@ -188,7 +194,7 @@ class Runner:
         assert reply
         return reply
 
-    async def _carry_out(self, order: Order) -> Sealed:
+    async def _apply(self, order: Order) -> Sealed:
         engine, seen, wall_us = self._engine, self._seen(), self._context.wall_us()
         if type(order.command) is not StepHold:
             return engine.obey(order, seen, wall_us, self._lead)
@@ -200,7 +206,8 @@ class Runner:
         for done in range(1, ticks + 1):
             self._engine.step()
             if done % _TICKS_AT_A_TIME == 0:
-                await asyncio.sleep(0)  # other holds keep their time
+                # Let the other holds play their ticks on time.
+                await asyncio.sleep(0)
 
     def _seen(self) -> Seen:
         return self._context.follower.seen_by(self._charter, self._context.wall_us())
@@ -216,7 +223,7 @@ class Runner:
             self._recall(record)
             if record.failure:
                 logger.error("cause_failed", position=record.position, failure=record.failure)
-        await self._tell_world()
+        await self._report_to_world()
 
     def _recall(self, record: HoldRecord) -> None:
         self._replies.recall(record)
@@ -225,7 +232,7 @@ class Runner:
             if record.world.at_ms - self._active_ms > HOUR_MS:
                 self._active_ms = record.world.at_ms
 
-    async def _tell_world(self) -> None:
+    async def _report_to_world(self) -> None:
         await self._world_orders.send_results()
         if self._writer.activity != (activity := self._activity()):
             await self._writer.append((), activity)

@@ -1,4 +1,4 @@
-"""Those who watch one hold, and the frames that they are sent."""
+"""Tracks the clients that watch one hold, and builds the frames that they are sent."""
 
 import secrets
 from collections.abc import Sequence
@@ -19,7 +19,10 @@ _encode: Final = msgspec.json.Encoder().encode
 
 
 class Watchers:
-    """Times are the event loop's. With nobody watching, no picture is made."""
+    """Each watcher has a lease that it must renew. Times are from the event loop's clock.
+
+    While nobody watches, no picture of the hold is built.
+    """
 
     def __init__(self) -> None:
         self._series = secrets.token_hex(8)
@@ -47,7 +50,7 @@ class Watchers:
     def show(
         self, hold: game.Hold, running: bool, events: Sequence[HoldEvent], now: float
     ) -> bytes | None:
-        """The bulletin to publish, if anybody watches and there is news."""
+        """The bulletin to publish, or None if nobody watches or nothing has changed."""
         self._expire(now)
         was_running, self._running = self._running, running
         before = self._shown
