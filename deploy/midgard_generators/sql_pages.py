@@ -44,8 +44,8 @@ async def _describe_a_new_world(folder: Path) -> str:
     _, first = Engine.create(creation_order(_small_world(), seed=0), wall_us=0, place=(1, 0))
     async with open_store(folder) as store:
         follower = Follower(store, await store.start_afresh(), 0)
-        await follower.take_in([first.line])
-        await follower.settle()
+        await follower.fold_lines([first.line])
+        await follower.flush()
         async with (
             aclosing(Editions(follower, store, lambda world: world.now_ms)) as editions,
             editions.lend(0, 0, None) as edition,

@@ -215,7 +215,7 @@ async def test_it_stands_still_while_its_world_is_paused(site):
     assert moved["changes"]["tick"] == tick + 1
 
 
-async def test_two_copies_agree_on_one_host_and_a_death_undoes_nothing_that_was_shown(site):
+async def test_two_copies_agree_on_one_host_and_a_crash_undoes_nothing_that_was_shown(site):
     await site.found()
     first = await site.start_copy()
     await site.send(barracks(site.hold))

@@ -1,4 +1,4 @@
-"""Worlds shared out among resolvers, and a desk whose resolver or broker is far behind."""
+"""Worlds shared out among resolvers, and a batcher whose resolver or broker is far behind."""
 
 import asyncio
 from functools import partial

@@ -186,7 +186,7 @@ async def test_an_audit_gets_rows_up_to_the_position_that_it_names(stage, log, m
         analyst, path = RemoteAnalyst(stage.bus, WORLD), stage.folder.parent / "rows.duckdb"
         position = log.join(3, 3, 5)
         with monkeypatch.context() as patch:
-            patch.setattr(analysis_requests, "PATIENCE_S", 0)
+            patch.setattr(analysis_requests, "MAX_WAIT_S", 0)
             with pytest.raises(ProblemError, match=f"still at position {position - 1}"):
                 await analyst.write_rows(path, position)
         await stage.store(log.lines)
@@ -206,11 +206,11 @@ async def test_a_read_waits_for_fresh_rows_if_it_can(stage, log, monkeypatch, ma
         assert await stage.ranked() == shown
 
 
-@pytest.mark.parametrize(("kept_s", "shown"), [(3_600, [2, 1]), (0, [3, 2, 1])])
-async def test_standings_are_kept_a_while_unless_newer_are_asked_for(
-    stage, log, monkeypatch, kept_s, shown
+@pytest.mark.parametrize(("cached_s", "shown"), [(3_600, [2, 1]), (0, [3, 2, 1])])
+async def test_standings_are_cached_unless_newer_are_asked_for(
+    stage, log, monkeypatch, cached_s, shown
 ):
-    monkeypatch.setattr(scoreboard, "KEPT_S_PER_PLAYER", kept_s)
+    monkeypatch.setattr(scoreboard, "CACHED_S_PER_PLAYER", cached_s)
     await stage.store(log.lines)
     async with stage.projector():
         assert await stage.ranked(None) == [2, 1]

@@ -186,7 +186,7 @@ async def test_setting_up_outlasts_a_broker_that_stalls(tmp_path, monkeypatch):
         assert {each.config.name for each in made} == {log.stream, "KV_things"}
 
 
-async def test_a_question_that_was_lost_is_asked_again_before_it_times_out(monkeypatch):
+async def test_a_lost_request_is_sent_again_before_it_times_out(monkeypatch):
     monkeypatch.setattr(retry, "_RETRY_S", 0)
     lost, heard = asyncio.Future(), asyncio.Future()
     heard.set_result("answer")
@@ -242,7 +242,7 @@ async def test_a_cancellation_that_comes_with_an_answer_is_not_lost():
     assert task.cancelled()
 
 
-async def test_a_reader_hears_that_nothing_waits_when_what_waited_is_gone(bus, monkeypatch):
+async def test_a_reader_catches_up_when_its_pending_messages_expire(bus, monkeypatch):
     jetstream = bus.streams.jetstream
     await jetstream.add_stream(name="brief", subjects=["brief"])
     await bus.streams.append("brief", b"soon gone")

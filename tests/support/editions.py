@@ -14,8 +14,8 @@ def publish(lines, folder, later_ms=0, hold_lines=()):
     async def make():
         async with open_store(folder) as store:
             follower = Follower(store, await store.start_afresh(), 0)
-            await follower.take_in(lines)
-            await follower.settle()
+            await follower.fold_lines(lines)
+            await follower.flush()
             editions = Editions(follower, store, lambda world: world.now_ms + later_ms)
             editions.holds.note(hold_lines)
             async with editions.lend(0, 0, None) as edition:

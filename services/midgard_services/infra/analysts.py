@@ -15,8 +15,8 @@ from midgard_contracts.wire import Reply
 from midgard_services.infra.bus import Bus, BusError
 
 # How long the projector lets a request wait for any one thing, before it says to ask again.
-PATIENCE_S: Final = 20
-_BEFORE_JOB_S: Final = 4 * PATIENCE_S
+MAX_WAIT_S: Final = 20
+_BEFORE_JOB_S: Final = 4 * MAX_WAIT_S
 
 
 class Analyst(Protocol):

@@ -1,4 +1,4 @@
-"""Answers the requests of `midgard_contracts.analysis` on the bus."""
+"""Answers analysts' requests on the bus: SQL, downloads of the data, and rebuilds."""
 
 import asyncio
 import shutil
@@ -20,7 +20,7 @@ from midgard_contracts.views import View
 from midgard_contracts.wire import Reply
 from midgard_projections.store.database import DatabaseUnfitError, copy_tables
 from midgard_projections.views.villages import view_time
-from midgard_services.infra.analysts import PATIENCE_S
+from midgard_services.infra.analysts import MAX_WAIT_S
 from midgard_services.infra.bus import Bus, RecordLog
 from midgard_services.infra.bus.hold_log import HoldLogs
 from midgard_services.infra.wall_clock import system_wall_us
@@ -109,7 +109,7 @@ class AnalysisRequests:
     async def _commit_rows(self, min_position: int) -> None:
         follower = self._follower
         try:
-            async with asyncio.timeout(PATIENCE_S):
+            async with asyncio.timeout(MAX_WAIT_S):
                 await follower.reach_rows(max(min_position, follower.folded.position))
         except TimeoutError:
             detail = f"The rows are still at position {follower.committed.position}."
@@ -123,7 +123,7 @@ class AnalysisRequests:
         if task is None or (task.done() and rebuild_id != self._rebuild_id):
             task = self._rebuilding = asyncio.create_task(self._rebuild())
         self._rebuild_id = rebuild_id
-        await asyncio.wait([task], timeout=PATIENCE_S)
+        await asyncio.wait([task], timeout=MAX_WAIT_S)
         if not task.done():
             raise ProblemError("unavailable", "The new projection is still being built.", 0)
         return task.result()
@@ -137,7 +137,7 @@ async def open_analysis_requests(
         shutil.rmtree(drafts, ignore_errors=True)
     async with aclosing(Editions(follower, store, _time_now, HoldLogs(bus, world))) as editions:
         requests = AnalysisRequests(
-            LocalAnalyst(editions, PATIENCE_S),
+            LocalAnalyst(editions, MAX_WAIT_S),
             Downloads(bus, analysis.analysis_subject(world)),
             follower,
             store,

@@ -1,4 +1,4 @@
-"""Does analysts' jobs on fresh editions, a few at a time."""
+"""Runs analysts' queries and exports, a few at a time, each on a recent enough edition."""
 
 import asyncio
 from pathlib import Path
@@ -23,11 +23,11 @@ logger = structlog.get_logger()
 
 
 class LocalAnalyst:
-    """A job waits `patience_s` for its turn, and as long again for its edition."""
+    """A job waits up to `max_wait_s` for its turn, and as long again for its edition."""
 
-    def __init__(self, editions: Editions, patience_s: float | None = None) -> None:
+    def __init__(self, editions: Editions, max_wait_s: float | None = None) -> None:
         self._editions = editions
-        self._patience_s = patience_s
+        self._max_wait_s = max_wait_s
         self._turns = asyncio.Semaphore(MAX_RUNNING)
         self._waiting = 0
 
@@ -58,13 +58,13 @@ class LocalAnalyst:
         self, task: RunSql | WriteSnapshot, query: SqlQuery | SnapshotQuery
     ) -> tuple[Edition, bytes]:
         editions = self._editions
-        async with editions.lend(query.min_position, query.max_age_s, self._patience_s) as edition:
+        async with editions.lend(query.min_position, query.max_age_s, self._max_wait_s) as edition:
             return edition, await run_job(Job(str(editions.folder), edition, task))
 
     async def _take_turn(self) -> None:
         self._waiting += 1
         try:
-            async with asyncio.timeout(0 if self._waiting > MAX_WAITING else self._patience_s):
+            async with asyncio.timeout(0 if self._waiting > MAX_WAITING else self._max_wait_s):
                 await self._turns.acquire()
         except TimeoutError:
             detail = f"{MAX_RUNNING} queries run at once, and others are ahead. Ask again shortly."

@@ -1,4 +1,4 @@
-"""Hands finished files out over the bus, a piece for each request, since they may be huge."""
+"""Serves finished files over the bus. A file may be huge, so each request gets one piece of it."""
 
 import asyncio
 import os
@@ -24,7 +24,10 @@ class Downloads:
         return len(self._offers) >= MAX_DOWNLOADS
 
     async def offer(self, path: Path) -> str:
-        """Give a subject that serves the file, even once deleted, until its end has been read."""
+        """Return a subject that serves the file until it is read to its end or abandoned.
+
+        The file is opened at once, so the caller may delete it.
+        """
         subject = f"{self._subject}.{os.urandom(16).hex()}"
         listening = asyncio.Event()
         offer = asyncio.create_task(self._serve(subject, path.open("rb"), listening))
@@ -45,12 +48,12 @@ class Downloads:
             piece = await asyncio.to_thread(os.pread, file.fileno(), PIECE_BYTES, int(offset))
             # The last piece still needs a moment to be sent.
             linger_s = ABANDONED_AFTER_S if len(piece) == PIECE_BYTES else 1
-            patience.reschedule(loop.time() + linger_s)
+            deadline.reschedule(loop.time() + linger_s)
             return piece
 
         with file, suppress(TimeoutError):
             async with (
-                asyncio.timeout(ABANDONED_AFTER_S) as patience,
+                asyncio.timeout(ABANDONED_AFTER_S) as deadline,
                 self._bus.serve(subject, read),
             ):
                 listening.set()

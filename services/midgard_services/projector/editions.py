@@ -1,4 +1,8 @@
-"""Makes a new edition when an analyst needs a fresher one, and deletes what nobody reads."""
+"""Makes editions, which are read-only copies of the projection for analysts to query.
+
+No other process can open a DuckDB file while the projector writes to it, so queries run on a copy.
+A new edition is made when a query needs a fresher one, and unused files are deleted.
+"""
 
 import asyncio
 import math
@@ -28,7 +32,11 @@ _LATEST_FILE: Final = "latest.json"
 
 
 class Editions:
-    """`time_of` gives the game time to which stock is grown. `holds` follows the `hold_logs`."""
+    """The editions of one projection.
+
+    `time_of` gives the game time up to which an edition accrues stock. If `hold_logs` is given, the
+    summaries in `holds` are brought up to date from it before each edition.
+    """
 
     def __init__(
         self,
@@ -53,13 +61,17 @@ class Editions:
 
     @asynccontextmanager
     async def lend(
-        self, min_position: int, max_age_s: float, patience_s: float | None
+        self, min_position: int, max_age_s: float, max_wait_s: float | None
     ) -> AsyncIterator[Edition]:
-        """An edition whose files stay for this block. Making it goes on if patience runs out."""
+        """Lend an edition, whose files are not deleted during the block.
+
+        If none is ready within `max_wait_s`, the request is refused, but the edition is still made,
+        so that a retry finds it.
+        """
         oldest = time.monotonic() - max_age_s
         await self._reach(min_position)
         try:
-            async with asyncio.timeout(patience_s):
+            async with asyncio.timeout(max_wait_s):
                 while not (
                     (edition := self._latest)
                     and edition.position >= min_position
@@ -77,7 +89,10 @@ class Editions:
 
     @asynccontextmanager
     async def forgetting(self) -> AsyncIterator[None]:
-        """No edition is made during this block, and later ones share no file with earlier ones."""
+        """Discard the latest edition, and make no other until the block ends.
+
+        Later editions share no file with earlier ones.
+        """
         async with self._writing:
             self._forget()
             yield
@@ -102,7 +117,8 @@ class Editions:
     def _start_making(self) -> asyncio.Task[None]:
         if self._making is None or self._making.done():
             self._making = asyncio.create_task(self._make())
-            # Those who still wait are told of a failure, and the next to ask tries again.
+            # Fetch any exception, so that asyncio does not report it as unhandled. Requests that
+            # still wait get it too, and the next request tries again.
             self._making.add_done_callback(lambda task: task.cancelled() or task.exception())
         return self._making
 
@@ -124,7 +140,7 @@ class Editions:
             self._taken_at, self._reflects = taken_at, reflects
 
     async def _write(self, present: Present) -> Edition:
-        self._sweep()
+        self._delete_unused()
         copy_out, latest = self._store.copy_out, self._latest
         erased = await copy_out(last_erasure)
         fits = latest and latest.erased == erased and latest.position <= present.position
@@ -160,7 +176,7 @@ class Editions:
         self._latest = self._reflects = None
         (self.folder / _LATEST_FILE).unlink(missing_ok=True)
 
-    def _sweep(self) -> None:
+    def _delete_unused(self) -> None:
         self.folder.mkdir(mode=0o700, exist_ok=True)
         in_use = [edition.files for edition in (self._latest, *self._lent) if edition]
         for path in self.folder.iterdir():

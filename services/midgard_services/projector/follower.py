@@ -1,4 +1,4 @@
-"""Keeps the state and the rows up with the log: one task folds, and another commits."""
+"""Follows the log: one task folds records into the state, and another commits rows to DuckDB."""
 
 import asyncio
 from collections.abc import Iterable
@@ -13,9 +13,10 @@ from midgard_services.infra.snapshots import SnapshotSchedule
 from midgard_services.projector.progress import Progress
 from midgard_services.projector.store import Store
 
-# A commit costs DuckDB as much as hundreds of records do, so rows that nobody reads can wait.
+# A commit costs as much as writing hundreds of records, so rows are committed only this often while
+# nobody reads them.
 COMMIT_EVERY_S: Final = 1.0
-# Whoever reads rows gets ones that are no further behind the state than this.
+# A read that finds the rows older than this makes the projector commit at once.
 FRESH_S: Final = 0.1
 _LINES_PER_TURN: Final = 64
 
@@ -31,7 +32,7 @@ class Follower:
         self._taken_at = self._now()
         self._schedule = SnapshotSchedule(projection.position)
         self._changed = asyncio.Event()
-        self._hurried = asyncio.Event()
+        self._reader_waits = asyncio.Event()
         self._folding = asyncio.Lock()
         self._committing = asyncio.Lock()
 
@@ -47,56 +48,56 @@ class Follower:
                         self._changed.set()
                     if projection.backlog >= FULL_BACKLOG:
                         await self.reach_rows(projection.position)
-                    # Views are answered between turns, however long the catching up.
+                    # Yield, so that views are still answered during a long catch-up.
                     await asyncio.sleep(0)
 
     async def commit(self) -> None:
-        """Commit the first change at once, and then rest, unless somebody waits for the rows."""
+        """Commit changes, pausing `COMMIT_EVERY_S` between commits unless a reader is waiting."""
         while True:
             await self._changed.wait()
             async with self._committing:
                 self._changed.clear()
-                self._hurried.clear()
+                self._reader_waits.clear()
                 await self._commit_backlog()
             with suppress(TimeoutError):
                 async with asyncio.timeout(COMMIT_EVERY_S):
-                    await self._hurried.wait()
+                    await self._reader_waits.wait()
 
     def fresh_position(self) -> int:
-        """What the rows must reach to be read now."""
+        """The position that the rows must reach before a read that starts now may use them."""
         return self._taken if self._now() < self._taken_at + FRESH_S else self.folded.position
 
     async def reach_rows(self, position: int) -> None:
         await self.folded.reach(position)
         if position > self._taken:
-            self._hurried.set()
+            self._reader_waits.set()
         await self.committed.reach(position)
 
     async def catch_up(self, log: RecordLog, position: int) -> None:
-        """Fold and commit up to a position, in place of the two tasks."""
+        """Fold and commit up to a position, for callers that do not run `fold` and `commit`."""
         if self.projection.position < position:
             async with aclosing(log.read(self.projection.position)) as batches:
                 async for lines in batches:
-                    await self.take_in(lines[: position - self.projection.position])
+                    await self.fold_lines(lines[: position - self.projection.position])
                     if self.projection.position >= position:
                         break
-        await self.settle()
+        await self.flush()
 
-    async def take_in(self, lines: Iterable[bytes]) -> None:
-        """Likewise from anywhere, up to the last commit, which `settle` makes."""
+    async def fold_lines(self, lines: Iterable[bytes]) -> None:
+        """Fold lines from any source. Call `flush` afterwards to commit the last of their rows."""
         unread = iter(lines)
         while turn := list(islice(unread, _LINES_PER_TURN)):
             self.projection.fold(turn)
             if self.projection.backlog >= FULL_BACKLOG:
-                await self.settle()
+                await self.flush()
             await asyncio.sleep(0)
 
-    async def settle(self) -> None:
+    async def flush(self) -> None:
         self.folded.advance(self.projection.position)
         await self._commit_backlog()
 
-    async def give_way(self, log: RecordLog, successor: "Follower") -> None:
-        """Go on with the state and the rows of one that is a little behind."""
+    async def replace_with(self, log: RecordLog, successor: "Follower") -> None:
+        """Bring a rebuilt follower up to this one's position, and take over its state and rows."""
         async with self._folding, self._committing:
             await successor.catch_up(log, self.projection.position)
             await self._store.adopt(successor._store)

@@ -1,4 +1,7 @@
-"""What a command does for itself when no projector runs. Time then stops at the last record."""
+"""Projects a world inside a command-line tool, for when no projector is running.
+
+Game time then stands at the last record.
+"""
 
 from collections.abc import AsyncIterator, Iterable
 from contextlib import aclosing, asynccontextmanager
@@ -20,7 +23,7 @@ _last_time = attrgetter("now_ms")
 
 @asynccontextmanager
 async def analyst_of_log(bus: Bus, world: str, folder: Path) -> AsyncIterator[LocalAnalyst]:
-    """Bring a projector's folder up to the log's head, keeping whatever it has that fits."""
+    """Bring a projector's folder up to the log's head, reusing what agrees with the log."""
     log = RecordLog(bus, world)
     async with open_store(folder) as store:
         follower = Follower(store, *await store.resume(log))
@@ -42,10 +45,10 @@ async def analyst_of_entries(
             for log, run in groupby(entries, key=lambda entry: entry[0]):
                 lines = (line for _, line in run)
                 if log == WORLD_LOG:
-                    await follower.take_in(lines)
+                    await follower.fold_lines(lines)
                 else:
                     editions.holds.note(lines)
-            await follower.settle()
+            await follower.flush()
             if not follower.folded.position:
                 raise ProjectorError("The world has no records.")
             yield LocalAnalyst(editions)

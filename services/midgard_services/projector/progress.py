@@ -1,4 +1,4 @@
-"""A position that only grows, and those who wait for it."""
+"""A log position that only grows, which tasks can wait for."""
 
 import asyncio
 

@@ -13,23 +13,23 @@ from midgard_services.projector.editions import Editions
 from midgard_services.projector.follower import Follower
 from midgard_services.projector.store import REBUILD_FOLDER, Store
 
-# The old projection stands still while the new one takes in this many, at most.
-_LAST_STRETCH_RECORDS: Final = 2_000
+# The old projection is paused for the swap only when the new one is within this many records of it.
+_MAX_RECORDS_AT_SWAP: Final = 2_000
 
 logger = structlog.get_logger()
 
 
 async def rebuild(log: RecordLog, follower: Follower, store: Store, editions: Editions) -> View:
-    """Views are answered throughout, and never go back to an earlier position."""
+    """Rebuild the projection. Views are answered meanwhile, and their position never goes back."""
     folder = store.folder / REBUILD_FOLDER
     await asyncio.to_thread(folder.mkdir)
     try:
         async with aclosing(Store(folder)) as beside:
             successor = Follower(beside, await beside.start_afresh(), 0)
-            await _draw_level(log, successor, follower)
+            await _catch_up_with(log, successor, follower)
             async with editions.forgetting():
-                await _draw_level(log, successor, follower)
-                await follower.give_way(log, successor)
+                await _catch_up_with(log, successor, follower)
+                await follower.replace_with(log, successor)
     finally:
         shutil.rmtree(folder, ignore_errors=True)
     world = follower.projection.world
@@ -37,7 +37,7 @@ async def rebuild(log: RecordLog, follower: Follower, store: Store, editions: Ed
     return View(world.epoch, world.position, world.now_ms)
 
 
-async def _draw_level(log: RecordLog, successor: Follower, follower: Follower) -> None:
+async def _catch_up_with(log: RecordLog, successor: Follower, follower: Follower) -> None:
     await successor.catch_up(log, follower.folded.position)
-    while follower.folded.position - successor.folded.position > _LAST_STRETCH_RECORDS:
+    while follower.folded.position - successor.folded.position > _MAX_RECORDS_AT_SWAP:
         await successor.catch_up(log, follower.folded.position)

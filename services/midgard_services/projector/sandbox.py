@@ -1,4 +1,4 @@
-"""Starts the process that does an analyst's job, and tells what came of it."""
+"""Runs an analyst's job in a separate process, and turns its exit code into a result or error."""
 
 import asyncio
 import os
@@ -13,11 +13,12 @@ import msgspec
 from midgard_contracts.errors import Problem, ProblemError
 from midgard_projections.analysis.jobs import Exit, Job
 
-# The process keeps its own time once it has started. This is in case it never does.
+# The process enforces its own time limit. This much more is allowed for it to start, and then it is
+# killed.
 START_S: Final = 30
 
 _COMMAND: Final = (sys.executable, "-P", "-m", "midgard_projections.analysis.sandbox")
-# The rest may hold a token or a password.
+# Only these variables are passed on, because others may hold a token or a password.
 _INHERITED: Final = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "HOME", "LD_LIBRARY_PATH")
 # How a process ends when an allocation fails where DuckDB cannot say so.
 _OUT_OF_MEMORY: Final = (Exit.OUT_OF_MEMORY, -signal.SIGABRT, -signal.SIGKILL)
@@ -51,12 +52,12 @@ async def run_job(job: Job) -> bytes:
     if code == Exit.DAMAGED:
         raise EditionDamagedError(output.decode())
     if code == -signal.SIGALRM:
-        raise _over("query_too_slow", f"run for {limits.timeout_s:g} s")
+        raise _limit_error("query_too_slow", f"run for {limits.timeout_s:g} s")
     if code in _OUT_OF_MEMORY:
-        raise _over("query_too_large", f"use {limits.memory_mib:,} MiB of memory")
+        raise _limit_error("query_too_large", f"use {limits.memory_mib:,} MiB of memory")
     raise RuntimeError(f"the sandbox ended with {code}: {errors.decode(errors='replace')[-2_000:]}")
 
 
-def _over(code: str, allowance: str) -> ProblemError:
+def _limit_error(code: str, allowance: str) -> ProblemError:
     detail = f"A query may {allowance}, and this was stopped. Narrow it, or run it on a snapshot."
     return ProblemError(code, detail)

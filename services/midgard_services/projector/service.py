@@ -1,4 +1,4 @@
-"""Wires the projector together, and starts it over when its caches turn out to be wrong."""
+"""Wires the projector together, and starts it again if its files do not agree with the log."""
 
 from pathlib import Path
 from typing import Final
@@ -35,7 +35,7 @@ async def run_projector(bus: Bus, world: str, folder: Path) -> None:
                 except ChainError as error:
                     # After a restore, the log no longer continues what was folded.
                     logger.warning("log_diverged", position=error.position, cause=error.cause)
-                    cause = _breaks(error)
+                    cause = _explain(error)
     raise ProjectorError(f"The world {world} cannot be projected: {cause}")
 
 
@@ -60,19 +60,22 @@ async def _project(bus: Bus, world: str, store: Store) -> None:
                 logger.info("projector_ready", position=follower.committed.position)
                 await views.raise_on_damage()
     except ChainError as error:
-        if await _is_as_folded(log, follower.projection):
+        if await _log_has_last_folded(log, follower.projection):
             raise ProjectorError(
-                f"The world {world} cannot be projected: {_breaks(error)}"
+                f"The world {world} cannot be projected: {_explain(error)}"
             ) from None
         raise
 
 
-async def _is_as_folded(log: RecordLog, projection: Projection) -> bool:
-    """If so, the next record is itself at fault, and starting over would only lead back to it."""
+async def _log_has_last_folded(log: RecordLog, projection: Projection) -> bool:
+    """Whether the log still has the last record that was folded.
+
+    If it has, the record after it is at fault, and starting again would fail at the same place.
+    """
     return not projection.position or await log.contains(projection.world.head)
 
 
-def _breaks(error: ChainError) -> str:
+def _explain(error: ChainError) -> str:
     if isinstance(error, UnreadableError):
         return f"its log stops at {error}. Run the release that the resolver runs."
     cure = "Restore it from a backup or an archive with `midgard restore`."

@@ -1,4 +1,7 @@
-"""The projector's folder: a DuckDB file, a state snapshot and editions, all caches of the log."""
+"""The projector's folder: a DuckDB file, a snapshot of the state, and the analysts' editions.
+
+All of them can be made again from the log.
+"""
 
 import asyncio
 import shutil
@@ -44,8 +47,8 @@ class ProjectorError(Exception):
     """The projector cannot run. The message says why, and what to do."""
 
 
-class _Lane:
-    """A thread, and the cursor that it may use while it holds the lock."""
+class _Worker:
+    """A thread with a DuckDB cursor of its own, which it uses only while it holds the lock."""
 
     cursor: DuckDBPyConnection
 
@@ -67,19 +70,26 @@ class _Lane:
 
 
 class Store:
-    """An open folder. DuckDB is never used on the loop, and no kind of work waits for another."""
+    """An open projector's folder.
+
+    DuckDB is never called on the event loop. Writes, quick reads, slow reads and copies each have
+    their own thread, so that one kind of work does not wait for another.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._database = folder / DATABASE_FILE
         self._snapshot = folder / SNAPSHOT_FILE
         self._writing = ThreadPoolExecutor(1, "projection-writer")
-        self._lanes = _Lane("copier"), _Lane("slow-reader"), _Lane("reader")
-        self._copying, self._slow_reading, self._reading = self._lanes
+        self._workers = _Worker("copier"), _Worker("slow-reader"), _Worker("reader")
+        self._copying, self._slow_reading, self._reading = self._workers
         self._connections: list[DuckDBPyConnection] = []
 
     async def resume(self, log: RecordLog) -> tuple[Projection, int]:
-        """Keep what agrees with the log. Gives the projection so far, and its rows' position."""
+        """Open the files, discarding any that do not agree with the log.
+
+        Returns the projection to continue from, and the position of the committed rows.
+        """
         try:
             rows = await _when_unlocked(lambda: self._write(self._open))
             if rows != EMPTY and not await log.contains(rows):
@@ -98,7 +108,7 @@ class Store:
         return Projection(loaded.world if loaded else None, rows.position), rows.position
 
     async def start_afresh(self) -> Projection:
-        """For a folder that is new."""
+        """Open a new, empty folder."""
         await self._write(self._open)
         return Projection()
 
@@ -126,7 +136,7 @@ class Store:
         """Take another folder's database in place of this one. Reads wait meanwhile."""
 
         def swap() -> None:
-            with self._lanes_held():
+            with self._workers_locked():
                 self._close_connections()
                 self._snapshot.unlink(missing_ok=True)
                 database.remove_database(self._database)
@@ -139,7 +149,7 @@ class Store:
 
     async def aclose(self) -> None:
         await self._disconnect()
-        for thread in (*(lane.thread for lane in self._lanes), self._writing):
+        for thread in (*(worker.thread for worker in self._workers), self._writing):
             thread.shutdown()
 
     async def _write(self, work: Callable[..., T], *arguments: object) -> T:
@@ -147,9 +157,10 @@ class Store:
 
     async def _disconnect(self) -> None:
         def close_connections() -> None:
-            # A cancelled task leaves its work running, so each thread first gets to the end of it.
-            for lane in self._lanes:
-                lane.thread.submit(lambda: None).result()
+            # Cancelling a task does not stop its work in a thread, so wait for each thread to
+            # finish before its cursor is closed.
+            for worker in self._workers:
+                worker.thread.submit(lambda: None).result()
             self._close_connections()
 
         if self._connections:
@@ -157,10 +168,10 @@ class Store:
                 self._copying.cursor.interrupt()
         await asyncio.shield(self._write(close_connections))
 
-    def _lanes_held(self) -> ExitStack:
+    def _workers_locked(self) -> ExitStack:
         held = ExitStack()
-        for lane in self._lanes:
-            held.enter_context(lane.lock)
+        for worker in self._workers:
+            held.enter_context(worker.lock)
         return held
 
     def _close_connections(self) -> None:
@@ -170,9 +181,9 @@ class Store:
     def _open(self) -> Head:
         self._close_connections()
         connection = database.open_database(self._database)
-        for lane in self._lanes:
-            lane.cursor = database.cursor_of(connection)
-        self._connections = [connection, *(lane.cursor for lane in self._lanes)]
+        for worker in self._workers:
+            worker.cursor = database.cursor_of(connection)
+        self._connections = [connection, *(worker.cursor for worker in self._workers)]
         self._writer = Writer(connection)
         return database.head_of(connection)
 
@@ -182,7 +193,7 @@ class Store:
 
 @asynccontextmanager
 async def open_store(folder: Path) -> AsyncIterator[Store]:
-    """Have the folder to oneself."""
+    """Open the folder, and lock it against other processes for the length of the block."""
     with await _when_unlocked(lambda: asyncio.to_thread(_claim, folder)):
         store = Store(folder)
         try:
@@ -202,7 +213,7 @@ def _claim(folder: Path) -> BinaryIO:
 
 
 async def _when_unlocked(attempt: Callable[[], Awaitable[T]]) -> T:
-    """A projector that was just stopped may hold its files a little longer."""
+    """Retry while the files are locked, since a projector that is stopping may still hold them."""
     clock = asyncio.get_running_loop().time
     deadline = clock() + LOCK_WAIT_S
     while True:

@@ -30,8 +30,8 @@ from midgard_services.projector.store import Store
 MIN_POSITION_WAIT_S: Final = 5.0
 MAX_WAITING: Final = 2_000
 MAX_READING: Final = 1_000
-# A wider window would hold up the fold, so DuckDB's thread reads it.
-MAX_RADIUS_AT_HAND: Final = 15
+# Building a wider map window from the state would hold up the fold, so it is read from DuckDB.
+MAX_RADIUS_IN_MEMORY: Final = 15
 _RETRY_AFTER_S: Final = 1
 
 _StoredQuery = (
@@ -69,7 +69,7 @@ class ViewRequests:
         )
 
     async def raise_on_damage(self) -> None:
-        """Wait until a view comes upon a damaged file."""
+        """Wait until a view finds the DuckDB file damaged, and then raise that error."""
         raise await self._damage
 
     async def answer(self, data: bytes) -> bytes:
@@ -90,13 +90,13 @@ class ViewRequests:
         if not isinstance(query, _StoredQuery):
             await self._wait_for(query.min_position, in_rows=False)
             return msgspec.json.encode(self._live_view(viewer, query))
-        if isinstance(query, views.MapQuery | views.LeaderboardQuery) and _is_at_hand(query):
+        if isinstance(query, views.MapQuery | views.LeaderboardQuery) and _is_in_memory(query):
             await self._wait_for(query.min_position, in_rows=False)
-            return msgspec.json.encode(self._view_at_hand(viewer, query))
+            return msgspec.json.encode(self._view_from_memory(viewer, query))
         await self._wait_for_rows(query.min_position)
         return await self._read(viewer, query)
 
-    def _view_at_hand(
+    def _view_from_memory(
         self, viewer: Viewer, query: views.MapQuery | views.LeaderboardQuery
     ) -> views.View:
         world = self._follower.projection.world
@@ -116,7 +116,7 @@ class ViewRequests:
             self._reading -= 1
 
     async def _wait_for_rows(self, min_position: int) -> None:
-        """For fresh ones too, though older rows are better than none."""
+        """Wait for fresh rows. If that times out, any that have reached `min_position` will do."""
         try:
             await self._wait_for(max(min_position, self._follower.fresh_position()), in_rows=True)
         except ProblemError:
@@ -186,10 +186,10 @@ class ViewRequests:
                 assert_never(query)
 
 
-def _is_at_hand(query: views.MapQuery | views.LeaderboardQuery) -> bool:
-    """Whether the folded state gives the answer that DuckDB would, and sooner."""
+def _is_in_memory(query: views.MapQuery | views.LeaderboardQuery) -> bool:
+    """Whether the state in memory can answer this. It gives DuckDB's answer, but sooner."""
     if isinstance(query, views.MapQuery):
-        return query.at_ms is None and query.radius <= MAX_RADIUS_AT_HAND
+        return query.at_ms is None and query.radius <= MAX_RADIUS_IN_MEMORY
     return query.at_ms is None and query.name in STANDINGS
 
 

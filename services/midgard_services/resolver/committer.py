@@ -1,4 +1,4 @@
-"""Stores what the clerk has decided, and only then answers. The clerk works on meanwhile."""
+"""Stores the decider's records, and only then sends its replies. Deciding goes on meanwhile."""
 
 import asyncio
 from collections.abc import Iterator
@@ -13,17 +13,17 @@ from midgard_services.infra.bus.connection import MAX_MESSAGE_BYTES
 from midgard_services.resolver.decider import Decider, Outbox
 from midgard_services.resolver.retries import Retries
 
-# A write costs the server as much as several commands do, so while more is to be decided it waits
-# for some 50 of them. No more than that, or the other processes would stand idle meanwhile.
+# A write costs the broker as much as several commands do, so while orders are waiting, about 50
+# commands share one. A larger batch would leave the other processes idle while it fills.
 STEPS_A_WRITE: Final = 144
-# A write needs a few turns of the event loop, so the clerk gives way about twice a millisecond.
+# A write needs a few turns of the event loop, so deciding yields about twice a millisecond.
 STEPS_A_TURN: Final = 12
 
 _encode: Final = msgspec.json.Encoder().encode
 
 
 class Committer:
-    """One write is in flight, and all that is decided in its time goes into the next."""
+    """Group commit: one write is in flight, and all that is decided meanwhile goes in the next."""
 
     def __init__(
         self, bus: Bus, world: str, decider: Decider, writer: RecordWriter, retries: Retries
@@ -43,7 +43,7 @@ class Committer:
         self._done.set()
 
     async def keep(self) -> None:
-        """For ever, or until `FencedError`."""
+        """Store and answer until cancelled. Raises `FencedError` if another resolver takes over."""
         while True:
             await self._has_work.wait()
             self._has_work.clear()
@@ -57,7 +57,7 @@ class Committer:
                 self._done.set()
 
     async def attend(self, work: Iterator[None]) -> None:
-        """Run the clerk's work, but never more than one full outbox ahead of the log."""
+        """Step through the decider's work, pausing whenever its outbox is full."""
         for _ in work:
             self._steps += 1
             if self._decider.is_full:
@@ -71,7 +71,7 @@ class Committer:
                     await asyncio.sleep(0)
 
     def hurry(self) -> None:
-        """Have what is decided stored next, however little it is."""
+        """Start a write of whatever has been decided, without waiting for a full batch."""
         if self._steps:
             self._has_work.set()
             self._done.clear()

@@ -1,7 +1,7 @@
-"""Which idempotency keys have been used, and at what position.
+"""Remembers which idempotency keys have been used, and at what position.
 
-It is folded from the records alone, so every resolver of a world agrees on what is a retry. Entries
-are packed into byte strings: as objects, a large world's would take five times the memory.
+It is folded from the records alone, so every resolver of a world agrees on which orders are
+retries. Entries are packed into byte strings, because objects would take five times the memory.
 """
 
 import struct
@@ -22,7 +22,7 @@ _SHARDS: Final = 4_096
 
 
 class KeyMemory(msgspec.Struct):
-    """`latest` has each sender's last keys, and `recent` the older ones of the last hour."""
+    """`latest` has each sender's last 100 keys. `recent` has any older ones from the last hour."""
 
     latest: dict[int | str, bytearray] = {}
     recent: dict[int, bytearray] = {}

@@ -1,4 +1,4 @@
-"""All that a resolver knows of a world, and how it comes to know it again from the log."""
+"""A resolver's copy of a world's state and used keys, and its recovery from the log."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Iterable
@@ -47,7 +47,7 @@ class Replica:
 
 
 async def recover(log: RecordLog, snapshots: SnapshotStore) -> Replica:
-    """The latest snapshot if it fits the log, and the records after it."""
+    """Load the latest snapshot if it fits the log, and fold the records after it."""
     replica = Replica()
     if loaded := await load_snapshot(snapshots.load(), log):
         try:

@@ -1,4 +1,4 @@
-"""What a sender is told of their records. A retry is answered by this same code."""
+"""Builds the reply to orders from their records, so that a retry gets the same reply."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from midgard_services.infra.replies import KEY_REUSED, problem_in, reply_with
 
 
 def reply_to(orders: Sequence[Order], records: Sequence[Record]) -> Reply:
-    """`orders` are one command or one list, and `records` are theirs."""
+    """The reply to one command or one list of commands, given the records that it caused."""
     viewer = Viewer(orders[0].player, bool(orders[0].operator))
     if orders[0].of:
         return reply_with([_outcome(each, viewer) for each in records])
@@ -19,7 +19,7 @@ def reply_to(orders: Sequence[Order], records: Sequence[Record]) -> Reply:
 
 
 def reply_to_retry(orders: Sequence[Order], records: Sequence[Record]) -> Reply:
-    """`records` are those that were made under the same key."""
+    """Repeat the reply for the key's first `records`, unless the retry's commands differ."""
     first_asked = [(each.order.command, each.order.of) for each in records if each.order]
     if first_asked != [(order.command, order.of) for order in orders]:
         return reply_with(KEY_REUSED)

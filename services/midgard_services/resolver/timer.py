@@ -1,4 +1,7 @@
-"""Puts a clock order on the order stream when something falls due."""
+"""Appends a clock order to the order log when something falls due.
+
+A clock order is an empty batch. The broker's timestamp on it moves the world's time forward.
+"""
 
 import asyncio
 import math
@@ -13,11 +16,12 @@ from midgard_contracts.wire import OrderBatch
 from midgard_services.game.engine import Engine
 from midgard_services.infra.bus import BusError, OrderLog
 
-# Each clock order costs a write to disk, so a fast world's due things share them.
+# Each clock order costs a write to disk, so things that fall due within this time share one.
 LEAST_GAP_S: Final = 0.02
-# The wall clock can be set while the alarm sleeps.
+# The wall clock may be adjusted while the timer sleeps, so it looks again at least this often.
 LONGEST_SLEEP_S: Final = 5.0
-# If the broker's clock is behind ours, a clock order brings nothing due, and the next one waits.
+# If the broker's clock is behind ours, a clock order comes too early to have any effect. The gap
+# between orders then doubles, up to this limit.
 LONGEST_GAP_S: Final = 1.0
 _RETRY_S: Final = 0.25
 
@@ -32,37 +36,37 @@ class Timer:
         self._wall_us = wall_us
         self._due_us = math.inf
         self._taken = 0
-        self._rung = 0
-        self._news = asyncio.Event()
+        self._appended = 0
+        self._wake = asyncio.Event()
 
     def set(self, engine: Engine, taken: int) -> None:
-        """The order stream has been taken up to the sequence `taken`."""
+        """Aim at the next due time. `taken` is the last sequence that has been decided."""
         due_us = _next_due_us(engine)
         if due_us != self._due_us:
             self._gap_s = LEAST_GAP_S
         if 0 < self._due_us < due_us and (late_us := self._wall_us() - self._due_us) >= 0:
             self._lateness.observe(late_us / 1e6)
-        if due_us < self._due_us or self._taken < self._rung <= taken:
-            self._news.set()
+        if due_us < self._due_us or self._taken < self._appended <= taken:
+            self._wake.set()
         self._due_us, self._taken = due_us, taken
 
     async def keep(self) -> None:
         while True:
             wait_s = (self._due_us - self._wall_us()) / 1e6
-            if self._taken < self._rung:
+            if self._taken < self._appended:
                 wait_s = LONGEST_SLEEP_S
             if wait_s <= 0:
-                await self._ring()
+                await self._append_clock_order()
                 continue
-            self._news.clear()
+            self._wake.clear()
             with suppress(TimeoutError):
                 async with asyncio.timeout(min(wait_s, LONGEST_SLEEP_S)):
-                    await self._news.wait()
+                    await self._wake.wait()
 
-    async def _ring(self) -> None:
+    async def _append_clock_order(self) -> None:
         gap_s, self._gap_s = self._gap_s, min(2 * self._gap_s, LONGEST_GAP_S)
         try:
-            self._rung = await self._orders.append(OrderBatch())
+            self._appended = await self._orders.append(OrderBatch())
         except BusError as error:
             logger.debug("clock_order_not_logged", cause=str(error))
             await asyncio.sleep(_RETRY_S)

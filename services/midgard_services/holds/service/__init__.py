@@ -1,1 +1,1 @@
-"""The holds service, which runs the holds in real time. It starts at `process.run_holds_service`."""
+"""Runs the holds in real time. The entry point is `process.run_holds_service`."""

@@ -83,7 +83,7 @@ class HoldLogs:
                 yield [self._stretch(message) for message in batch]
 
     async def claim(self, hold: int, writer: str, last: Stretch | None) -> "HoldWriter":
-        """Become the writer of a log that ends with `last`. Raises `FencedError` if it has grown."""
+        """Take over a log that ends with `last`. Raises `FencedError` if it has grown."""
         claimed = HoldWriter(self, hold, writer, last)
         await claimed.append((), claimed.activity)
         return claimed

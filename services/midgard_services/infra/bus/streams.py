@@ -52,7 +52,7 @@ class Streams:
 
     @property
     def replicas(self) -> int:
-        """The number of copies of a stream: `MIDGARD_REPLICAS`, or else 3 on a cluster and 1."""
+        """Copies of a stream: 3 on a cluster and 1 otherwise, unless `MIDGARD_REPLICAS` is set."""
         given = os.environ.get(REPLICAS_VARIABLE)
         if given and given not in ("1", "3", "5"):
             raise BusError(f"{REPLICAS_VARIABLE} must be 1, 3 or 5, not {given!r}.")

@@ -175,6 +175,6 @@ async def _snapshot(lines: Iterable[bytes], as_of_ms: int, path: Path) -> None:
     async with open_store(path.with_name("projection")) as store:
         follower = Follower(store, await store.start_afresh(), 0)
         async with aclosing(Editions(follower, store, lambda _: as_of_ms)) as editions:
-            await follower.take_in(lines)
-            await follower.settle()
+            await follower.fold_lines(lines)
+            await follower.flush()
             await LocalAnalyst(editions).write_snapshot(_FRESH, path)
