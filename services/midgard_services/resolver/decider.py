@@ -17,7 +17,8 @@ from midgard_services.resolver.replica import Replica
 from midgard_services.resolver.replies import reply_to
 
 FULL_BYTES: Final = 256 * 1024
-# A retry makes no line, but it takes memory while it waits.
+# A retry adds no line to the log, but it takes memory while it waits, so it counts toward a full
+# outbox.
 _RETRIED_ORDER_BYTES: Final = 256
 
 _decode_batch: Final = msgspec.json.Decoder(OrderBatch).decode
@@ -26,7 +27,10 @@ logger = structlog.get_logger()
 
 
 class Retry(NamedTuple):
-    """The `number`-th command or list of a batch, whose records are in the log from `position`."""
+    """A request whose idempotency key is already in the log, first at `position`.
+
+    It is the `number`-th command or list of commands in its batch.
+    """
 
     reply: str
     number: int
@@ -36,9 +40,9 @@ class Retry(NamedTuple):
 
 @dataclass
 class Outbox:
-    """The `lines` must be stored before anybody is answered.
+    """What has been decided but not yet stored. The `lines` are stored before any reply is sent.
 
-    `since_us` is the wall time of the first message that they come of.
+    `since_us` is the wall time of the oldest order in it, from which the lag is measured.
     """
 
     since_us: int = 0
@@ -50,7 +54,11 @@ class Outbox:
 
 
 class Decider:
-    """Its generators stop after each thing that they put into the outbox, which may be emptied."""
+    """Runs orders through the engine, and collects the results in an outbox.
+
+    Its methods are generators that yield after each addition to the outbox, so that the caller can
+    empty it or let other tasks run.
+    """
 
     def __init__(self, replica: Replica, failures: Mapping[int, str]) -> None:
         self._replica = replica
@@ -69,7 +77,7 @@ class Decider:
         return outbox
 
     def give(self, order: Order, wall_us: int) -> Iterator[None]:
-        """An order of the resolver's own, which is on no stream."""
+        """Decide an order that the resolver issues itself, and that is not in the order log."""
         assert self.engine
         self._begin(wall_us)
         return self._keep(self.engine.submit(order, wall_us), [])
@@ -81,7 +89,7 @@ class Decider:
             yield from self._keep(self.engine.revise(), [])
 
     def take(self, message: Stored) -> Iterator[None]:
-        """One message. What it holds up to the world's `place` is on record already."""
+        """Decide one message, skipping any of its orders that the world has already recorded."""
         self._begin(message.wall_us)
         try:
             batch = _decode_batch(message.data)

@@ -1,4 +1,4 @@
-"""Answers retries from the log, beside the resolver's loop and never in it."""
+"""Answers retries by reading their first records from the log, without holding up new orders."""
 
 import asyncio
 from contextlib import aclosing
@@ -23,7 +23,10 @@ logger = structlog.get_logger()
 
 
 class Retries:
-    """A retry that goes unanswered here gets 202 from its service, and is sent again."""
+    """A bounded queue of retries.
+
+    Dropping one is safe: its command service then answers 202, and the client sends it again.
+    """
 
     def __init__(self, bus: Bus, log: RecordLog) -> None:
         self._bus = bus
@@ -37,7 +40,7 @@ class Retries:
             self._waiting.put_nowait(retry)
 
     async def answer(self) -> None:
-        """Take retries in turn, for ever."""
+        """Answer queued retries one after another, until cancelled."""
         while True:
             retry = await self._waiting.get()
             self._orders -= len(retry.orders)
@@ -52,7 +55,7 @@ class Retries:
             await self._bus.reply(retry.reply, msgspec.json.encode(answers))
 
     async def _first_records(self, retry: Retry) -> list[Record]:
-        """A list's records follow each other, with only due things or an upgrade between them."""
+        """Read a request's records. Only records of due things can lie between those of a list."""
         records: list[Record] = []
         async with aclosing(self._log.fetch(retry.position - 1)) as lines:
             async for line in lines:
@@ -63,5 +66,6 @@ class Retries:
                     records.append(record)
                     if len(records) >= order.of:
                         return records
-        # Too few records would pass for another body under the same key.
+        # Returning too few records would make the retry look like a different request that reuses
+        # the key.
         raise BusError(f"The broker did not give the records from position {retry.position}.")
