@@ -16,6 +16,7 @@ from midgard_contracts.events.alliances import AllianceNews, EnemySighted, Membe
 from midgard_contracts.events.base import OwnEvent, PublicEvent, ReportEvent
 from midgard_contracts.events.books import Transfer
 from midgard_contracts.events.combat import BattleFought
+from midgard_contracts.events.holds import HoldRulesRevised
 from midgard_contracts.events.marches import GarrisonEvent, MarchEvent, MarchStarted, MarchThwarted
 from midgard_contracts.events.villages import FamineStruck, VillageLost
 from midgard_contracts.events.world import (
@@ -34,7 +35,14 @@ from midgard_contracts.values import MINUTE_MS
 EVERYONE: Final = -1
 
 # The events that no player sees. Any other event must get an audience from its base class.
-HIDDEN: Final = (WorldCreated, RulesRevised, RulesetActivated, DueUnparked, TimerSet)
+HIDDEN: Final = (
+    WorldCreated,
+    RulesRevised,
+    HoldRulesRevised,
+    RulesetActivated,
+    DueUnparked,
+    TimerSet,
+)
 
 _OPEN_ATTACKS: Final = frozenset({"attack", "raid", "siege", "intercept", "claim_oasis"})
 

@@ -2,7 +2,6 @@
 
 import pytest
 
-from midgard_contracts.commands import COMMANDS_OF
 from midgard_contracts.commands.alliances import Contingent, PlanAttack
 from midgard_contracts.commands.base import BuildingIndex, Command
 from midgard_contracts.commands.combat import Siege
@@ -11,7 +10,7 @@ from midgard_contracts.errors import ProblemError
 from midgard_contracts.ruleset.files import load_ruleset
 from midgard_contracts.values import Army, BuildingKind, Coordinate, Text
 from midgard_services.commands import admission
-from midgard_services.commands.catalogue import COMMAND_SERVICES
+from midgard_services.commands.service import CommandService
 from midgard_services.game.kernel.rule import RefusedError
 from midgard_services.game.kernel.vocabulary import require_vocabulary
 from midgard_services.infra.accounts import Identity
@@ -29,9 +28,8 @@ class Parade(Command, frozen=True, tag="parade"):
 
 @pytest.fixture
 def admit(monkeypatch):
-    monkeypatch.setitem(COMMANDS_OF, "villages", Parade)
     monkeypatch.setattr(admission, "_COMMAND", Strict(Parade))
-    service = admission.Admission(COMMAND_SERVICES["villages"])
+    service = admission.Admission(CommandService("parades", (Parade,)))
 
     def admit(fields):
         body = f'{{"type": "parade", {fields}}}'.encode()

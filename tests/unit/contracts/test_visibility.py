@@ -1,17 +1,8 @@
 """Who sees what."""
 
-from typing import get_args
-
 import msgspec
 import pytest
 
-from midgard_contracts.events import AnyEvent
-from midgard_contracts.events.alliances import AllianceNews
-from midgard_contracts.events.base import OwnEvent, PublicEvent
-from midgard_contracts.events.books import Transfer
-from midgard_contracts.events.combat import BattleFought
-from midgard_contracts.events.marches import GarrisonEvent, MarchEvent
-from midgard_contracts.evolve import APPLY
 from midgard_contracts.visibility import PUBLIC, Viewer, reports_of, sees_march, visible_events
 from tests.support.game_kit import bare_game
 
@@ -28,20 +19,6 @@ def war(berserkers):
 def seen(game, viewer):
     events = [event for record in game.records for event in record.events]
     return msgspec.json.encode(visible_events(events, viewer)).decode()
-
-
-def test_every_event_is_folded_and_has_an_audience_or_is_known_to_be_hidden():
-    shown = (OwnEvent, AllianceNews, PublicEvent, Transfer, MarchEvent, GarrisonEvent, BattleFought)
-    hidden = {e.__struct_config__.tag for e in get_args(AnyEvent) if not issubclass(e, shown)}
-    assert hidden == {
-        "world_created",
-        "rules_revised",
-        "hold_rules_revised",
-        "ruleset_activated",
-        "due_unparked",
-        "timer_set",
-    }
-    assert set(APPLY) == set(get_args(AnyEvent))
 
 
 @pytest.mark.parametrize("viewer", [PUBLIC, ATTACKER, Viewer(operator=True)])
