@@ -62,8 +62,8 @@ async def holds(bus, site, process):
 
 
 async def projector(bus, site, process):
-    log, cache = RecordLog(bus, WORLD), _Cache(site.disk, site.broker, process)
-    follower = site.follower = Follower(cache, *await cache.resume(log))
+    log, store = RecordLog(bus, WORLD), _MemoryStore(site.disk, site.broker, process)
+    follower = site.follower = Follower(store, *await store.resume(log))
     async with task_group() as tasks:
         tasks.create_task(follower.fold(log))
         await follower.commit()
@@ -82,7 +82,7 @@ class Disk:
         return self.snapshot
 
 
-class _Cache(Store):
+class _MemoryStore(Store):
     """It resumes as the real one does, but keeps in memory what DuckDB would be given."""
 
     def __init__(self, disk, broker, process):

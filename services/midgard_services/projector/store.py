@@ -188,7 +188,10 @@ class Store:
         return database.head_of(connection)
 
     def _read_snapshot(self) -> bytes | None:
-        return self._snapshot.read_bytes() if self._snapshot.exists() else None
+        try:
+            return self._snapshot.read_bytes()
+        except FileNotFoundError:
+            return None
 
 
 @asynccontextmanager
