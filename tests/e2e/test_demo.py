@@ -10,10 +10,10 @@ from contextlib import contextmanager
 
 import httpx
 
-from midgard_services.cli import demo
 from midgard_services.infra.bus import connect
 from midgard_services.infra.nats_server import DataFolder, PrivateBroker
 from midgard_services.infra.worlds import import_world
+from midgard_services.lab import demo
 from tests.support.command_line import environment, midgard, start
 from tests.support.game_kit import Game, bare
 

@@ -15,7 +15,7 @@ from midgard_contracts.ruleset.files import load_ruleset
 from midgard_contracts.visibility import Viewer
 from midgard_services.gateway.stream.hub import Hub
 from midgard_services.infra.bus import connect
-from midgard_services.infra.chat import Audience, Pace, Rooms, Said, open_board
+from midgard_services.infra.chat import Audience, Rooms, Said, open_board
 
 AUDIENCE = Audience(alliance=7, position=1, members=[1, 2])
 
@@ -58,12 +58,6 @@ async def test_of_notices_posted_at_once_only_three_stand(bus):
     outcomes = await asyncio.gather(*posts, return_exceptions=True)
     assert sum(isinstance(outcome, ProblemError) for outcome in outcomes) == 5
     assert len({notice.id for notice in await board.notices("room")}) == 3
-
-
-def test_the_pace_is_counted_over_a_sliding_minute():
-    times = iter([0, *[30] * 9, 59, 60, 60, 90])
-    pace = Pace(lambda: next(times))
-    assert [pace.wait_s("Astrid", 10) for _ in range(14)] == [0] * 10 + [1, 0, 30, 0]
 
 
 class Listener:

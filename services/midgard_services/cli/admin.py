@@ -3,37 +3,30 @@
 import inspect
 import re
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Annotated, Any
 
-import msgspec
 import typer
 from msgspec.structs import replace
 
 from midgard_contracts.commands import admin
-from midgard_contracts.decoding import Strict, quoted
+from midgard_contracts.decoding import quoted
 from midgard_contracts.events.books import StockSettled
 from midgard_contracts.events.world import TimerSet
-from midgard_contracts.records import Due
 from midgard_contracts.ruleset.files import load_ruleset
-from midgard_contracts.state.world import World
 from midgard_contracts.views import Receipt
 from midgard_services.cli import admin_accounts, options
 from midgard_services.cli.admin_accounts import PlayerArgument, ReasonOption
+from midgard_services.cli.option_groups import with_options
 from midgard_services.cli.printing import JsonOption, print_answer
 from midgard_services.cli.source_options import DataOption, NatsOption
 from midgard_services.game.genesis import parse_speed
-from midgard_services.infra.bus import OrderLog, RecordLog, SnapshotStore
-from midgard_services.infra.text import clean_text
 from midgard_services.operations.admin_session import AdminSession, in_admin_session
 from midgard_services.operations.audit.actions import as_shown
 from midgard_services.operations.disputes.moments import game_time
 from midgard_services.operations.disputes.wording import phrase, table
 from midgard_services.operations.errors import ToolError
-from midgard_services.operations.sources.source import DEFAULT_WORLD, checked_world
-from midgard_services.operations.sources.target import Target
-from midgard_services.resolver.replica import recover
-from midgard_services.server.preparing import prepare_broker
+from midgard_services.operations.sources.source import DEFAULT_WORLD, Source, checked_world
+from midgard_services.operations.worlds import WorldStatus, add_world, list_worlds
 from midgard_services.server.settings import ServerSettings
 
 app = typer.Typer(
@@ -45,51 +38,20 @@ VillageArgument = Annotated[int, typer.Argument(help="A village's id.")]
 AmountsArgument = Annotated[list[str], typer.Argument(metavar="KIND=COUNT...")]
 
 
-class WorldStatus(msgspec.Struct, frozen=True):
-    """As of the world's last record."""
-
-    name: str
-    epoch: int
-    position: int
-    at_ms: int
-    ruleset: str
-    clock: str
-    speed: float
-    paused: bool
-    winner: int | None
-    players: int
-    banned: list[int]
-    parked: list[Due]
-
-
 @app.command()
 def worlds(data: DataOption = None, nats: NatsOption = None, as_json: JsonOption = False) -> None:
     """List the worlds, with their banned players and parked due things."""
-
-    async def look(session: AdminSession) -> tuple[list[WorldStatus], list[str]]:
-        found, unstarted = [], []
-        for name in await session.worlds():
-            replica = await recover(RecordLog(session.bus, name), SnapshotStore(session.bus, name))
-            if replica.world:
-                found.append(
-                    _status(name, replica.world, await OrderLog(session.bus, name).epoch())
-                )
-            else:
-                unstarted.append(name)
-        return found, unstarted
-
-    found, unstarted = in_admin_session(Target.choose(data, nats), look)
+    found, unstarted = in_admin_session(Source.choose_broker(data, nats), list_worlds)
     lines = [*_world_lines(found), *(f"{name} has not been run yet." for name in unstarted)]
     print_answer({"worlds": found, "unstarted": unstarted}, lines, as_json)
 
 
 @app.command()
+@with_options("settings", options.new_world_options)
 def create(
+    *,
     name: Annotated[str, typer.Argument(help="The new world's.")],
-    ruleset: options.RulesetOption = "midgard",
-    seed: options.SeedOption = None,
-    speed: options.SpeedOption = "1",
-    clock: options.ClockOption = options.Clock.WALL,
+    settings: ServerSettings,
     reason: ReasonOption = "",
     data: DataOption = None,
     nats: NatsOption = None,
@@ -97,25 +59,8 @@ def create(
 ) -> None:
     """Make a world. A running server takes it up by itself."""
     checked_world(name)
-    target = Target.choose(data, nats)
-    order = ServerSettings(
-        data=Path(),
-        ruleset=ruleset,
-        seed=options.checked_seed(seed),
-        speed_thousandths=options.checked_speed(speed),
-        clock=clock.value,
-    ).creation()
-
-    async def make(session: AdminSession) -> str:
-        # No service sees a world's first order, so what one would check is checked here.
-        command = replace(order.command, reason=clean_text(reason, "reason"))
-        Strict[admin.CreateWorld](admin.CreateWorld).decode(msgspec.json.encode(command))
-        signed = replace(order, command=command, operator=await session.operator())
-        if not await prepare_broker(session.bus, name, signed, operator_token=None):
-            raise ToolError(f"The world {name} exists already. Choose another name.")
-        return signed.operator
-
-    operator = in_admin_session(target, make)
+    source, order = Source.choose_broker(data, nats), settings.creation()
+    operator = in_admin_session(source, lambda session: add_world(session, name, order, reason))
     print_answer({"world": name, "operator": operator}, [f"Made the world {name}."], as_json)
 
 
@@ -138,7 +83,7 @@ def _gives_an_order(command_of: Callable[..., admin.OperatorCommand]) -> None:
                 own["player"] = await session.player_id(own["player"])
             return await session.send(world, replace(command_of(**own), reason=reason))
 
-        receipt = in_admin_session(Target.choose(data, nats), give)
+        receipt = in_admin_session(Source.choose_broker(data, nats), give)
         print_answer(receipt, _receipt_lines(world, receipt), as_json)
 
     *common, _ = inspect.signature(run).parameters.values()
@@ -238,24 +183,6 @@ def _receipt_lines(world: str, receipt: Receipt) -> Iterator[str]:
     for event in receipt.events:
         if not isinstance(event, StockSettled | TimerSet):
             yield f"  {phrase(as_shown(event), {})}"
-
-
-def _status(name: str, world: World, epoch: int | None) -> WorldStatus:
-    """A restored world has its new epoch, and is paused, before its resolver has said so."""
-    return WorldStatus(
-        name=name,
-        epoch=epoch or world.epoch,
-        position=world.position,
-        at_ms=world.now_ms,
-        ruleset=world.rules.name,
-        clock=world.clock.mode,
-        speed=world.clock.speed_thousandths / 1_000,
-        paused=world.clock.paused or epoch != world.epoch,
-        winner=world.winner.player if world.winner else None,
-        players=len(world.players),
-        banned=[player.id for player in world.players.values() if player.banned],
-        parked=world.parked,
-    )
 
 
 def _world_lines(found: list[WorldStatus]) -> Iterator[str]:

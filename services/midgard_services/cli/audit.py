@@ -2,26 +2,20 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import closing, suppress
-from dataclasses import replace
 from typing import Annotated, Final
 
-import msgspec
 import typer
 
-from midgard_contracts.chain import ChainError, hash_of
 from midgard_contracts.decoding import quoted
 from midgard_contracts.records import WORLD_LOG
 from midgard_services.cli.printing import JsonOption, print_json, print_lines, spooling
 from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
-from midgard_services.infra.archive import DamagedArchiveError
-from midgard_services.operations.audit import AdminAction, Fault, Report, Terms, audit_logs
+from midgard_services.operations.audit import AdminAction, Terms
 from midgard_services.operations.audit.report import Verdict
-from midgard_services.operations.audit.snapshots import SnapshotFile, SnapshotFolder, default_folder
 from midgard_services.operations.disputes.verdict import action_line, verdict_lines
 from midgard_services.operations.errors import ToolError
-from midgard_services.operations.sources.logs import Logs
-from midgard_services.operations.sources.source import Source, open_logs, with_progress, world_lines
+from midgard_services.operations.sources.auditing import audit_source
+from midgard_services.operations.sources.source import Source
 
 _EXIT_CODES: Final[Mapping[Verdict, int]] = {"sound": 0, "fault": 1, "not_decided_again": 3}
 _EXPECTATION: Final = re.compile(r"(?:(hold:\d{1,16}):)?([1-9]\d{0,15}):([0-9a-f]{64})", re.ASCII)
@@ -59,45 +53,13 @@ def audit(
             else:
                 actions.add_lines([action_line(action)])
 
-        try:
-            with open_logs(source) as logs:
-                report = _audit(logs, Terms(expected, on_action=note), resume)
-        except DamagedArchiveError as error:  # in the header, before any record
-            report = Report("fault", fault=Fault(error.log, error.position, error.cause))
-        if not (source.log or report.fault):
-            # Auditing an archive does not pay for the broker's libraries or DuckDB.
-            from midgard_services.operations.sources.live_audit import compare_live
-
-            compare_live(source, report)
+        report = audit_source(source, Terms(expected, on_action=note), resume)
         if as_json:
             print_json(report, admin_actions=actions)
         else:
             print_lines([*verdict_lines(report), f"Admin actions: {actions.items:,}"])
             print_lines(actions)
     raise typer.Exit(_EXIT_CODES[report.verdict])
-
-
-def _audit(logs: Logs, terms: Terms, resume: bool) -> Report:
-    if resume:
-        terms = replace(terms, start=_last_verified(logs))
-    with closing(with_progress(logs, "Auditing")) as entries:
-        report = audit_logs(entries, replace(terms, folder=default_folder()))
-    if fault := report.fault:
-        detail = logs.locate(fault.log, fault.position, fault.detail)
-        report.fault = msgspec.structs.replace(fault, detail=detail)
-    return report
-
-
-def _last_verified(logs: Logs) -> SnapshotFile | None:
-    def line_at(position: int) -> bytes | None:
-        # Damage is for the audit itself to report.
-        with suppress(ChainError), closing(world_lines(logs, "Seeking", position - 1)) as lines:
-            return next(lines, None)
-        return None
-
-    verified = SnapshotFolder(default_folder(), hash_of(line_at(1) or b""), "verified")
-    fitting = (each for each in verified.latest_first() if each.fits(line_at(each.position)))
-    return next(fitting, None)
 
 
 def _expectations(texts: list[str]) -> dict[tuple[str, int], str]:

@@ -1,11 +1,8 @@
 """`midgard backup`: a broker's worlds, holds and accounts, kept in another folder."""
 
-import asyncio
-import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Final
 
@@ -14,14 +11,11 @@ import typer
 
 from midgard_services.cli.printing import JsonOption, print_answer
 from midgard_services.cli.source_options import DataOption, NatsOption
-from midgard_services.infra.bus import BusError, connect
-from midgard_services.infra.nats_server import DataFolder, running_url
-from midgard_services.operations.backup.copier import Copied, Copier, Round
-from midgard_services.operations.backup.folder import BackupFolder
+from midgard_services.operations.backup.copier import Copied, Round
+from midgard_services.operations.backup.schedule import back_up_continuously, back_up_once
 from midgard_services.operations.errors import ToolError
-from midgard_services.operations.sources.target import Target
+from midgard_services.operations.sources.source import Source
 
-ROUND_EVERY_S: Final = 1.0
 QUIET_FOR_S: Final = 60.0
 
 ToOption = Annotated[
@@ -51,48 +45,14 @@ def backup(
     as_json: JsonOption = False,
 ) -> None:
     """Copy what is new of every world, hold and account. Keep the folder from players."""
-    source, folder = Target.choose(data, nats), BackupFolder(to)
-    if source.data and Path(os.path.realpath(to)).is_relative_to(os.path.realpath(source.data)):
-        raise ToolError(f"{to} is in the data folder, and would be lost with it. Name another.")
-    reporter = _Reporter(as_json)
-    with folder.lock():
-        if follow:
-            with suppress(KeyboardInterrupt):
-                asyncio.run(_follow(source, folder, reporter))
-            return
-        done = asyncio.run(_copy_once(source, folder))
+    source, reporter = Source.choose_broker(data, nats), _Reporter(as_json)
+    if follow:
+        back_up_continuously(source, to, reporter)
+        return
+    done = back_up_once(source, to)
     reporter.tell(done)
     if done.damaged:
         raise ToolError(f"Not backed up: {', '.join(done.damaged)}.")
-
-
-async def _copy_once(source: Target, folder: BackupFolder) -> Round:
-    async with source.connected("backup") as bus:
-        with Copier(bus, folder) as copier:
-            return await copier.copy()
-
-
-async def _follow(source: Target, folder: BackupFolder, reporter: "_Reporter") -> None:
-    while True:
-        try:
-            # To run a stopped folder's broker would keep its server from starting.
-            url = running_url(DataFolder(source.data).broker) if source.data else source.nats
-            if url is None:
-                raise BusError(f"No server runs on {source.data}.")
-            await _follow_connection(url, folder, reporter)
-        except BusError as error:
-            reporter.tell_trouble(str(error))
-            await asyncio.sleep(ROUND_EVERY_S)
-
-
-async def _follow_connection(url: str, folder: BackupFolder, reporter: "_Reporter") -> None:
-    async with connect(url, "backup") as bus:
-        with Copier(bus, folder) as copier:
-            while not bus.client.stats["reconnects"]:
-                if not bus.connected:
-                    raise BusError("The broker is away.")
-                reporter.tell(await copier.copy())
-                await asyncio.sleep(ROUND_EVERY_S)
 
 
 class _Reporter:

@@ -1,29 +1,19 @@
 """`midgard bench`: how fast this machine runs a world, beside a peer and the bare bus."""
 
-from collections.abc import Sequence
-from contextlib import aclosing
-from functools import cache, partial
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Annotated, Final
+from typing import Annotated, Final
 
 import msgspec
 import typer
-import uvloop
 
-from midgard_contracts.client import ClientError
-from midgard_contracts.values import DAY_MS
 from midgard_services.cli.simulate import MAX_DAYS
 from midgard_services.infra.logging import configure_logging
 from midgard_services.lab.bench.result import Figure
-from midgard_services.lab.bench.rounds import played_round
-from midgard_services.lab.bench.workload import SCRIPT_DAYS, STEADY_PER_S
+from midgard_services.lab.bench.workload import STEADY_PER_S
 from midgard_services.lab.bots.roster import MAX_BOTS
 from midgard_services.operations.errors import ToolError
-
-if TYPE_CHECKING:
-    from midgard_services.lab.bench.rig import Rig
 
 MAX_SECONDS: Final = 60
 MAX_RATE: Final = 100_000
@@ -66,24 +56,18 @@ def bench(
         raise ToolError(f"This needs {' and '.join(missing)}. Install midgard-backend[bench].")
     if not 0 < seconds <= MAX_SECONDS:
         raise ToolError(f"--seconds must be more than 0, and at most {MAX_SECONDS}.")
-    # These import the extra's packages.
-    from midgard_services.lab.bench.machine import allow_open_files, doubts
-    from midgard_services.lab.bench.rig import Rig
+    # This imports the extra's packages.
+    from midgard_services.lab.bench.run import Plan, run_benchmarks
 
     names = _chosen(name)
     configure_logging(quiet=True)
-    allow_open_files()
-    with TemporaryDirectory(prefix="midgard-bench-") as scratch:
-        for doubt in doubts(Path(scratch)):
-            _say(f"Warning: {doubt}")
-        archive = cache(lambda: log or played_round(players, days + SCRIPT_DAYS, _say))
-        rig = Rig(
-            archive, lambda each: each.at_ms <= days * DAY_MS, seconds, Path(scratch), _say, rate
-        )
-        try:
-            figures = uvloop.run(_measure(rig, names, as_json))
-        except* ClientError as errors:
-            raise ToolError(f"The server failed its operator: {errors.exceptions[0]!r}") from None
+    figures: list[Figure] = []
+
+    def show(heading: str, more: list[Figure]) -> None:
+        figures.extend(more)
+        typer.echo("\n".join([heading, *map(_line_of, more)]), err=as_json)
+
+    run_benchmarks(names, Plan(log, players, days, seconds, rate), _say, show)
     if as_json:
         typer.echo(msgspec.json.encode({each.key: each.value for each in figures}).decode())
 
@@ -97,22 +81,6 @@ def _chosen(names: str | None) -> list[str]:
         if name not in BENCHMARKS:
             raise ToolError(f"There is no benchmark {name!r}. Choose from {', '.join(BENCHMARKS)}.")
     return [name for name in BENCHMARKS if name in names.split(",")]
-
-
-async def _measure(rig: "Rig", names: Sequence[str], as_json: bool) -> list[Figure]:
-    from midgard_services.lab.bench.catalogue import BENCHMARKS
-
-    figures: list[Figure] = []
-
-    def show(heading: str, more: list[Figure]) -> None:
-        figures.extend(more)
-        typer.echo("\n".join([heading, *map(_line_of, more)]), err=as_json)
-
-    async with aclosing(rig):
-        for name in names:
-            show(name, await BENCHMARKS[name](rig))
-    show("workload", rig.sizes())
-    return figures
 
 
 def _line_of(figure: Figure) -> str:

@@ -1,6 +1,5 @@
 """`midgard chaos`: the promise, tried on a real cluster."""
 
-import asyncio
 import shutil
 from pathlib import Path
 from tempfile import mkdtemp
@@ -10,11 +9,14 @@ import msgspec
 import typer
 
 from midgard_services.cli import options
-from midgard_services.lab.chaos.deployment import open_stage
 from midgard_services.lab.chaos.members import ChaosError
-from midgard_services.lab.chaos.trial import TAKEOVER_WITHIN_S, Fault, TrialResult, run_trial
+from midgard_services.lab.chaos.trial import (
+    TAKEOVER_WITHIN_S,
+    Fault,
+    TrialResult,
+    run_in_new_cluster,
+)
 from midgard_services.operations.errors import ToolError
-from midgard_services.server.lifetime import run_process, until_stopped
 
 
 def chaos(
@@ -27,27 +29,19 @@ def chaos(
     Exits with 1 if anything acknowledged was lost, doubled or forked.
     """
     options.checked_seed(seed)
-    folder, outcomes = Path(mkdtemp(prefix="midgard-chaos-")), []
+    folder = Path(mkdtemp(prefix="midgard-chaos-"))
     kept = f"Its processes' logs and data are kept in {folder}."
-
-    async def trial() -> None:
-        async with open_stage(folder, seed) as deployment:
-            outcomes.append(await run_trial(deployment, faults, seed, _announce))
-
-    async def main(stop: asyncio.Event) -> None:
-        await until_stopped(stop, trial())
-
     try:
-        run_process(main)
+        outcome = run_in_new_cluster(folder, faults, seed, _announce)
     except ChaosError as error:
         raise ToolError(f"The trial stopped. {error} {kept}") from None
-    for outcome in outcomes:
+    if outcome:
         typer.echo(msgspec.json.encode(outcome) if as_json else _summary(outcome))
         if not outcome.is_sound:
             typer.echo(f"The promise was broken. {kept}", err=True)
             raise typer.Exit(1)
     shutil.rmtree(folder)
-    if not outcomes:
+    if not outcome:
         raise KeyboardInterrupt
 
 

@@ -12,7 +12,8 @@ from midgard_services.operations.audit.snapshots import default_folder
 from midgard_services.operations.disputes.moments import END, START, Moment
 from midgard_services.operations.disputes.timeline import Period, Timeline
 from midgard_services.operations.errors import ToolError
-from midgard_services.operations.sources.source import Source, open_logs, world_lines
+from midgard_services.operations.sources.reading import open_logs, world_lines
+from midgard_services.operations.sources.source import Source
 
 MAX_LIMIT: Final = 10_000
 

@@ -1,14 +1,17 @@
-"""The options that `serve` and `service` share."""
+"""The options of the commands that run a server or create a world."""
 
 import ipaddress
 import re
+from dataclasses import replace
 from enum import StrEnum
 from typing import Annotated
 
 import typer
 
+from midgard_services.cli.option_groups import with_options
 from midgard_services.game.genesis import SEED_BITS, parse_speed
 from midgard_services.operations.errors import ToolError
+from midgard_services.server.settings import ServerSettings
 
 _NEW_WORLD = "For a new world"
 
@@ -90,6 +93,46 @@ ClockOption = Annotated[
         rich_help_panel=_NEW_WORLD,
     ),
 ]
+
+
+def new_world_options(
+    ruleset: RulesetOption = "midgard",
+    seed: SeedOption = None,
+    speed: SpeedOption = "1",
+    clock: ClockOption = Clock.WALL,
+) -> ServerSettings:
+    """The options of every command that may create a world."""
+    return ServerSettings(
+        ruleset=ruleset,
+        seed=checked_seed(seed),
+        speed_thousandths=checked_speed(speed),
+        clock=clock.value,
+    )
+
+
+@with_options("new_world", new_world_options)
+def server_options(
+    *,
+    port: PortOption = 8000,
+    host: HostOption = "127.0.0.1",
+    new_world: ServerSettings,
+    no_rate_limit: NoRateLimitOption = False,
+    trusted_proxy: TrustedProxyOption = None,
+    cors_origin: CorsOriginOption = None,
+    metrics_port: MetricsPortOption = None,
+    metrics_host: MetricsHostOption = "127.0.0.1",
+) -> ServerSettings:
+    """The options that `serve` and `service` share."""
+    return replace(
+        new_world,
+        host=host,
+        port=port,
+        rate_limit=not no_rate_limit,
+        trusted_proxies=checked_proxies(trusted_proxy),
+        cors_origins=checked_origins(cors_origin),
+        metrics_host=metrics_host,
+        metrics_port=metrics_port,
+    )
 
 
 def checked_proxies(given: list[str] | None) -> tuple[str, ...]:

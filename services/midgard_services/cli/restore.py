@@ -1,9 +1,7 @@
 """`midgard restore`: worlds that can be played on, from a backup or an archive."""
 
-import asyncio
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -11,17 +9,13 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
-from midgard_contracts.errors import ProblemError
 from midgard_contracts.values import MAX_ID
 from midgard_services.cli.printing import JsonOption, print_answer
-from midgard_services.infra.worlds import require_new
-from midgard_services.operations.backup.restoring import Restored, Verified, restore_world, verify
-from midgard_services.operations.backup.saved import SavedWorld, find_worlds
+from midgard_services.operations.backup.restoring import Restored
 from midgard_services.operations.disputes.moments import date_of, game_time
 from midgard_services.operations.disputes.wording import quote
-from midgard_services.operations.errors import ToolError
-from midgard_services.operations.sources.source import checked_world
-from midgard_services.operations.sources.target import Target
+from midgard_services.operations.restore import Selection, restore_worlds
+from midgard_services.operations.sources.source import Source, checked_world
 
 
 def restore(
@@ -50,35 +44,12 @@ def restore(
     as_json: JsonOption = False,
 ) -> None:
     """Bring worlds back with their holds and accounts, paused. It never replaces a world."""
-    target = Target.choose(data, nats)
+    target = Source.choose_broker(data, nats)
     if new_name is not None:
         checked_world(new_name)
-    with ExitStack() as files:
-        chosen = _chosen(find_worlds(source, files), source, world, bool(new_name or until))
-        verified = {new_name or each.name: verify(each, until, _shown) for each in chosen}
-        try:
-            restored = asyncio.run(_restore(target, verified))
-        except ProblemError as error:
-            raise ToolError(f"{error.problem.detail} The restore can be run again.") from None
+    restored = restore_worlds(source, target, Selection(world, new_name, until), _shown)
     lines = [line for each in restored for line in _lines(each)]
     print_answer({"worlds": restored}, lines, as_json)
-
-
-def _chosen(
-    saved: list[SavedWorld], source: Path, world: str | None, only_one: bool
-) -> list[SavedWorld]:
-    chosen = [each for each in saved if world in (None, each.name)]
-    if not chosen or (only_one and len(chosen) > 1):
-        names = ", ".join(each.name for each in saved)
-        raise ToolError(f"{source} holds {names}. Name one of them with --world.")
-    return chosen
-
-
-async def _restore(target: Target, verified: dict[str, Verified]) -> list[Restored]:
-    async with target.connected("restore", may_be_new=True) as bus:
-        for name in verified:
-            await require_new(bus, name)
-        return [await restore_world(bus, each, name, _shown) for name, each in verified.items()]
 
 
 def _shown(lines: Iterable[bytes], verb: str) -> Iterable[bytes]:

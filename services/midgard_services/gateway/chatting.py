@@ -45,7 +45,7 @@ async def read_chat(gateway: Gateway, call: Call) -> Answer:
 async def say(gateway: Gateway, call: Call) -> Answer:
     async with _visit(gateway, call) as visit:
         message = _message(call, visit.rules.message_length)
-        _keep_pace(gateway, call, visit, "messages")
+        _limit_rate(gateway, call, visit, "messages")
         key = header(call.scope, b"idempotency-key")
         scope = (visit.seat.room, message.player_id, key, message.text)
         once = sha256(msgspec.json.encode(scope)).hexdigest() if key else ""
@@ -62,7 +62,7 @@ async def post_notice(gateway: Gateway, call: Call) -> Answer:
     async with _visit(gateway, call) as visit:
         _require_officer(visit.seat)
         notice = _message(call, visit.rules.notice_length)
-        _keep_pace(gateway, call, visit, "notices")
+        _limit_rate(gateway, call, visit, "notices")
         board = await open_board(gateway.bus)
         return await _announce(visit, await board.pin(visit.seat.room, notice, visit.rules.notices))
 
@@ -105,9 +105,9 @@ def _message(call: Call, most: int) -> Message:
     return Message(0, call.caller.player, call.caller.name, text, rfc3339(int(time.time())))
 
 
-def _keep_pace(gateway: Gateway, call: Call, visit: _Visit, kind: str) -> None:
+def _limit_rate(gateway: Gateway, call: Call, visit: _Visit, kind: str) -> None:
     most = visit.rules.messages_per_minute
-    if wait_s := gateway.pace.wait_s((call.world, call.caller.player, kind), most):
+    if wait_s := gateway.chat_limiter.wait_s((call.world, call.caller.player, kind), most):
         detail = f"A player may post {most} {kind} a minute. Wait a little."
         raise ProblemError("rate_limited", detail, math.ceil(wait_s))
 

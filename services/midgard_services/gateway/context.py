@@ -7,7 +7,7 @@ from midgard_services.gateway.stream.hubs import Hubs
 from midgard_services.gateway.throttle import Throttle
 from midgard_services.infra.accounts import Accounts, Tickets, Tokens
 from midgard_services.infra.bus import Bus
-from midgard_services.infra.chat import Pace
+from midgard_services.infra.limits import WindowLimiter
 from midgard_services.infra.worlds import Worlds
 
 
@@ -21,4 +21,4 @@ class Gateway:
     throttle: Throttle
     activity: Activity
     hubs: Hubs
-    pace: Pace
+    chat_limiter: WindowLimiter

@@ -20,7 +20,7 @@ from midgard_services.gateway.stream.hubs import Hubs
 from midgard_services.gateway.throttle import Throttle
 from midgard_services.infra.accounts import open_accounts, open_tickets, open_tokens
 from midgard_services.infra.bus import Bus
-from midgard_services.infra.chat import Pace
+from midgard_services.infra.limits import WindowLimiter
 from midgard_services.infra.worlds import watch_worlds
 
 # Longer than the minute for which proxies keep a connection, so that they close it first.
@@ -48,7 +48,7 @@ async def run_gateway(
             throttle=Throttle(settings.rate_limit),
             activity=activity,
             hubs=hubs,
-            pace=Pace(),
+            chat_limiter=WindowLimiter(window_s=60),
         )
         with tokens.telling(hubs.end_token):
             await _Server(_config(build_app(gateway), settings), stop).serve([listener])

@@ -1,14 +1,16 @@
-"""Rate limits."""
+"""Rate limits. Both kinds remember at most `MAX_TRACKED` keys, and forget the quietest first."""
 
 import time
 from collections.abc import Callable, Hashable
-from typing import Final
+from typing import Final, TypeVar
 
 MAX_TRACKED: Final = 100_000
 
+T = TypeVar("T")
+
 
 class RateLimiter:
-    """Allows each key `burst` at once, and `per_second` in the long run."""
+    """A token bucket: each key may use `burst` at once, and `per_second` in the long run."""
 
     def __init__(
         self, per_second: float, burst: int, clock: Callable[[], float] = time.monotonic
@@ -16,18 +18,43 @@ class RateLimiter:
         self._interval_s = 1 / per_second
         self._window_s = burst / per_second
         self._clock = clock
-        # When each key will have paid off what it has used, least recently charged first.
-        self._paid_off: dict[Hashable, float] = {}
+        # The time at which each key's bucket will be full again.
+        self._full_at: dict[Hashable, float] = {}
 
     def wait_s(self, key: Hashable, cost: int = 1) -> float:
-        """Charge the key and give 0, or else give the seconds until it could be charged."""
+        """Charge the key and return 0, or return the seconds until it could be charged."""
         now = self._clock()
-        owed_s = max(self._paid_off.get(key, now) - now, 0) + cost * self._interval_s
+        owed_s = max(self._full_at.get(key, now) - now, 0) + cost * self._interval_s
         # Half an interval of slack keeps rounding from refusing the last of a burst.
         if owed_s > self._window_s + self._interval_s / 2:
             return owed_s - self._window_s
-        self._paid_off.pop(key, None)
-        self._paid_off[key] = now + owed_s
-        if len(self._paid_off) > MAX_TRACKED:
-            self._paid_off = dict(list(self._paid_off.items())[MAX_TRACKED // 2 :])
+        self._full_at = _with_newest(self._full_at, key, now + owed_s)
         return 0
+
+
+class WindowLimiter:
+    """A sliding window, for a game rule such as "10 messages a minute" that must hold exactly.
+
+    A token bucket cannot enforce that: it would allow a burst of 10, and 9 more within the minute.
+    """
+
+    def __init__(self, window_s: float, clock: Callable[[], float] = time.monotonic) -> None:
+        self._window_s = window_s
+        self._clock = clock
+        self._used_at: dict[Hashable, list[float]] = {}
+
+    def wait_s(self, key: Hashable, most: int) -> float:
+        """Count one use and return 0, or return the seconds until one would be allowed."""
+        now = self._clock()
+        times = [at for at in self._used_at.get(key, ()) if now - at < self._window_s]
+        if len(times) >= most:
+            return times[-most] + self._window_s - now
+        self._used_at = _with_newest(self._used_at, key, [*times, now])
+        return 0
+
+
+def _with_newest(table: dict[Hashable, T], key: Hashable, value: T) -> dict[Hashable, T]:
+    """Store the key last. If the table is then too large, return only its newer half."""
+    table.pop(key, None)
+    table[key] = value
+    return dict(list(table.items())[MAX_TRACKED // 2 :]) if len(table) > MAX_TRACKED else table

@@ -20,11 +20,12 @@ from midgard_contracts.views import Receipt
 from midgard_contracts.wire import MAX_BODY_BYTES, Reply, Request, commands_subject
 from midgard_services.infra.accounts import open_accounts, open_tokens
 from midgard_services.infra.bus import Bus, NoAnswerError, NoResponderError, connect
-from midgard_services.infra.nats_server import DataFolder, running_url
+from midgard_services.infra.nats_server import DataFolder
 from midgard_services.infra.nats_server.datafolder import OPERATOR_TOKEN_FILE
 from midgard_services.infra.worlds import watch_worlds
 from midgard_services.operations.errors import ToolError
-from midgard_services.operations.sources.target import Target
+from midgard_services.operations.sources.broker import is_stopped_folder, url_of
+from midgard_services.operations.sources.source import Source
 from midgard_services.server.settings import FIRST_OPERATOR, OPERATOR_TOKEN_VARIABLE
 
 T = TypeVar("T")
@@ -36,9 +37,9 @@ _RETRY_S: Final = 0.1
 _ASK_AGAIN: Final = (HTTPStatus.ACCEPTED, HTTPStatus.SERVICE_UNAVAILABLE)
 
 
-def in_admin_session(target: Target, work: Callable[["AdminSession"], Awaitable[T]]) -> T:
+def in_admin_session(source: Source, work: Callable[["AdminSession"], Awaitable[T]]) -> T:
     async def run() -> T:
-        async with _opened(target) as session:
+        async with _opened(source) as session:
             return await work(session)
 
     try:
@@ -96,7 +97,9 @@ class AdminSession:
         request = Request(await self._token(), msgspec.Raw(body), secrets.token_hex(16))
         if self._is_stopped and world in await self.worlds():
             self._run_services(world)
-        reply = await self._insist(commands_subject(world, "admin"), msgspec.json.encode(request))
+        reply = await self._request_until_answered(
+            commands_subject(world, "admin"), msgspec.json.encode(request)
+        )
         if reply.status == HTTPStatus.OK:
             return msgspec.json.decode(reply.body, type=Receipt)
         if reply.status == HTTPStatus.UNAUTHORIZED:
@@ -104,7 +107,7 @@ class AdminSession:
         why = msgspec.json.decode(reply.body, type=Problem)
         raise ProblemError(why.code, why.detail)
 
-    async def _insist(self, subject: str, request: bytes) -> Reply:
+    async def _request_until_answered(self, subject: str, request: bytes) -> Reply:
         began, was_heard = time.monotonic(), False
         while (waited := time.monotonic() - began) < ANSWER_WAIT_S:
             try:
@@ -128,8 +131,8 @@ class AdminSession:
 
     async def _token(self) -> str:
         folder, token = self._folder, os.environ.get(OPERATOR_TOKEN_VARIABLE)
-        is_filed = folder and (folder.path / OPERATOR_TOKEN_FILE).exists()
-        if folder and not token and (is_filed or self._is_stopped):
+        has_token_file = folder and (folder.path / OPERATOR_TOKEN_FILE).exists()
+        if folder and not token and (has_token_file or self._is_stopped):
             token = folder.operator_token()
             if self._is_stopped:  # as `serve` would
                 async with open_tokens(self.bus) as tokens:
@@ -145,26 +148,26 @@ class AdminSession:
         from midgard_services.server.hosting import keep_running
 
         if not self._resolved:
-            self._keep(run_command_services(self.bus, self._url, [make_router], rate_limit=False))
+            self._start(run_command_services(self.bus, self._url, [make_router], rate_limit=False))
         if world not in self._resolved:
             self._resolved.add(world)
-            self._keep(keep_running(world, partial(run_resolver, self.bus)))
+            self._start(keep_running(world, partial(run_resolver, self.bus)))
 
-    def _keep(self, service: Awaitable[None]) -> None:
-        self._stack.push_async_callback(_end, asyncio.ensure_future(service))
+    def _start(self, service: Awaitable[None]) -> None:
+        self._stack.push_async_callback(_cancel, asyncio.ensure_future(service))
 
 
-async def _end(task: asyncio.Future[Any]) -> None:
+async def _cancel(task: asyncio.Future[Any]) -> None:
     task.cancel()
     with suppress(asyncio.CancelledError):
         await task
 
 
 @asynccontextmanager
-async def _opened(target: Target) -> AsyncIterator[AdminSession]:
-    folder = DataFolder(target.data) if target.data else None
-    is_stopped = bool(folder and folder.broker.is_dir() and running_url(folder.broker) is None)
-    async with target.url() as url, connect(url, "admin") as bus, AsyncExitStack() as stack:
+async def _opened(source: Source) -> AsyncIterator[AdminSession]:
+    folder = DataFolder(source.data) if source.data else None
+    is_stopped = is_stopped_folder(source)
+    async with url_of(source) as url, connect(url, "admin") as bus, AsyncExitStack() as stack:
         yield AdminSession(bus, url, folder, stack, is_stopped)
 
 

@@ -1,16 +1,23 @@
 """Makes every stream and bucket, so that no service needs the right to."""
 
+import os
 from functools import partial
 
 from midgard_contracts.records import Order
 from midgard_services.infra.accounts import open_accounts, open_tickets, open_tokens
-from midgard_services.infra.bus import Bus, bus_errors, with_retries
+from midgard_services.infra.bus import Bus, bus_errors, connect, with_retries
 from midgard_services.infra.bus.hold_log import HoldLogs
 from midgard_services.infra.bus.snapshots import open_snapshots
 from midgard_services.infra.chat.board import open_board
 from midgard_services.infra.chat.rooms import Rooms
 from midgard_services.infra.worlds import create_world, watch_worlds
-from midgard_services.server.settings import FIRST_OPERATOR
+from midgard_services.server.settings import FIRST_OPERATOR, OPERATOR_TOKEN_VARIABLE
+
+
+async def prepare_url(url: str, world: str, creation: Order) -> bool:
+    """Like `prepare_broker`, with the operator's token taken from the environment."""
+    async with connect(url, "prepare") as bus:
+        return await prepare_broker(bus, world, creation, os.environ.get(OPERATOR_TOKEN_VARIABLE))
 
 
 async def prepare_broker(bus: Bus, world: str, creation: Order, operator_token: str | None) -> bool:

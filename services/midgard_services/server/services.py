@@ -1,13 +1,16 @@
-"""Each part of a server, as `midgard service NAME` runs it.
+"""Each service of a server, as `midgard service NAME` runs it.
 
-A part imports what it needs when it starts, so the resolver's process holds no DuckDB or HTTP.
+A service imports what it needs when it starts, so the resolver's process holds no DuckDB or HTTP.
 """
 
 import asyncio
 import os
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Final
 
 import structlog
@@ -18,6 +21,7 @@ from midgard_services.infra.nats_server import DataFolder
 from midgard_services.infra.worlds import create_world
 from midgard_services.server.hosting import host_worlds
 from midgard_services.server.lifetime import end_with_parent, run_process, until_stopped
+from midgard_services.server.scraping import showing_metrics, telling_parent
 from midgard_services.server.settings import (
     FIRST_OPERATOR,
     OPERATOR_TOKEN_VARIABLE,
@@ -36,48 +40,48 @@ class Service:
     is_child: bool
 
 
-async def _commands(bus: Bus, part: Service, stop: asyncio.Event) -> None:
+async def _commands(bus: Bus, service: Service, stop: asyncio.Event) -> None:
     from midgard_services.commands.catalogue import ROUTERS
     from midgard_services.commands.process import run_command_services
     from midgard_services.infra.accounts import open_tokens
 
-    if (token := os.environ.get(OPERATOR_TOKEN_VARIABLE)) and not part.is_child:
+    if (token := os.environ.get(OPERATOR_TOKEN_VARIABLE)) and not service.is_child:
         async with open_tokens(bus) as tokens:
             await with_retries(partial(tokens.install_operator, FIRST_OPERATOR, token))
-    routers = [each for name, each in ROUTERS.items() if part.name in (name, "commands")]
-    running = run_command_services(bus, part.url, routers, part.settings.rate_limit)
+    routers = [each for name, each in ROUTERS.items() if service.name in (name, "commands")]
+    running = run_command_services(bus, service.url, routers, service.settings.rate_limit)
     await until_stopped(stop, running)
 
 
-async def _resolver(bus: Bus, part: Service, stop: asyncio.Event) -> None:
+async def _resolver(bus: Bus, service: Service, stop: asyncio.Event) -> None:
     from midgard_services.resolver.service import run_resolver
 
-    if not part.is_child:
-        for world in part.worlds or [part.settings.world]:
-            await with_retries(partial(create_world, bus, world, part.settings.creation()))
-    await until_stopped(stop, host_worlds(bus, part.worlds, partial(run_resolver, bus)))
+    if not service.is_child:
+        for world in service.worlds or [service.settings.world]:
+            await with_retries(partial(create_world, bus, world, service.settings.creation()))
+    await until_stopped(stop, host_worlds(bus, service.worlds, partial(run_resolver, bus)))
 
 
-async def _projector(bus: Bus, part: Service, stop: asyncio.Event) -> None:
+async def _projector(bus: Bus, service: Service, stop: asyncio.Event) -> None:
     from midgard_services.projector import run_projector
 
     async def project(world: str) -> None:
-        await run_projector(bus, world, DataFolder(part.settings.data).projections / world)
+        await run_projector(bus, world, DataFolder(service.settings.data).projections / world)
 
-    await until_stopped(stop, host_worlds(bus, part.worlds, project))
+    await until_stopped(stop, host_worlds(bus, service.worlds, project))
 
 
-async def _holds(bus: Bus, part: Service, stop: asyncio.Event) -> None:
+async def _holds(bus: Bus, service: Service, stop: asyncio.Event) -> None:
     from midgard_services.holds.service.process import run_holds_service
 
-    hosting = partial(host_worlds, bus, part.worlds)
-    await until_stopped(stop, run_holds_service(bus, hosting, part.settings.rate_limit))
+    hosting = partial(host_worlds, bus, service.worlds)
+    await until_stopped(stop, run_holds_service(bus, hosting, service.settings.rate_limit))
 
 
-async def _gateway(bus: Bus, part: Service, stop: asyncio.Event) -> None:
+async def _gateway(bus: Bus, service: Service, stop: asyncio.Event) -> None:
     from midgard_services.gateway import listen, run_gateway
 
-    settings = part.settings
+    settings = service.settings
     with listen(settings.host, settings.port) as listener:
         await run_gateway(bus, listener, settings.gateway(), stop)
 
@@ -95,14 +99,26 @@ SERVICES: Final[Mapping[str, Callable[[Bus, Service, asyncio.Event], Awaitable[N
 CHILDREN: Final = ("resolver", "projector", "commands", "holds")
 
 
-def run_service(part: Service) -> None:
-    """Run until SIGTERM or SIGINT."""
+def run_service(service: Service, data: Path | None, metrics_socket: Path | None) -> None:
+    """Run until SIGTERM or SIGINT. With no `data`, a projector uses a temporary folder."""
+    with ExitStack() as stack:
+        if data is None and service.name == "projector":
+            data = Path(stack.enter_context(TemporaryDirectory(prefix="midgard-projector-")))
+        settings = replace(service.settings, data=data or Path())
+        host, port = settings.metrics_host, settings.metrics_port
+        stack.enter_context(showing_metrics(host, port, service.name, {}))
+        if metrics_socket:
+            stack.enter_context(telling_parent(metrics_socket))
+        _run(replace(service, settings=settings))
+
+
+def _run(service: Service) -> None:
 
     async def main(stop: asyncio.Event) -> None:
-        if part.is_child:
+        if service.is_child:
             end_with_parent()
-        async with connect(part.url, part.name) as bus:
-            await SERVICES[part.name](bus, part, stop)
+        async with connect(service.url, service.name) as bus:
+            await SERVICES[service.name](bus, service, stop)
 
-    structlog.contextvars.bind_contextvars(service=part.name)
+    structlog.contextvars.bind_contextvars(service=service.name)
     run_process(main)

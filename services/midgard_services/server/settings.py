@@ -21,7 +21,7 @@ FIRST_OPERATOR: Final = "operator"
 class ServerSettings:
     """`ruleset`, `seed`, `speed_thousandths` and `clock` count only if the world is new."""
 
-    data: Path
+    data: Path = Path()
     host: str = "127.0.0.1"
     port: int = 8000
     nats: str | None = field(default=None, repr=False)

@@ -8,8 +8,8 @@ import pytest
 from midgard_contracts.holds.pictures import apply_changes
 from midgard_contracts.holds.views import Changes
 from midgard_services.holds import game
-from midgard_services.holds.game.sensible import TURN_TICKS, sensible_command
 from tests.support.hold_kit import RULES, Field
+from tests.support.hold_player import TURN_TICKS, sensible_command
 
 MINUTE = 300
 

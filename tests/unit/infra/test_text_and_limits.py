@@ -4,7 +4,7 @@ import pytest
 
 from midgard_contracts.errors import ProblemError
 from midgard_services.infra import limits
-from midgard_services.infra.limits import RateLimiter
+from midgard_services.infra.limits import RateLimiter, WindowLimiter
 from midgard_services.infra.text import clean_text, fold_name
 
 
@@ -43,3 +43,9 @@ def test_the_limiter_forgets_the_quietest_beyond_its_bound(monkeypatch):
         limiter.wait_s(key)
     assert limiter.wait_s(99) == 1
     assert limiter.wait_s(0) == 0
+
+
+def test_a_window_limit_is_counted_over_a_sliding_minute():
+    times = iter([0, *[30] * 9, 59, 60, 60, 90])
+    limiter = WindowLimiter(60, lambda: next(times))
+    assert [limiter.wait_s("Astrid", 10) for _ in range(14)] == [0] * 10 + [1, 0, 30, 0]

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable, Iterator
 from itertools import islice, product
+from pathlib import Path
 from random import Random
 from typing import Final
 
@@ -15,11 +16,12 @@ from midgard_services.infra.bus import RecordLog
 from midgard_services.infra.bus.hold_log import HoldLogs
 from midgard_services.infra.concurrency import task_group
 from midgard_services.lab.chaos.cluster import placement_of
-from midgard_services.lab.chaos.deployment import SERVICES, Deployment, until
+from midgard_services.lab.chaos.deployment import SERVICES, Deployment, open_stage, until
 from midgard_services.lab.chaos.members import Member
 from midgard_services.lab.chaos.players import WORLD
 from midgard_services.lab.chaos.verdict import stale_writes, tally
 from midgard_services.operations.audit import audit_logs
+from midgard_services.server.lifetime import run_process, until_stopped
 
 TAKEOVER_WITHIN_S: Final = 5.0
 
@@ -62,6 +64,20 @@ class TrialResult(Struct):
     def is_sound(self) -> bool:
         wrongs = (self.lost, self.doubled, self.forked, self.stale_writes, self.wrong_views)
         return not any(wrongs) and self.audit == "sound"
+
+
+def run_in_new_cluster(
+    folder: Path, faults: int, seed: int, on_fault: Callable[[Fault], None]
+) -> TrialResult | None:
+    """Start a cluster in `folder` and run a trial on it. Return None if a signal stops it."""
+    results: list[TrialResult] = []
+
+    async def trial() -> None:
+        async with open_stage(folder, seed) as deployment:
+            results.append(await run_trial(deployment, faults, seed, on_fault))
+
+    run_process(lambda stop: until_stopped(stop, trial()))
+    return results[0] if results else None
 
 
 async def run_trial(

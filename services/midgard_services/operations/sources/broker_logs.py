@@ -1,38 +1,31 @@
 """A broker as a source of logs, for commands that are not asynchronous."""
 
-from collections.abc import AsyncGenerator, AsyncIterator, Generator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager, suppress
+from collections.abc import AsyncGenerator, Generator, Iterator
+from contextlib import closing, contextmanager, suppress
 from itertools import islice
-from pathlib import Path
 from typing import TypeVar
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
 from midgard_contracts.holds.records import hold_log
 from midgard_contracts.records import WORLD_LOG
-from midgard_services.infra.bus import Bus, OrderLog, RecordLog, Stored, connect
+from midgard_services.infra.bus import Bus, OrderLog, RecordLog, Stored
 from midgard_services.infra.bus.hold_log import HoldLogs, seen_by
-from midgard_services.infra.nats_server import DataFolder, broker_url
 from midgard_services.operations.errors import ToolError
+from midgard_services.operations.sources.broker import connected
+from midgard_services.operations.sources.source import DEFAULT_WORLD, Source
 
 T = TypeVar("T")
 
 
 @contextmanager
-def open_broker(data: Path | None, nats: str | None, world: str) -> Iterator["BrokerLogs"]:
+def open_broker(source: Source) -> Iterator["BrokerLogs"]:
     # The connection has a thread of its own, so that it stays alive however slow the reader is.
     with (
         start_blocking_portal() as portal,
-        portal.wrap_async_context_manager(_connected(data, nats)) as bus,
+        portal.wrap_async_context_manager(connected(source, "reader")) as bus,
     ):
-        yield BrokerLogs(portal, bus, world)
-
-
-@asynccontextmanager
-async def _connected(data: Path | None, nats: str | None) -> AsyncIterator[Bus]:
-    async with AsyncExitStack() as stack:
-        url = await stack.enter_async_context(broker_url(DataFolder(data))) if data else nats
-        yield await stack.enter_async_context(connect(url or "", "reader"))
+        yield BrokerLogs(portal, bus, source.world or DEFAULT_WORLD)
 
 
 class BrokerLogs:

@@ -25,7 +25,8 @@ from midgard_services.operations.audit.report import RowsChecked
 from midgard_services.operations.audit.rows import check_rows, copy_database
 from midgard_services.operations.sources.broker_logs import BrokerLogs
 from midgard_services.operations.sources.projection import insist, reach
-from midgard_services.operations.sources.source import DEFAULT_WORLD, Source, open_logs, world_lines
+from midgard_services.operations.sources.reading import open_logs, world_lines
+from midgard_services.operations.sources.source import DEFAULT_WORLD, Source
 from midgard_services.projector.analyst import LocalAnalyst
 from midgard_services.projector.editions import Editions
 from midgard_services.projector.follower import Follower

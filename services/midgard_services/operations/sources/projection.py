@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AsyncExitStack, asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Final, NamedTuple, TypeVar
@@ -11,17 +11,13 @@ from typing import Final, NamedTuple, TypeVar
 from midgard_contracts.errors import ProblemError
 from midgard_contracts.views import View
 from midgard_services.infra.analysts import Analyst, RemoteAnalyst
-from midgard_services.infra.bus import Bus, NoResponderError, RecordLog, connect
-from midgard_services.infra.nats_server import DataFolder, broker_url
+from midgard_services.infra.bus import Bus, NoResponderError, RecordLog
+from midgard_services.infra.nats_server import DataFolder
 from midgard_services.infra.nats_server.files import is_locked
-from midgard_services.infra.nats_server.private import running_url
 from midgard_services.operations.errors import ToolError
-from midgard_services.operations.sources.source import (
-    DEFAULT_WORLD,
-    Source,
-    open_logs,
-    with_progress,
-)
+from midgard_services.operations.sources.broker import connected, is_stopped_folder
+from midgard_services.operations.sources.reading import open_logs, with_progress
+from midgard_services.operations.sources.source import DEFAULT_WORLD, Source
 
 # The first copy of a long history takes minutes, and so does a projector's start on one.
 MAX_WAIT_S: Final = 6 * 3_600
@@ -67,14 +63,9 @@ def describe(view: View) -> str:
 @asynccontextmanager
 async def reach(source: Source) -> AsyncIterator[Reached]:
     world = source.world or DEFAULT_WORLD
-    async with AsyncExitStack() as stack:
-        url, folder, is_stopped = source.nats or "", None, False
-        if source.data:
-            data = DataFolder(source.data)
-            folder = data.projections / world
-            is_stopped = data.broker.is_dir() and running_url(data.broker) is None
-            url = await stack.enter_async_context(broker_url(data))
-        bus = await stack.enter_async_context(connect(url, "reader"))
+    folder = DataFolder(source.data).projections / world if source.data else None
+    is_stopped = is_stopped_folder(source)
+    async with connected(source, "reader") as bus:
         if not (position := (await RecordLog(bus, world).head()).position):
             raise ToolError(f"The world {world} has no records here. Name another with --world.")
         yield Reached(bus, world, position, folder, is_stopped)

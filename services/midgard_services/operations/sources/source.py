@@ -2,28 +2,16 @@
 
 import os
 import re
-import sys
-from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Final, Self, TypeVar
+from typing import Final, Self
 
-from rich.console import Console
-from rich.progress import Progress
-
-from midgard_contracts.chain import ChainError
-from midgard_contracts.records import WORLD_LOG
 from midgard_contracts.wire import WORLD_NAME_PATTERN
-from midgard_services.infra.archive import DamagedArchiveError, HoldLogError, open_archive
 from midgard_services.operations.errors import ToolError
-from midgard_services.operations.sources.logs import ArchiveLogs, Logs
 
 DEFAULT_WORLD: Final = "main"
-_VARIABLES: Final = ("MIDGARD_LOG", "MIDGARD_DATA", "MIDGARD_NATS")
-_LINES_PER_UPDATE: Final = 500
-
-T = TypeVar("T")
+_USAGE: Final = {"log": "--log FILE", "data": "--data DIR", "nats": "--nats URL"}
 
 
 def checked_world(name: str) -> str:
@@ -41,7 +29,7 @@ class Source:
 
     log: Path | None = None
     data: Path | None = None
-    nats: str | None = None
+    nats: str | None = field(default=None, repr=False)  # A URL may hold a password.
     world: str | None = None
 
     @classmethod
@@ -49,70 +37,30 @@ class Source:
         cls, log: Path | None, data: Path | None, nats: str | None, world: str | None
     ) -> Self:
         """The source that the options name, or else the one that the environment names."""
-        names: tuple[str, ...] = ("--log", "--data", "--nats")
-        if not (log or data or nats):
-            names = _VARIABLES
-            file, folder, nats = (os.environ.get(name) or None for name in names)
-            log, data = Path(file) if file else None, Path(folder) if folder else None
-        given = [name for name, value in zip(names, (log, data, nats), strict=True) if value]
-        if len(given) != 1:
-            cause = f"{' and '.join(given)} each name a source" if given else "No source is named"
-            raise ToolError(f"{cause}. Give one of --log FILE, --data DIR and --nats URL.")
-        if world is None and not log:
+        source = cls._one_of({"log": log, "data": data, "nats": nats})
+        if world is None and not source.log:
             world = os.environ.get("MIDGARD_WORLD") or None
-        return cls(log, data, nats, None if world is None else checked_world(world))
+        return source if world is None else replace(source, world=checked_world(world))
 
+    @classmethod
+    def choose_broker(cls, data: Path | None, nats: str | None) -> Self:
+        """Like `choose`, for a command that works on a whole broker and takes no archive."""
+        return cls._one_of({"data": data, "nats": nats})
 
-def read_lines(source: Source) -> Generator[bytes, None, None]:
-    """The world log's stored lines, up to its head at the start, for a `ChainReader` to verify.
-
-    Close the generator to stop early: it may be running a stopped folder's broker.
-    """
-    with open_logs(source) as logs:
-        yield from world_lines(logs, "Reading")
-
-
-@contextmanager
-def open_logs(source: Source) -> Iterator[Logs]:
-    if source.log is None:
-        # Reading an archive does not pay for the broker's libraries.
-        from midgard_services.operations.sources.broker_logs import open_broker
-
-        with open_broker(source.data, source.nats, source.world or DEFAULT_WORLD) as live:
-            yield live
-        return
-    with open_archive(source.log) as archive:
-        if source.world not in (None, archive.world):
-            raise ToolError(f"{source.log} holds the world {archive.world}, not {source.world}.")
-        logs = ArchiveLogs(source.log, archive)
-        try:
-            yield logs
-        except DamagedArchiveError:
-            raise
-        except ChainError as error:
-            log = error.log if isinstance(error, HoldLogError) else WORLD_LOG
-            placed = ChainError(error.position, logs.locate(log, error.position, error.cause))
-            raise (placed if log == WORLD_LOG else HoldLogError(log, placed)) from None
-
-
-def with_progress(logs: Logs, verb: str) -> Generator[tuple[str, bytes], None, None]:
-    """Every log's lines, with a progress bar while they last if stderr is a terminal."""
-    return _shown(logs.entries(), logs, verb)
-
-
-def world_lines(logs: Logs, verb: str, after: int = 0) -> Generator[bytes, None, None]:
-    """The world log's lines after a position, likewise."""
-    return _shown(logs.lines_after(after), logs, verb)
-
-
-def _shown(items: Generator[T, None, None], logs: Logs, verb: str) -> Generator[T, None, None]:
-    with closing(items):
-        if not sys.stderr.isatty():
-            yield from items
-            return
-        with Progress(console=Console(stderr=True), transient=True) as progress:
-            task = progress.add_task(f"{verb} {logs.world}", total=None)
-            for count, item in enumerate(items):
-                if count % _LINES_PER_UPDATE == 0 and (share := logs.share_read()) is not None:
-                    progress.update(task, total=1, completed=share)
-                yield item
+    @classmethod
+    def _one_of(cls, options: Mapping[str, Path | str | None]) -> Self:
+        given = {kind: value for kind, value in options.items() if value}
+        names = [f"--{kind}" for kind in given]
+        if not given:
+            variables = {kind: f"MIDGARD_{kind.upper()}" for kind in options}
+            given = {kind: text for kind in options if (text := os.environ.get(variables[kind]))}
+            names = [variables[kind] for kind in given]
+        if len(given) != 1:
+            noun = "source" if "log" in options else "broker"
+            cause = f"{' and '.join(names)} each name a {noun}" if given else f"No {noun} is named"
+            *others, last = (_USAGE[kind] for kind in options)
+            raise ToolError(f"{cause}. Give one of {', '.join(others)} and {last}.")
+        [(kind, value)] = given.items()
+        if kind == "nats":
+            return cls(nats=str(value))
+        return cls(log=Path(value)) if kind == "log" else cls(data=Path(value))
