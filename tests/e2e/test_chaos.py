@@ -5,15 +5,15 @@ import websockets
 
 from midgard_services.infra.bus import SnapshotStore, connect
 from midgard_services.lab.chaos import trial
-from midgard_services.lab.chaos.deployment import open_stage
-from midgard_services.lab.chaos.verdict import Told, stale_writes, tally
+from midgard_services.lab.chaos.deployment import open_deployment
+from midgard_services.lab.chaos.verdict import Acknowledgement, count_violations, stale_writes
 
 W = "/v1/worlds/main"
 
 
 async def test_each_user_may_do_its_work_and_a_standby_takes_over(tmp_path, monkeypatch):
     monkeypatch.setattr(trial, "_schedule", lambda _: iter([("freeze", "leading resolver")]))
-    async with open_stage(tmp_path, seed=1) as deployment:
+    async with open_deployment(tmp_path, seed=1) as deployment:
         async with httpx.AsyncClient(
             base_url=deployment.gateways[0].base_url, timeout=90, trust_env=False
         ) as http:
@@ -46,11 +46,17 @@ async def use_the_rest_of_the_api(http, operator_token):
     await ask("DELETE", "/v1/tokens", token)
 
 
-def test_the_reckoning_sees_what_is_lost_doubled_or_forked():
+def test_the_verdict_counts_what_is_lost_doubled_or_forked():
     lines = [
         b'{"hash":"%d","order":{"key":"%s"}}' % (position, key)
         for position, key in enumerate([b"once", b"twice", b"twice", b"moved"])
     ]
-    told = [Told("once", 0, "0"), Told("twice", 0, "1"), Told("moved", 0, "9")]
-    assert tally([*told, Told("gone", 0, "4"), Told("once", 1, "5")], lines) == (2, 1, 1)
+    acknowledged = [
+        Acknowledgement("once", 0, "0"),
+        Acknowledgement("twice", 0, "1"),
+        Acknowledgement("moved", 0, "9"),
+    ]
+    assert count_violations(
+        [*acknowledged, Acknowledgement("gone", 0, "4"), Acknowledgement("once", 1, "5")], lines
+    ) == (2, 1, 1)
     assert (stale_writes("aabbc"), stale_writes("aabac")) == (0, 1)

@@ -23,12 +23,12 @@ async def log_together(nats_url):
     async with connect(nats_url, "test") as bus:
         log = OrderLog(bus, "main")
         await log.create(1)
-        intake = order_batcher.OrderBatcher(bus, "main", ignore, tasks=None)
-        running = asyncio.create_task(intake.run())
+        batcher = order_batcher.OrderBatcher(bus, "main", ignore, tasks=None)
+        running = asyncio.create_task(batcher.run())
 
         async def submit(count):
             for _ in range(count):
-                intake.submit("asker", "key", [Order(NoteActivity(), player=1)], 0)
+                batcher.submit("asker", "key", [Order(NoteActivity(), player=1)], 0)
             while not (messages := await anext(logged)):
                 pass
             [message] = messages

@@ -10,7 +10,7 @@ from midgard_contracts.records import WORLD_LOG
 from midgard_contracts.wire import Reply, Request, commands_subject
 from midgard_services.commands.admission import command_id
 from midgard_services.infra.bus import BusError
-from midgard_services.lab.chaos.verdict import told_in
+from midgard_services.lab.chaos.verdict import acknowledgements_in
 from tests.simulation.services import WORLD, identity_of
 from tests.support.easy_hold import assault, barracks
 
@@ -45,7 +45,7 @@ class Client:
             if reply.status in (200, 409):
                 command = command_id(WORLD, identity_of(self._token), key)
                 log = "hold" if "hold" in head else WORLD_LOG
-                self._site.model.note(told_in(bytes(reply.body), command, log))
+                self._site.model.note(acknowledgements_in(bytes(reply.body), command, log))
                 return bytes(reply.body)
             assert reply.status in (202, 503), bytes(reply.body)
             await asyncio.sleep(self._dice.uniform(0.1, 1))

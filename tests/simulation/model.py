@@ -12,7 +12,7 @@ from midgard_contracts.state.digest import state_digest
 from midgard_projections.store.database import open_database
 from midgard_projections.store.projection import Projection
 from midgard_projections.store.writer import Writer, project
-from midgard_services.lab.chaos.verdict import stale_writes, tally
+from midgard_services.lab.chaos.verdict import count_violations, stale_writes
 from midgard_services.operations.audit import audit_logs
 
 RECORDS, ORDERS, HOLDS = (f"MIDGARD_{name}_main" for name in ("RECORDS", "ORDERS", "HOLDS"))
@@ -52,7 +52,7 @@ class Model:
         """Gives the audit's report."""
         self.check_fence()
         lines, held = self.lines(), self._hold_lines()
-        counts = tally(self._told, [*lines, *held])
+        counts = count_violations(self._told, [*lines, *held])
         assert not any(counts), counts
         recorded = [(r["place"], r["wall_us"]) for r in map(json.loads, lines) if "order" in r]
         assert recorded == list(self._first_orders()), "the records do not follow the orders"

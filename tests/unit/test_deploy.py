@@ -13,7 +13,7 @@ import yaml
 from midgard_services.cli import _app_for
 from midgard_services.infra import metrics
 from midgard_services.lab.chaos.cluster import USERS
-from midgard_services.server.scraping import _Family
+from midgard_services.server.scraping import _MergedCollector
 from midgard_services.server.services import SERVICES
 from midgard_services.server.settings import OPERATOR_TOKEN_VARIABLE
 
@@ -36,7 +36,7 @@ def parsed(arguments):
 
 
 def test_alerts_name_only_metrics_that_are_exported():
-    families = [*metrics.REGISTRY.collect(), *_Family("any", {}).collect()]
+    families = [*metrics.REGISTRY.collect(), *_MergedCollector("any", {}).collect()]
     exported = {each.name + suffix for each in families for suffix in SUFFIXES[each.type]}
     named = set(re.findall(r"midgard_\w+", (DEPLOY / "prometheus/alerts.yml").read_text()))
     assert named

@@ -24,7 +24,7 @@ def chaos(
     seed: Annotated[int, typer.Option(help="Chooses the faults, the commands and the map.")] = 1,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
-    """Kill and freeze the parts of a cluster on loopback, and check every receipt.
+    """Kill and freeze the processes of a cluster on loopback, and check every receipt.
 
     Exits with 1 if anything acknowledged was lost, doubled or forked.
     """

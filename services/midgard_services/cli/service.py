@@ -1,4 +1,4 @@
-"""`midgard service`: one part of a server, as a process of its own."""
+"""`midgard service`: one service of a server, as a process of its own."""
 
 from pathlib import Path
 from typing import Annotated

@@ -55,45 +55,45 @@ def simulate(
     """Let bots play a round offline, with no broker, and write its log."""
     if (seed := checked_seed(seed)) is None:
         seed = secrets.randbits(SEED_BITS)
-    tally = RoundSummary()
+    summary = RoundSummary()
     game = Round(load_ruleset(ruleset), seed, roster(seed, players))
-    write_archive(out, DEFAULT_WORLD, _lines(game, days, tally))
+    write_archive(out, DEFAULT_WORLD, _lines(game, days, summary))
     if as_json:
-        print(msgspec.json.encode(tally).decode())
+        print(msgspec.json.encode(summary).decode())
     else:
-        print(_summary(tally, days, out), file=sys.stderr)
+        print(_describe(summary, days, out), file=sys.stderr)
 
 
-def _lines(game: Round, days: int, tally: RoundSummary) -> Iterator[bytes]:
+def _lines(game: Round, days: int, summary: RoundSummary) -> Iterator[bytes]:
     console = Console(stderr=True)
     quiet = not console.is_terminal
     for day in track(range(1, days + 1), "Playing", console=console, transient=True, disable=quiet):
         for record, line in game.play(day * DAY_MS):
-            tally.count(record)
+            summary.count(record)
             yield line
-        if tally.victory:
+        if summary.victory:
             return
 
 
-def _summary(tally: RoundSummary, days: int, out: Path) -> str:
-    commands, refused = sum(tally.commands.values()), sum(tally.refusals.values())
-    days = tally.victory.day + 1 if tally.victory else days
-    counts = [f"{name.replace('_', ' ')} {count:,}" for name, count in tally.mechanics.items()]
+def _describe(summary: RoundSummary, days: int, out: Path) -> str:
+    commands, refused = sum(summary.commands.values()), sum(summary.refusals.values())
+    days = summary.victory.day + 1 if summary.victory else days
+    counts = [f"{name.replace('_', ' ')} {count:,}" for name, count in summary.mechanics.items()]
     lines = [
-        f"Players: {tally.players:,}. Days: {days:,}."
+        f"Players: {summary.players:,}. Days: {days:,}."
         f" Commands: {commands:,}, of which {refused:,} refused.",
-        f"Battles: {tally.npc_battles:,} at NPC villages and {tally.player_battles:,} between"
-        f" players, {tally.player_battles_with_losses_on_both_sides:,} of those with losses on"
+        f"Battles: {summary.npc_battles:,} at NPC villages and {summary.player_battles:,} between"
+        f" players, {summary.player_battles_with_losses_on_both_sides:,} of those with losses on"
         " both sides.",
         f"Counted: {', '.join(counts)}.",
     ]
-    if founded := tally.second_village_days:
+    if founded := summary.second_village_days:
         lines.append(
             f"Second villages: {len(founded):,}, from day {founded[0]} to day {founded[-1]},"
             f" with the median on day {median_low(founded)}."
         )
-    if won := tally.victory:
+    if won := summary.victory:
         alliance = f" of alliance {won.alliance_id}" if won.alliance_id else ""
         lines.append(f"Player {won.player_id}{alliance} took Yggdrasil on day {won.day}.")
     wrapped = [fill(line, _LINE_WIDTH, subsequent_indent="  ") for line in lines]
-    return "\n".join([*wrapped, f"Wrote {tally.records:,} records to {out}."])
+    return "\n".join([*wrapped, f"Wrote {summary.records:,} records to {out}."])

@@ -1,4 +1,4 @@
-"""Everything that handlers share."""
+"""The connections, caches and limiters that the gateway's handlers share."""
 
 from dataclasses import dataclass
 

@@ -38,7 +38,7 @@ async def ready(gateway: Gateway, call: Call) -> Answer:
         missing = ["the world to be created"]
     else:
         lacks = await asyncio.gather(*(_missing(gateway.bus, world) for world in worlds))
-        missing = [part for lack in lacks for part in lack]
+        missing = [service for lack in lacks for service in lack]
         if not all(lacks):
             return answer_with(Health("ready", tuple(missing)))
     detail = f"Not ready: waiting for {', '.join(missing)}."
@@ -54,8 +54,8 @@ async def _missing(bus: Bus, world: str) -> list[str]:
         probes[f"the {service} service"] = trouble_at(bus, commands_subject(world, service))
     troubles = await asyncio.gather(*probes.values())
     return [
-        f"{part} of {world} ({trouble.rstrip('.')})" if trouble else f"{part} of {world}"
-        for part, trouble in zip(probes, troubles, strict=True)
+        f"{service} of {world} ({trouble.rstrip('.')})" if trouble else f"{service} of {world}"
+        for service, trouble in zip(probes, troubles, strict=True)
         if trouble != ""
     ]
 

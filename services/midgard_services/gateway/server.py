@@ -1,4 +1,4 @@
-"""Wires the gateway's parts, and serves them with uvicorn inside the caller's event loop."""
+"""Wires the gateway together, and serves it with uvicorn inside the caller's event loop."""
 
 import asyncio
 import socket

@@ -1,4 +1,4 @@
-"""Where an operator's commands are carried out: a broker, and the token that names them."""
+"""An operator's connection to a broker, with the token that identifies them in the log."""
 
 import asyncio
 import os
@@ -30,7 +30,7 @@ from midgard_services.server.settings import FIRST_OPERATOR, OPERATOR_TOKEN_VARI
 
 T = TypeVar("T")
 
-# A resolver takes this long to start only on a very large world.
+# The wait is long because the resolver of a very large world may still be starting.
 ANSWER_WAIT_S: Final = 120
 SERVICE_WAIT_S: Final = 10
 _RETRY_S: Final = 0.1
@@ -49,7 +49,7 @@ def in_admin_session(source: Source, work: Callable[["AdminSession"], Awaitable[
 
 
 class AdminSession:
-    """On a stopped data folder, it runs the admin service and a resolver by itself."""
+    """Sends operators' commands. On a stopped folder, it runs an admin service and a resolver."""
 
     def __init__(
         self, bus: Bus, url: str, folder: DataFolder | None, stack: AsyncExitStack, is_stopped: bool
@@ -66,14 +66,15 @@ class AdminSession:
             return [card.name for card in worlds.cards()]
 
     async def player_id(self, player: str) -> int:
-        """An id, or else an account's name. `#123` is always an id."""
+        """Find a player's id, given the id or the account's name. `#123` always means an id."""
         digits = player.removeprefix("#")
         is_id = digits.isascii() and digits.isdecimal() and len(digits) < len(str(MAX_ID))
         if is_id and digits != player:
             return int(digits)
         accounts = await open_accounts(self.bus)
         named = await accounts.named(player)
-        # Anyone may take another's id for a name, and must not get them banned by it.
+        # A player may choose another player's id as a name. Refuse to guess, or the wrong one could
+        # be banned.
         if named and is_id and named.id != int(digits) and await accounts.with_id(int(digits)):
             raise ToolError(f"{player} is an id and a name. Give '#{player}' or '#{named.id}'.")
         if named or is_id:
@@ -90,7 +91,7 @@ class AdminSession:
         return holder.name
 
     async def send(self, world: str, command: OperatorCommand) -> Receipt:
-        """Raises `ProblemError` if it is refused."""
+        """Send a command and wait for its receipt. Raise `ProblemError` if it is refused."""
         body = msgspec.json.encode(command)
         if len(body) > MAX_BODY_BYTES:
             raise ToolError(f"The order has {len(body):,} bytes, and may have {MAX_BODY_BYTES:,}.")
@@ -134,7 +135,8 @@ class AdminSession:
         has_token_file = folder and (folder.path / OPERATOR_TOKEN_FILE).exists()
         if folder and not token and (has_token_file or self._is_stopped):
             token = folder.operator_token()
-            if self._is_stopped:  # as `serve` would
+            # No server is running to install the token, so install it here.
+            if self._is_stopped:
                 async with open_tokens(self.bus) as tokens:
                     await tokens.install_operator(FIRST_OPERATOR, token)
         if not token:

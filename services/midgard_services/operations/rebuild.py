@@ -7,7 +7,7 @@ from midgard_contracts.errors import ProblemError
 from midgard_contracts.views import View
 from midgard_services.infra.bus import NoResponderError
 from midgard_services.operations.errors import ToolError
-from midgard_services.operations.sources.projection import insist, reach
+from midgard_services.operations.sources.projection import ask_projector_when_ready, reach
 from midgard_services.operations.sources.source import Source
 
 
@@ -28,7 +28,9 @@ async def _rebuild(source: Source) -> View:
 
             return await rebuild_stopped(reached.bus, reached.world, reached.folder)
         try:
-            return await insist(reached, lambda analyst: analyst.rebuild(rebuild_id))
+            return await ask_projector_when_ready(
+                reached, lambda analyst: analyst.rebuild(rebuild_id)
+            )
         except NoResponderError:
             cause = f"No projector serves the world {reached.world}."
             raise ToolError(f"{cause} Start one, or name a stopped folder with --data.") from None

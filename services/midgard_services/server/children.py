@@ -1,4 +1,4 @@
-"""Services as child processes, started again when they die."""
+"""Runs services as child processes, and restarts them when they die."""
 
 import asyncio
 import os
@@ -14,8 +14,9 @@ FIRST_RESTART_S: Final = 0.1
 SLOWEST_RESTART_S: Final = 5.0
 STOP_S: Final = 10.0
 
-# These are for `serve`, and would mean something else to a service.
-_PARENTS_OWN: Final = frozenset(
+# Children do not inherit these variables. They configure `serve`, and would mean something else to
+# a single service.
+_PARENT_ONLY_VARIABLES: Final = frozenset(
     f"MIDGARD_{name}"
     for name in ("WORLD", "RULESET", "SEED", "SPEED", "CLOCK", "HOST", "PORT", "METRICS_PORT")
 )
@@ -28,7 +29,9 @@ async def child_service(
     name: str, options: Sequence[str], environment: Mapping[str, str]
 ) -> AsyncIterator[None]:
     """Secrets go in `environment`, since anybody can read a process's arguments."""
-    inherited = {key: value for key, value in os.environ.items() if key not in _PARENTS_OWN}
+    inherited = {
+        key: value for key, value in os.environ.items() if key not in _PARENT_ONLY_VARIABLES
+    }
     supervising = asyncio.create_task(_supervise(name, options, {**inherited, **environment}))
     try:
         yield
@@ -42,7 +45,8 @@ async def _supervise(name: str, options: Sequence[str], environment: Mapping[str
     pause_s = FIRST_RESTART_S
     while True:
         started = time.monotonic()
-        # In a session of its own, so that Ctrl-C reaches the parent, which stops them in order.
+        # A new session keeps Ctrl-C from reaching the child. The parent receives it and stops its
+        # children in order.
         process = await asyncio.create_subprocess_exec(
             *command,
             *options,

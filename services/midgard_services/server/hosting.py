@@ -1,4 +1,4 @@
-"""Runs something for each of several worlds. One world's failure leaves the rest running."""
+"""Runs one task for each world. If one world's task fails, the others keep running."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -14,7 +14,7 @@ from midgard_services.infra.worlds import WorldError, watch_worlds
 
 FIRST_RETRY_S: Final = 0.25
 SLOWEST_RETRY_S: Final = 30.0
-# A broker comes back by itself, and a standby must then not be asleep.
+# A broker outage ends by itself, so retry often: a standby must be ready to take over at once.
 SLOWEST_BUS_RETRY_S: Final = 1.0
 
 logger = structlog.get_logger()
@@ -23,7 +23,7 @@ logger = structlog.get_logger()
 async def host_worlds(
     bus: Bus, names: Sequence[str], run: Callable[[str], Awaitable[None]]
 ) -> None:
-    """Run the named worlds, or with no names every world that there is or comes to be."""
+    """Run the named worlds. With no names, run every world, including those created later."""
     hosted: set[str] = set()
     async with watch_worlds(bus) as worlds, task_group() as tasks:
         while True:
@@ -36,7 +36,7 @@ async def host_worlds(
 
 
 async def keep_running(world: str, run: Callable[[str], Awaitable[None]]) -> None:
-    """Run it again whenever it fails, until cancelled."""
+    """Call `run` again whenever it fails, with exponential backoff, until cancelled."""
     structlog.contextvars.bind_contextvars(world=world)
     clock, stops = asyncio.get_running_loop().time, metrics.WORLD_STOPS.labels(world)
     pause_s = FIRST_RETRY_S

@@ -1,4 +1,4 @@
-"""How a server's process runs, and what ends it."""
+"""Runs a server process's event loop, and stops it on a signal or when its parent dies."""
 
 import asyncio
 import os
@@ -23,7 +23,7 @@ def run_process(main: Callable[[asyncio.Event], Coroutine[Any, Any, None]]) -> N
 
 
 def end_with_parent() -> None:
-    """The parent holds the other end of stdin, so even its `kill -9` leaves no orphan."""
+    """Exit when stdin closes. The parent holds that pipe, so even `kill -9` leaves no orphan."""
     asyncio.get_running_loop().add_reader(sys.stdin.fileno(), os._exit, 1)
 
 

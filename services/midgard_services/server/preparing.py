@@ -1,4 +1,4 @@
-"""Makes every stream and bucket, so that no service needs the right to."""
+"""Creates every stream and bucket in advance, so that no service needs permission to do so."""
 
 import os
 from functools import partial
@@ -21,7 +21,7 @@ async def prepare_url(url: str, world: str, creation: Order) -> bool:
 
 
 async def prepare_broker(bus: Bus, world: str, creation: Order, operator_token: str | None) -> bool:
-    """Says whether the world is new. What is there already stays as it is."""
+    """Create whatever is missing and change nothing else. Return whether the world is new."""
     await open_accounts(bus)
     await open_tickets(bus)
     async with open_tokens(bus) as tokens:

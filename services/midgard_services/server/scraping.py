@@ -1,4 +1,4 @@
-"""Shows the metrics to Prometheus. Threads do it, so a process that is busy still answers."""
+"""Serves metrics to Prometheus from threads, so that a busy event loop does not delay them."""
 
 import socket
 import socketserver
@@ -22,7 +22,7 @@ logger = structlog.get_logger()
 
 
 @contextmanager
-def showing_metrics(
+def serve_metrics(
     host: str, port: int | None, service: str, children: Mapping[str, Path]
 ) -> Iterator[None]:
     """Serve this process's metrics, and those on its children's sockets, if there is a port."""
@@ -30,7 +30,7 @@ def showing_metrics(
         yield
         return
     registry = CollectorRegistry()
-    registry.register(_Family(service, children))
+    registry.register(_MergedCollector(service, children))
     try:
         server, _ = start_http_server(port, host, registry)
     except OSError as error:
@@ -45,10 +45,10 @@ def showing_metrics(
 
 
 @contextmanager
-def telling_parent(path: Path) -> Iterator[None]:
-    """Give this process's metrics to whoever connects to the socket."""
+def report_metrics_to_parent(path: Path) -> Iterator[None]:
+    """Send this process's metrics to whoever connects to the Unix socket at `path`."""
     path.unlink(missing_ok=True)
-    with socketserver.UnixStreamServer(str(path), _Telling) as server:
+    with socketserver.UnixStreamServer(str(path), _MetricsHandler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield
@@ -56,14 +56,14 @@ def telling_parent(path: Path) -> Iterator[None]:
             server.shutdown()
 
 
-class _Telling(socketserver.BaseRequestHandler):
+class _MetricsHandler(socketserver.BaseRequestHandler):
     def handle(self) -> None:
         with suppress(OSError):
             self.request.sendall(generate_latest(REGISTRY))
 
 
-class _Family(Collector):
-    """The metrics of a process and its children as one set, each with its `service`."""
+class _MergedCollector(Collector):
+    """Merges the metrics of a process and its children, and labels each with its `service`."""
 
     def __init__(self, service: str, children: Mapping[str, Path]) -> None:
         self._service = service
@@ -71,7 +71,7 @@ class _Family(Collector):
 
     def collect(self) -> Iterable[Metric]:
         texts = {self._service: generate_latest(REGISTRY)}
-        texts |= {service: _told_by(path) for service, path in self._children.items()}
+        texts |= {service: _metrics_from(path) for service, path in self._children.items()}
         up = GaugeMetricFamily("midgard_up", "1 if the service gave metrics.", labels=["service"])
         merged: dict[str, Metric] = {}
         for service, text in texts.items():
@@ -85,10 +85,10 @@ class _Family(Collector):
         return [up, *merged.values()]
 
 
-def _told_by(path: Path) -> bytes:
+def _metrics_from(path: Path) -> bytes:
     with suppress(OSError), closing(socket.socket(socket.AF_UNIX)) as child:
         child.settimeout(CHILD_WAIT_S)
         child.connect(str(path))
-        with child.makefile("rb") as told:
-            return told.read()
+        with child.makefile("rb") as stream:
+            return stream.read()
     return b""

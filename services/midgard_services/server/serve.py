@@ -1,4 +1,4 @@
-"""`midgard serve`: the gateway in this process, the broker and other parts as its children."""
+"""`midgard serve`: the gateway runs in this process, and the broker and services as children."""
 
 import asyncio
 import os
@@ -23,7 +23,7 @@ from midgard_services.infra.nats_server import DataFolder, PrivateBroker
 from midgard_services.infra.worlds import create_world
 from midgard_services.server.children import child_service
 from midgard_services.server.lifetime import run_process, until_stopped
-from midgard_services.server.scraping import showing_metrics
+from midgard_services.server.scraping import serve_metrics
 from midgard_services.server.services import CHILDREN
 from midgard_services.server.settings import (
     FIRST_OPERATOR,
@@ -47,7 +47,7 @@ def run_server(
 
     `prepare` is awaited before the services start, and `alongside` runs once they all work.
     """
-    # Whatever can be wrong with the settings is found before anything is stored.
+    # Validate the settings and take the port first, so that a mistake leaves nothing stored.
     creation = settings.creation()
     folder = DataFolder(settings.data)
     with listen(settings.host, settings.port) as listener, folder.lock():
@@ -65,7 +65,7 @@ async def _serve(
     folder = DataFolder(settings.data)
     token = os.environ.get(OPERATOR_TOKEN_VARIABLE) or folder.operator_token()
     async with AsyncExitStack() as stack:
-        sockets = _show_metrics(settings, stack)
+        sockets = _start_metrics(settings, stack)
         url = settings.nats or (await stack.enter_async_context(PrivateBroker(folder.broker))).url
         bus = await stack.enter_async_context(connect(url, "gateway"))
         async with open_tokens(bus) as tokens:
@@ -87,21 +87,21 @@ async def _serve(
     logger.info("stopped")
 
 
-def _show_metrics(settings: ServerSettings, stack: AsyncExitStack) -> dict[str, Path]:
-    """Gives the socket on which each child is to tell its own."""
+def _start_metrics(settings: ServerSettings, stack: AsyncExitStack) -> dict[str, Path]:
+    """Serve metrics if a port is set. Return the socket on which each child reports its own."""
     if settings.metrics_port is None:
         return {}
-    # Not in the data folder, whose path may be too long for a socket's.
+    # A Unix socket's path has a short length limit, which the data folder's path may exceed.
     folder = stack.enter_context(TemporaryDirectory(prefix="midgard-metrics-"))
     sockets = {name: Path(folder, name) for name in CHILDREN}
     host, port = settings.metrics_host, settings.metrics_port
-    stack.enter_context(showing_metrics(host, port, "gateway", sockets))
+    stack.enter_context(serve_metrics(host, port, "gateway", sockets))
     return sockets
 
 
 def _child_options(settings: ServerSettings) -> list[str]:
     options = ["--data", str(settings.data.absolute())]
-    # A shared broker's other worlds are somebody else's to run.
+    # On a shared broker, run only this world. Other servers may be running the rest.
     options += ["--world", settings.world] if settings.nats else []
     return options if settings.rate_limit else [*options, "--no-rate-limit"]
 

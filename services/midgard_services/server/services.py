@@ -1,6 +1,7 @@
 """Each service of a server, as `midgard service NAME` runs it.
 
-A service imports what it needs when it starts, so the resolver's process holds no DuckDB or HTTP.
+A service imports what it needs only when it starts, so that the resolver's process, for example,
+loads neither DuckDB nor the HTTP server.
 """
 
 import asyncio
@@ -21,7 +22,7 @@ from midgard_services.infra.nats_server import DataFolder
 from midgard_services.infra.worlds import create_world
 from midgard_services.server.hosting import host_worlds
 from midgard_services.server.lifetime import end_with_parent, run_process, until_stopped
-from midgard_services.server.scraping import showing_metrics, telling_parent
+from midgard_services.server.scraping import report_metrics_to_parent, serve_metrics
 from midgard_services.server.settings import (
     FIRST_OPERATOR,
     OPERATOR_TOKEN_VARIABLE,
@@ -31,7 +32,10 @@ from midgard_services.server.settings import (
 
 @dataclass(frozen=True)
 class Service:
-    """With no `worlds`, it hosts them all. A child of `serve` leaves the setting up to it."""
+    """One service to run. With no `worlds`, it hosts them all.
+
+    A child of `serve` creates no world and installs no token, because its parent has done both.
+    """
 
     name: str
     url: str
@@ -95,7 +99,8 @@ SERVICES: Final[Mapping[str, Callable[[Bus, Service, asyncio.Event], Awaitable[N
     "gateway": _gateway,
 }
 
-# What `serve` starts. They stop in the opposite order, so the resolver outlasts its askers.
+# The services that `serve` starts. They stop in the opposite order, so the resolver can still
+# answer the command services while they shut down.
 CHILDREN: Final = ("resolver", "projector", "commands", "holds")
 
 
@@ -106,9 +111,9 @@ def run_service(service: Service, data: Path | None, metrics_socket: Path | None
             data = Path(stack.enter_context(TemporaryDirectory(prefix="midgard-projector-")))
         settings = replace(service.settings, data=data or Path())
         host, port = settings.metrics_host, settings.metrics_port
-        stack.enter_context(showing_metrics(host, port, service.name, {}))
+        stack.enter_context(serve_metrics(host, port, service.name, {}))
         if metrics_socket:
-            stack.enter_context(telling_parent(metrics_socket))
+            stack.enter_context(report_metrics_to_parent(metrics_socket))
         _run(replace(service, settings=settings))
 
 

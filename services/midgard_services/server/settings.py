@@ -1,4 +1,4 @@
-"""What a server is run with."""
+"""The settings of a server."""
 
 import secrets
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ FIRST_OPERATOR: Final = "operator"
 
 @dataclass(frozen=True)
 class ServerSettings:
-    """`ruleset`, `seed`, `speed_thousandths` and `clock` count only if the world is new."""
+    """`ruleset`, `seed`, `speed_thousandths` and `clock` apply only when the world is created."""
 
     data: Path = Path()
     host: str = "127.0.0.1"
@@ -37,7 +37,8 @@ class ServerSettings:
     metrics_port: int | None = None
 
     def gateway(self) -> "GatewaySettings":
-        from midgard_services.gateway import GatewaySettings  # other parts load no HTTP
+        # Imported here, so that the other services do not load the HTTP server.
+        from midgard_services.gateway import GatewaySettings
 
         return GatewaySettings(
             rate_limit=self.rate_limit,
@@ -52,7 +53,7 @@ class ServerSettings:
 
 @dataclass(frozen=True)
 class Running:
-    """A server whose commands and views work."""
+    """A server that is ready: it answers both commands and views."""
 
     address: str
     operator_token: str = field(repr=False)

@@ -1,4 +1,4 @@
-"""Who may do what: accounts and the hashes of their tokens, kept in NATS KV beside the logs."""
+"""Accounts and the hashes of their tokens. They are stored in NATS KV, never in the logs."""
 
 from midgard_services.infra.accounts.identity import Identity, Role
 from midgard_services.infra.accounts.registry import Account, Accounts, open_accounts

@@ -1,4 +1,4 @@
-"""A KV bucket as a request needs it: a missing key is None, and an absent broker is a 503."""
+"""Wraps a NATS KV bucket. A missing key reads as None, and a broker outage becomes a 503."""
 
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing, contextmanager
@@ -26,7 +26,7 @@ class Bucket:
             await self._bucket.put(key, value)
 
     async def create(self, key: str, value: bytes) -> bool:
-        """Of all who create one key, only the first is told True."""
+        """Store the value only if the key is new, atomically. Return whether it was stored."""
         with _reaching_the_broker():
             try:
                 await self._bucket.create(key, value)
@@ -39,7 +39,7 @@ class Bucket:
             await self._bucket.delete(key)
 
     async def take(self, key: str) -> bytes | None:
-        """Of all who take one key, only the first gets its value."""
+        """Read a value and clear it, atomically. Of several callers, only one gets the value."""
         entry = await self._entry(key)
         if entry is None or not entry.value:
             return None

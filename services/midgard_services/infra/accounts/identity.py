@@ -1,4 +1,4 @@
-"""Whom a token stands for."""
+"""The identity of a token's holder."""
 
 import hashlib
 import time
@@ -22,7 +22,7 @@ class Identity(Struct, frozen=True, gc=False):
 
     @property
     def account(self) -> str:
-        """The same for all of one holder's tokens."""
+        """A key that is the same for all the tokens of one holder."""
         return str(self.player) if self.role == "player" else f"{self.role}:{self.name}"
 
     @property
@@ -35,5 +35,5 @@ class Identity(Struct, frozen=True, gc=False):
 
 
 def digest_of(text: str) -> str:
-    """A key for KV, whatever the text holds. Tokens are random, so a fast hash is enough."""
+    """Hash any text into a valid KV key. Tokens are random, so a fast hash is safe for them."""
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()

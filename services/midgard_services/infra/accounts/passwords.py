@@ -1,4 +1,4 @@
-"""Argon2, off the event loop, with a bound on the memory that a crowd of logins can take."""
+"""Hashes passwords with Argon2 in threads. Only a few run at once, which bounds the memory."""
 
 import asyncio
 import unicodedata
@@ -19,7 +19,8 @@ _RETRY_AFTER_S: Final = 2
 
 class Passwords:
     def __init__(self) -> None:
-        # OWASP's figures for Argon2id. A stored hash names its own, so they can be raised.
+        # OWASP's recommended parameters for Argon2id. Each stored hash records its own parameters,
+        # so these can be raised later.
         self._hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1_024, parallelism=1)
         self._turns = asyncio.Semaphore(MAX_HASHING)
         self._waiting = 0
@@ -46,5 +47,5 @@ class Passwords:
 
 
 def _normal(password: str) -> str:
-    """Keyboards differ in how they compose the same letter."""
+    """Normalise to NFC, because keyboards differ in how they encode the same accented letter."""
     return unicodedata.normalize("NFC", password)

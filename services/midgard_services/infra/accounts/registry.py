@@ -13,8 +13,9 @@ from midgard_services.infra.accounts.passwords import Passwords
 from midgard_services.infra.bus import Bus, open_bucket
 from midgard_services.infra.text import clean_text, fold_name
 
-# `name.HASH` holds an account. `id.ID` holds the key of its name and stays for good, so that no id
-# is given out twice. Once the account is erased, it holds ERASED.
+# The bucket has two kinds of key. `name.HASH` holds an account. `id.ID` holds the key of that
+# account's name, or ERASED once the account is erased. An `id.ID` key is never deleted, so no id is
+# given out twice.
 ACCOUNTS: Final = "midgard-accounts"
 ID_PREFIX: Final = "id."
 ERASED: Final = b"erased"
@@ -24,7 +25,7 @@ _MAX_DRAWS: Final = 20
 
 
 class Account(msgspec.Struct, frozen=True, omit_defaults=True):
-    """One with no `password_hash`, such as a bot's, cannot log in."""
+    """An account with no `password_hash`, such as a bot's, cannot log in."""
 
     id: int
     name: str
@@ -60,7 +61,8 @@ class Accounts:
         return await self._store(Account(account_id, name))
 
     async def log_in(self, name: str, password: str) -> Account:
-        # Sign-up tells anyone which names exist, so the time taken here gives nothing away.
+        # This is quicker for an unknown name. That leaks nothing, because sign-up already reveals
+        # which names exist.
         account = await self.named(_clean_name(name))
         stored_hash = account.password_hash if account else None
         if account and stored_hash and await self._passwords.matches(password, stored_hash):
@@ -75,23 +77,24 @@ class Accounts:
         name_key = await self._bucket.get(_id_key(account_id))
         stored = await self._bucket.get(name_key.decode()) if name_key else None
         account = msgspec.json.decode(stored, type=Account) if stored else None
-        # Two who sign up under one name at once each draw an id, and one of them gets the name.
+        # If two people sign up under one name at once, each reserves an id but only one gets the
+        # name. The other id then points to an account that is not its own.
         return account if account and account.id == account_id else None
 
     async def set_password(self, account: Account, password: str | None) -> None:
-        """With None, nobody can log in."""
+        """Replace the password. With None, the account can no longer log in."""
         password_hash = None if password is None else await self._passwords.hash(password)
         changed = Account(account.id, account.name, password_hash)
         await self._bucket.put(_name_key(account.name), msgspec.json.encode(changed))
 
     async def erase(self, account_id: int) -> None:
-        """Its name is free again, and its id never is."""
+        """Delete an account. Its name can be used again, but its id cannot."""
         if account := await self.with_id(account_id):
             await self._bucket.delete(_name_key(account.name))
         await self._bucket.put(_id_key(account_id), ERASED)
 
     async def adopt(self, account: Account) -> bool:
-        """Add an account from elsewhere, changing none that is here. False if its name is taken."""
+        """Add a restored account, and change no existing one. Return False if its name is taken."""
         id_key, owner = _id_key(account.id), _name_key(account.name).encode()
         if not await self._bucket.create(id_key, owner) and await self._bucket.get(id_key) != owner:
             return True

@@ -1,4 +1,7 @@
-"""Single-use stand-ins for a token, for URLs, which end up in logs. Any gateway copy takes them."""
+"""Single-use tickets that replace a token in a URL, because URLs end up in access logs.
+
+Tickets are stored on the broker, so any gateway can redeem one that another has issued.
+"""
 
 import secrets
 import time
@@ -27,14 +30,14 @@ class Tickets:
         self._bucket = bucket
 
     async def issue(self, world: str, identity: Identity) -> tuple[str, int]:
-        """A ticket, and when it expires."""
+        """Return a new ticket and its expiry, in Unix seconds."""
         ticket = secrets.token_urlsafe(_TICKET_BYTES)
         grant = _Grant(world, identity.digest, int(time.time()) + TICKET_LIFE_S)
         await self._bucket.put(digest_of(ticket), msgspec.json.encode(grant))
         return ticket, grant.expires_s
 
     async def redeem(self, world: str, ticket: str) -> str:
-        """Use a ticket up. Gives the hash of the token that it stands for."""
+        """Consume a ticket, and return the hash of the token that it was issued for."""
         if stored := await self._bucket.take(digest_of(ticket)):
             grant = msgspec.json.decode(stored, type=_Grant)
             if grant.world == world and time.time() < grant.expires_s:

@@ -17,9 +17,9 @@ from midgard_services.infra.bus import Bus, open_bucket, watch_bucket
 from midgard_services.infra.concurrency import task_group
 from midgard_services.infra.text import fold_name
 
-# By the token's hash. The broker drops an entry once its token has expired.
+# Keyed by the token's hash. The broker drops an entry once its token has expired.
 PLAYER_TOKENS: Final = "midgard-tokens"
-# By the hash of the holder's name, so that a new token replaces the old one in one write.
+# Keyed by the hash of the holder's name, so that one write replaces an old token with a new one.
 STAFF_TOKENS: Final = "midgard-staff"
 
 TOKEN_LIFE_S: Final = 30 * 24 * 3_600
@@ -58,7 +58,8 @@ class Tokens:
                 "unauthenticated",
                 "The token is unknown, expired or revoked. Get a new one from POST /v1/tokens.",
             )
-        # A revocation heard during the read may be of this very token.
+        # Do not cache if a revocation arrived during the read, since it may have been for this
+        # token.
         if stored and revocations == self._revocations:
             self._remember(identity)
         return identity
@@ -98,7 +99,7 @@ class Tokens:
 
     @contextmanager
     def telling(self, on_revoked: Callable[[str], None]) -> Iterator[None]:
-        """Meanwhile, call `on_revoked` with the hash of each token that is revoked."""
+        """During the block, call `on_revoked` with the hash of each token that is revoked."""
         self._listeners.append(on_revoked)
         try:
             yield
@@ -138,7 +139,7 @@ def new_token() -> str:
 
 
 async def revoke_all_of(bus: Bus, tokens: Tokens, player: int) -> int:
-    """Gives how many there were. It reads every token's entry, which is fine for an operator."""
+    """Revoke a player's tokens and count them. It scans all tokens, so it is for operators only."""
     held = [
         identity
         async for _, stored in read_bucket(bus, PLAYER_TOKENS)
@@ -151,7 +152,11 @@ async def revoke_all_of(bus: Bus, tokens: Tokens, player: int) -> int:
 
 @asynccontextmanager
 async def open_tokens(bus: Bus) -> AsyncIterator[Tokens]:
-    """If a watch fails, the block ends with its error: a stale cache would honour dead tokens."""
+    """Open the token store, and watch for revocations during the block.
+
+    If a watch fails, the block ends with its error, because a stale cache would accept revoked
+    tokens.
+    """
     tokens = Tokens(
         Bucket(await open_bucket(bus, PLAYER_TOKENS, ttl_s=TOKEN_LIFE_S)),
         Bucket(await open_bucket(bus, STAFF_TOKENS)),

@@ -20,19 +20,19 @@ _TURN_SHARE: Final = 0.11
 
 
 async def measure_commands(rig: Rig) -> list[Figure]:
-    stage, seconds, catch_up_s = await rig.stage(), rig.seconds, 0.0
-    async with nats_wire(stage.url) as wire, http_wire(stage.address) as http:
-        async with stage.playing(_WARM_UP_SHARE) as moves:
-            await Load(wire, stage.tokens).flat_out(moves, seconds)
-        bytes_before, records_before = await _stored(stage)
-        nats, gateway = Load(wire, stage.tokens), Load(http.send, stage.tokens)
+    server, seconds, catch_up_s = await rig.server(), rig.seconds, 0.0
+    async with nats_wire(server.url) as wire, http_wire(server.address) as http:
+        async with server.playing(_WARM_UP_SHARE) as moves:
+            await Load(wire, server.tokens).flat_out(moves, seconds)
+        bytes_before, records_before = await _stored(server)
+        nats, gateway = Load(wire, server.tokens), Load(http.send, server.tokens)
         # In this order, neither gains from a world that changes as it goes.
         for load in (nats, gateway, gateway, nats):
-            async with stage.playing(_TURN_SHARE) as moves:
+            async with server.playing(_TURN_SHARE) as moves:
                 await load.flat_out(moves, seconds / 2)
                 ended = time.perf_counter()
             catch_up_s = max(catch_up_s, time.perf_counter() - ended)
-        bytes_after, records_after = await _stored(stage)
+        bytes_after, records_after = await _stored(server)
     async with bare_bus(rig) as bare:
         await bare.flat_out(cycle(rig.workload.script), seconds)
     saves_per_s = peer.saves_per_s(rig.workload.sample, rig.scratch, seconds)
@@ -55,9 +55,9 @@ async def measure_commands(rig: Rig) -> list[Figure]:
     ]
 
 
-async def _stored(stage: BenchServer) -> tuple[int, int]:
+async def _stored(server: BenchServer) -> tuple[int, int]:
     """The bytes of both logs, and the number of records."""
-    records, jetstream = RecordLog(stage.bus, WORLD), stage.bus.streams.jetstream
-    streams = (records.stream, OrderLog(stage.bus, WORLD).stream)
+    records, jetstream = RecordLog(server.bus, WORLD), server.bus.streams.jetstream
+    streams = (records.stream, OrderLog(server.bus, WORLD).stream)
     sizes = [(await jetstream.stream_info(stream)).state.bytes for stream in streams]
     return sum(sizes), (await records.head()).position

@@ -12,15 +12,15 @@ _AIM_PERCENT: Final = 5
 
 
 async def measure_idle(rig: Rig) -> list[Figure]:
-    stage = await rig.stage()
+    server = await rig.server()
     await asyncio.sleep(rig.seconds / 2)  # a snapshot or a commit may still be under way
-    started, before_s = time.perf_counter(), _cpu_s(stage)
+    started, before_s = time.perf_counter(), _cpu_s(server)
     await asyncio.sleep(rig.seconds)
-    percent = 100 * (_cpu_s(stage) - before_s) / (time.perf_counter() - started)
+    percent = 100 * (_cpu_s(server) - before_s) / (time.perf_counter() - started)
     label = "% of a core, for all its processes"
     return [Figure("idle_cpu_percent", round(percent, 1), label, at_most(_AIM_PERCENT))]
 
 
-def _cpu_s(stage: BenchServer) -> float:
-    times = [process.cpu_times() for process in stage.processes()]
+def _cpu_s(server: BenchServer) -> float:
+    times = [process.cpu_times() for process in server.processes()]
     return sum(each.user + each.system for each in times)

@@ -46,7 +46,7 @@ async def measure_landing(rig: Rig) -> list[Figure]:
     warning_ms = round(SECOND_MS * min(rig.seconds, 2))
     write_archive(archive, WORLD, staging.lines(max(2, len(rig.workload.names)), warning_ms))
     async with aclosing(rig.beside("landing", lambda _: True, archive)) as beside:
-        log = RecordLog((await beside.stage()).bus, WORLD)
+        log = RecordLog((await beside.server()).bus, WORLD)
         arrivals = await _watch(log, staging.world.position, len(staging.departed))
     records = [(seen_s, _decode_record(line)) for seen_s, line in arrivals]
     landed = [

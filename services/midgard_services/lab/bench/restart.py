@@ -41,34 +41,34 @@ async def measure_restart(rig: Rig) -> list[Figure]:
 
 
 async def _restart(rig: Rig) -> _Restart:
-    stage = await rig.stage()
-    position, interval, head = await _positions(stage)
+    server = await rig.server()
+    position, interval, head = await _positions(server)
     for _ in range(_MAX_STEPS):
         left = (position - head) % interval or interval
-        if 100 * left <= (100 - _NEARLY_PERCENT) * interval or not stage.moves_left:
+        if 100 * left <= (100 - _NEARLY_PERCENT) * interval or not server.moves_left:
             break
-        await _play_to(stage, head + left // 2, rig.per_s)
-        position, interval, head = await _positions(stage)
+        await _play_to(server, head + left // 2, rig.per_s)
+        position, interval, head = await _positions(server)
     times_s: list[float] = []
     while sum(times_s) < 2 * rig.seconds:
-        await stage.crash()
-        times_s.append(await stage.start())
+        await server.crash()
+        times_s.append(await server.start())
     return _Restart(median(times_s), 100 * (head - position) // interval)
 
 
-async def _positions(stage: BenchServer) -> tuple[int, int, int]:
+async def _positions(server: BenchServer) -> tuple[int, int, int]:
     """The resolver's last snapshot, the records between snapshots, and the log's head."""
-    log = RecordLog(stage.bus, WORLD)
-    loaded = await load_snapshot(SnapshotStore(stage.bus, WORLD).load(), log)
+    log = RecordLog(server.bus, WORLD)
+    loaded = await load_snapshot(SnapshotStore(server.bus, WORLD).load(), log)
     if loaded is None:
         raise BenchError("The resolver has no snapshot.")
     world, head = loaded.world, await log.head()
     return world.position, snapshot_interval(world), head.position
 
 
-async def _play_to(stage: BenchServer, position: int, per_s: int) -> None:
+async def _play_to(server: BenchServer, position: int, per_s: int) -> None:
     """At the steady rate, since game time leaps too far ahead of a faster load."""
-    async with nats_wire(stage.url) as wire, stage.playing(1, per_s) as moves:
-        load = Load(wire, stage.tokens)
+    async with nats_wire(server.url) as wire, server.playing(1, per_s) as moves:
+        load = Load(wire, server.tokens)
         needed = takewhile(lambda _: load.position < position, moves)
         await load.steady(needed, PATIENCE_S, per_s)

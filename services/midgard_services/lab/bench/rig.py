@@ -1,4 +1,4 @@
-"""What the benchmarks of one run share. Each part is made when it is first needed, and once."""
+"""What the benchmarks of one run share. Each thing is made once, when it is first needed."""
 
 import time
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from midgard_contracts.values import DAY_MS
 from midgard_services.infra.nats_server import DataFolder
 from midgard_services.lab.bench import peer
 from midgard_services.lab.bench.result import Figure
-from midgard_services.lab.bench.server import BenchServer, furnish
+from midgard_services.lab.bench.server import BenchServer, store_history
 from midgard_services.lab.bench.workload import STEADY_PER_S, WORLD, Outline, Workload, cut_workload
 from midgard_services.projector.offline import analyst_of_entries
 from midgard_services.resolver.replica import Replica
@@ -42,7 +42,7 @@ class Rig:
     def __post_init__(self) -> None:
         self._folder = DataFolder(self.scratch / "data")
         self._projecting_s: float | None = None
-        self._stage: BenchServer | None = None
+        self._server: BenchServer | None = None
 
     @cached_property
     def workload(self) -> Workload:
@@ -65,7 +65,7 @@ class Rig:
         return peer.replayed_per_s(self.workload.sample, self.scratch, self.seconds)
 
     async def project(self) -> float:
-        """Make the projection that the stage starts with. Gives the seconds that it took."""
+        """Build the projection that the server starts with. Return the seconds that it took."""
         if self._projecting_s is None:
             entries = ((WORLD_LOG, line) for line in self.workload.lines())
             self.say(f"Projecting {self.workload.records:,} records…")
@@ -74,16 +74,16 @@ class Rig:
                 self._projecting_s = time.perf_counter() - started
         return self._projecting_s
 
-    async def stage(self) -> BenchServer:
-        if self._stage is None:
+    async def server(self) -> BenchServer:
+        if self._server is None:
             state = self.folded.state
             await self.project()
             self.say("Starting a server on the history…")
-            tokens = await furnish(self._folder, self.workload, state)
-            self._stage = BenchServer(self._folder, self.workload.script, tokens)
-            await self._stage.start()
-            await self._stage.open()
-        return self._stage
+            tokens = await store_history(self._folder, self.workload, state)
+            self._server = BenchServer(self._folder, self.workload.script, tokens)
+            await self._server.start()
+            await self._server.open()
+        return self._server
 
     def beside(
         self, name: str, is_history: Callable[[Outline], bool], archive: Path | None = None
@@ -111,5 +111,5 @@ class Rig:
         ]
 
     async def aclose(self) -> None:
-        if self._stage:
-            await self._stage.aclose()
+        if self._server:
+            await self._server.aclose()

@@ -1,4 +1,7 @@
-"""A real `midgard serve`, with the workload's history as its world and the script still to come."""
+"""A real `midgard serve` for benchmarks.
+
+Its world starts with the workload's history, and the benchmarks then send the workload's script.
+"""
 
 import asyncio
 import time
@@ -37,8 +40,8 @@ _HORIZON_S: Final = 0.5
 _LEAD_MS: Final = 30 * MINUTE_MS
 
 
-async def furnish(folder: DataFolder, workload: Workload, state: bytes) -> dict[int, str]:
-    """Store the history and the resolver's snapshot of it. Gives each player's token."""
+async def store_history(folder: DataFolder, workload: Workload, state: bytes) -> dict[int, str]:
+    """Store the history and a resolver snapshot of it. Return each player's token."""
     with folder.lock():
         async with PrivateBroker(folder.broker) as broker, connect(broker.url, "bench") as bus:
             await import_world(bus, WORLD, workload.lines())
@@ -58,7 +61,7 @@ class BenchServer:
         self._cleanup = AsyncExitStack()
 
     async def start(self) -> float:
-        """Gives the seconds until the server was ready, and its views were at the log's head."""
+        """Return the seconds until the server was ready and its views reached the log's head."""
         enter, log = self._cleanup.enter_async_context, self._folder.path.parent / "server.log"
         options = ("--world", WORLD, "--port", "0", "--no-rate-limit")
         started = time.perf_counter()
@@ -76,7 +79,7 @@ class BenchServer:
         return ready_s
 
     async def open(self) -> None:
-        """Show each token once, as players who are active have done, and resume the world."""
+        """Use each token once, to fill the token caches as real play does, and resume the world."""
         async with http_wire(self.address) as http:
             for token in self.tokens.values():
                 await http.ask("POST", "/quotes", token, body=_ANY_QUOTE)
@@ -97,7 +100,7 @@ class BenchServer:
         await self.aclose()
 
     async def rest(self) -> None:
-        """Let game time run as real time does, and wait until the views show all so far."""
+        """Return to real-time speed, and wait until the views have caught up with the log."""
         await self.operator.send(SetSpeed(REAL_TIME))
         await self.operator.world()
 
@@ -109,9 +112,10 @@ class BenchServer:
     async def playing(
         self, share: float, per_s: float = STEADY_PER_S, steer_s: float = _STEER_S
     ) -> AsyncIterator[Iterator[Move]]:
-        """The next moves, up to a share of the script, while game time keeps abreast of them.
+        """Yield the next moves, up to a share of the script, and keep game time in step.
 
-        For that, the world's speed is set every `steer_s`. `per_s` is a first guess of their rate.
+        The world's speed is adjusted every `steer_s`. `per_s` is a first guess at the rate of
+        moves.
         """
         count = min(self.moves_left, round(share * len(self._script)))
         if not count:
@@ -129,7 +133,7 @@ class BenchServer:
             yield self._script[self._played - 1]
 
     async def _steer(self, end: int, is_over: asyncio.Event, per_s: float, steer_s: float) -> None:
-        """So goods grow, units are trained and armies land between the commands, as they did."""
+        """Adjust the speed, so that due events fall between commands as they first did."""
         speed = REAL_TIME
         wait_s, horizon_s = _STEER_S, max(_HORIZON_S, steer_s)
         while not is_over.is_set():
@@ -146,7 +150,7 @@ class BenchServer:
                 speed = min(max(round(behind_ms / horizon_s), REAL_TIME), REAL_TIME * MAX_SPEED)
 
     async def _set_speed(self, thousandths: int) -> int | None:
-        """Gives the game time, unless the server is overloaded. It spares the gateway."""
+        """Set the speed over NATS. Return the game time, unless the server is overloaded."""
         body = msgspec.Raw(msgspec.json.encode(SetSpeed(thousandths)))
         request = msgspec.json.encode(Request(self._token, body))
         answer = await self.bus.request(_OPERATORS_SUBJECT, request, PATIENCE_S)

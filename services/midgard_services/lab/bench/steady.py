@@ -45,9 +45,9 @@ class Read(NamedTuple):
 
 
 async def measure_steady(rig: Rig) -> list[Figure]:
-    stage, seconds = await rig.stage(), 2 * rig.seconds
-    async with nats_wire(stage.url) as wire, stage.playing(_SHARE, rig.per_s) as moves:
-        load = Load(wire, stage.tokens)
+    server, seconds = await rig.server(), 2 * rig.seconds
+    async with nats_wire(server.url) as wire, server.playing(_SHARE, rig.per_s) as moves:
+        load = Load(wire, server.tokens)
         await load.steady(moves, seconds, rig.per_s)
     async with bare_bus(rig) as bare:
         await bare.steady(cycle(rig.workload.script), seconds, rig.per_s)
@@ -61,15 +61,15 @@ async def measure_steady(rig: Rig) -> list[Figure]:
 
 
 async def measure_views(rig: Rig) -> list[Figure]:
-    stage, seconds = await rig.stage(), 2 * rig.seconds
+    server, seconds = await rig.server(), 2 * rig.seconds
     villages = decode_snapshot(rig.folded.state)[0].villages.values()
     windows = cycle([f"/map?x={each.x}&y={each.y}&radius=7" for each in villages if each.player])
-    token = next(iter(stage.tokens.values()))
-    async with nats_wire(stage.url) as wire, http_wire(stage.address) as http:
-        load = Load(wire, stage.tokens)
+    token = next(iter(server.tokens.values()))
+    async with nats_wire(server.url) as wire, http_wire(server.address) as http:
+        load = Load(wire, server.tokens)
         for path in (next(windows), _TOP_100, _LAST_REPORT):  # the first of each loads code
             await http.ask("GET", path, token)
-        async with stage.playing(_SHARE, rig.per_s) as moves, asyncio.TaskGroup() as tasks:
+        async with server.playing(_SHARE, rig.per_s) as moves, asyncio.TaskGroup() as tasks:
             sending = tasks.create_task(load.steady(moves, seconds, rig.per_s))
             read = partial(_read_beside, sending, seconds, http, token)
             maps, boards, reports = await asyncio.gather(

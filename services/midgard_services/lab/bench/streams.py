@@ -72,18 +72,18 @@ class _Stream(asyncio.Protocol):
 
 
 async def measure_streams(rig: Rig) -> list[Figure]:
-    stage = await rig.stage()
-    players = list(stage.tokens)[:MAX_STREAMS]
+    server = await rig.server()
+    players = list(server.tokens)[:MAX_STREAMS]
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
-        http = await enter(http_wire(stage.address))
-        load = Load(await enter(nats_wire(stage.url)), stage.tokens)
+        http = await enter(http_wire(server.address))
+        load = Load(await enter(nats_wire(server.url)), server.tokens)
         streams = {
-            player: await _open(stack, http, stage.address, stage.tokens[player])
+            player: await _open(stack, http, server.address, server.tokens[player])
             for player in players
         }
         # A change of speed goes to every stream, and is no part of play.
-        async with stage.playing(_SHARE, rig.per_s, steer_s=rig.seconds) as moves:
+        async with server.playing(_SHARE, rig.per_s, steer_s=rig.seconds) as moves:
             await load.steady(moves, rig.seconds, rig.per_s)
         owed = {key: sent for key, sent in load.sent_at.items() if key[0] in streams}
         deadline = time.monotonic() + PATIENCE_S

@@ -1,4 +1,4 @@
-"""A bot's sight of a world in memory, from the same views that the API answers with."""
+"""What a bot sees of an in-memory world. It uses the same views that the API serves."""
 
 import re
 from collections import defaultdict, deque
@@ -24,7 +24,7 @@ _TAKEN_CELL: Final = re.compile(b"[^%c]" % EMPTY_CELL)
 
 
 class OfflineViews:
-    """It must `follow` every record, to know the players' reports and the settler parties."""
+    """Pass every record to `follow`, which tracks the players' reports and settler parties."""
 
     def __init__(self, world: World) -> None:
         self._world = world

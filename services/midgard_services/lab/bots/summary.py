@@ -57,7 +57,7 @@ _BY_TYPE: Final[dict[type, Mechanic]] = {
     AttackPlanned: "attack_plans",
     TimedMarchLeft: "timed_marches",
 }
-# Most events are of these types, and count for nothing.
+# Most events are of these types. The summary skips them, because they mark no game mechanic.
 _COMMONPLACE: Final = frozenset(
     {StockSettled, ResourcesMoved, UnitsMoved, UnitTrained, UpkeepChanged, TimerSet}
 )

@@ -1,1 +1,1 @@
-"""Runs a whole cluster on loopback, kills and freezes its parts, and checks every receipt."""
+"""Runs a whole cluster on loopback, kills and freezes its processes, and checks every receipt."""

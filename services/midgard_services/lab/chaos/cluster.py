@@ -1,4 +1,4 @@
-"""Three NATS nodes on loopback, which run the files of deploy/nats as they are."""
+"""Three NATS nodes on loopback, configured by the unmodified files in deploy/nats."""
 
 import asyncio
 import json
@@ -43,7 +43,8 @@ class Cluster:
     def __init__(
         self, folder: Path, config: str = "node.conf", more: Mapping[str, str] | None = None
     ) -> None:
-        # The server reads a variable as it would its own file, where a digit begins a number.
+        # nats-server parses a variable like its config file, where a leading digit starts a number.
+        # So each password starts with a letter.
         self._passwords = {user: f"p{secrets.token_hex(16)}" for user in USERS}
         ports = free_ports(2 * NODES)
         self._ports, route_ports = ports[:NODES], ports[NODES:]
@@ -79,7 +80,7 @@ class Placement(msgspec.Struct):
     replicas: list[_Replica] = []
 
     @property
-    def is_whole(self) -> bool:
+    def is_healthy(self) -> bool:
         return sum(replica.current for replica in self.replicas) == NODES - 1
 
 
@@ -94,7 +95,7 @@ async def has_leader(bus: Bus) -> bool:
 
 
 async def placement_of(bus: Bus, stream: str) -> Placement | None:
-    """None while the stream has no leader."""
+    """The stream's leader and replicas, or None while it has no leader."""
     answer = await _ask(bus, f"STREAM.INFO.{stream}")
     return answer.cluster if answer and answer.cluster and answer.cluster.leader else None
 

@@ -1,4 +1,7 @@
-"""A running deployment: the cluster, two copies of each service under its own user, and players."""
+"""A deployment under test: the NATS cluster, two copies of each service, and players.
+
+Each service connects as its own NATS user, as it does in production.
+"""
 
 import asyncio
 import secrets
@@ -18,16 +21,16 @@ from midgard_services.infra.bus.fence import writer_of
 from midgard_services.infra.concurrency import task_group
 from midgard_services.lab.chaos.cluster import Cluster, has_leader, placement_of
 from midgard_services.lab.chaos.members import HOST, ChaosError, Member, free_ports, running
-from midgard_services.lab.chaos.players import PATIENCE_S, WORLD, Player
+from midgard_services.lab.chaos.players import REQUEST_TIMEOUT_S, WORLD, Player
 from midgard_services.server.preparing import prepare_broker
 from midgard_services.server.settings import ServerSettings
 
 COPIES: Final = 2
 PLAYERS: Final = 6
 SPEED_THOUSANDTHS: Final = 200_000
-# On a machine with nothing else to do, everything recovers in a small part of this.
+# The time limit for each recovery. It is generous, so that a busy machine does not fail a trial.
 RECOVERY_S: Final = 120
-# Each service, and the log lines that say that a copy is at work.
+# Each service, with the log events that show that a copy of it is ready.
 SERVICES: Final = {
     "resolver": {"resolver_leading", "resolver_standing_by"},
     "commands": {"commands_open"},
@@ -41,7 +44,7 @@ T = TypeVar("T")
 
 
 class Write(NamedTuple):
-    """A message on the record stream. A claim has no records."""
+    """A message on the record stream. A new leader's fencing message has no records."""
 
     writer: str
     wall_s: float
@@ -63,21 +66,25 @@ class Deployment:
         return RecordLog(self.bus, WORLD).stream, OrderLog(self.bus, WORLD).stream
 
     def leading_resolver(self) -> Member:
-        return max(self.services["resolver"], key=lambda r: r.last_said.get("resolver_leading", 0))
+        return max(
+            self.services["resolver"], key=lambda r: r.last_logged.get("resolver_leading", 0)
+        )
 
     async def broker_is_available(self, without: Member) -> bool:
         placements = await asyncio.gather(*(placement_of(self.bus, s) for s in self.streams))
         are_led = all(each and each.leader != without.name for each in placements)
         return are_led and await has_leader(self.bus)
 
-    async def is_whole(self) -> bool:
-        """Whether every replica is up to date, and every process at work."""
+    async def is_healthy(self) -> bool:
+        """Whether every replica is up to date and every process is ready."""
         for service, signs in SERVICES.items():
-            if signs and not all(signs & copy.last_said.keys() for copy in self.services[service]):
+            if signs and not all(
+                signs & copy.last_logged.keys() for copy in self.services[service]
+            ):
                 return False
         for stream in self.streams:
             placement = await placement_of(self.bus, stream)
-            if not (placement and placement.is_whole):
+            if not (placement and placement.is_healthy):
                 return False
         with suppress(httpx.TransportError):
             return all([(await gateway.get("/readyz")).is_success for gateway in self.gateways])
@@ -99,7 +106,7 @@ class Deployment:
 
 
 async def until(found: Callable[[], Awaitable[T | None]], what: str) -> T:
-    """Ask until the answer is true, through any failure of the broker."""
+    """Poll `found` until its result is true, ignoring broker errors, and return that result."""
     try:
         async with asyncio.timeout(RECOVERY_S):
             while True:
@@ -112,7 +119,7 @@ async def until(found: Callable[[], Awaitable[T | None]], what: str) -> T:
 
 
 @asynccontextmanager
-async def open_stage(folder: Path, seed: int) -> AsyncIterator[Deployment]:
+async def open_deployment(folder: Path, seed: int) -> AsyncIterator[Deployment]:
     cluster, ports = Cluster(folder), free_ports(COPIES)
     services = {
         name: [_service(name, copy, port, cluster, folder) for copy, port in enumerate(ports, 1)]
@@ -135,15 +142,15 @@ async def open_stage(folder: Path, seed: int) -> AsyncIterator[Deployment]:
         await stack.enter_async_context(running([m for pair in services.values() for m in pair]))
         gateways = [await stack.enter_async_context(_http(port)) for port in ports]
         deployment = Deployment(cluster, bus, services, gateways, operator_token)
-        await until(deployment.is_whole, "the services to start")
-        await until(lambda: _settle(deployment, seed), "the players to join")
+        await until(deployment.is_healthy, "the services to start")
+        await until(lambda: _join_players(deployment, seed), "the players to join")
         async with task_group() as tasks:
             noting = tasks.create_task(deployment.note_writes())
             yield deployment
             noting.cancel()
 
 
-async def _settle(deployment: Deployment, seed: int) -> bool:
+async def _join_players(deployment: Deployment, seed: int) -> bool:
     async with open_tokens(deployment.bus) as tokens:
         logins = [await tokens.issue(n, f"Player {n}") for n in range(1, PLAYERS + 1)]
         logins.append((deployment.operator_token, await tokens.identify(deployment.operator_token)))
@@ -164,4 +171,6 @@ def _service(name: str, copy: int, port: int, cluster: Cluster, folder: Path) ->
 
 
 def _http(port: int) -> httpx.AsyncClient:
-    return httpx.AsyncClient(base_url=f"http://{HOST}:{port}", timeout=PATIENCE_S, trust_env=False)
+    return httpx.AsyncClient(
+        base_url=f"http://{HOST}:{port}", timeout=REQUEST_TIMEOUT_S, trust_env=False
+    )

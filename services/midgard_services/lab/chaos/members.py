@@ -20,16 +20,16 @@ class ChaosError(Exception):
 
 
 class Member:
-    """One process at a time. `last_said` has the time of its latest log line of each kind."""
+    """A supervised process. `last_logged` maps each log event to when it was last written."""
 
     def __init__(
         self, name: str, command: Sequence[str], variables: Mapping[str, str], folder: Path
     ) -> None:
         self.name = name
         self.log = folder / f"{name}.log"
-        self.last_said: dict[str, float] = {}
+        self.last_logged: dict[str, float] = {}
         self._command = command
-        # The user's own settings could aim a service at a real broker.
+        # Drop the user's MIDGARD_ variables, which could point a service at a real broker.
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("MIDGARD_")}
         self._environment = {**inherited, **variables}
         self._process: asyncio.subprocess.Process | None = None
@@ -37,9 +37,9 @@ class Member:
         self._wanted.set()
 
     def kill(self) -> None:
-        """It stays dead until it is revived."""
+        """Kill the process. It is not restarted until `revive` is called."""
         self._wanted.clear()
-        self.last_said = {}
+        self.last_logged = {}
         self._signal(signal.SIGKILL)
 
     def freeze(self) -> None:
@@ -49,7 +49,7 @@ class Member:
         self._wanted.set()
         self._signal(signal.SIGCONT)
 
-    async def keep(self) -> None:
+    async def supervise(self) -> None:
         while True:
             await self._wanted.wait()
             process = self._process = await asyncio.create_subprocess_exec(
@@ -65,7 +65,7 @@ class Member:
             finally:
                 self._signal(signal.SIGKILL)
                 await process.wait()
-            self.last_said = {}
+            self.last_logged = {}
             await asyncio.sleep(_RESTART_S)
 
     async def _listen(self, process: asyncio.subprocess.Process) -> None:
@@ -74,8 +74,8 @@ class Member:
             async for line in process.stderr:
                 log.write(line)
                 with suppress(msgspec.DecodeError):
-                    said = msgspec.json.decode(line, type=_Said)
-                    self.last_said[said.event] = asyncio.get_running_loop().time()
+                    logged = msgspec.json.decode(line, type=_LogLine)
+                    self.last_logged[logged.event] = asyncio.get_running_loop().time()
 
     def _signal(self, number: signal.Signals) -> None:
         if self._process and self._process.returncode is None:
@@ -83,13 +83,13 @@ class Member:
                 self._process.send_signal(number)
 
 
-class _Said(msgspec.Struct):
+class _LogLine(msgspec.Struct):
     event: str
 
 
 @asynccontextmanager
 async def running(members: Sequence[Member]) -> AsyncIterator[None]:
-    tasks = [asyncio.create_task(member.keep()) for member in members]
+    tasks = [asyncio.create_task(member.supervise()) for member in members]
     try:
         yield
     finally:

@@ -13,23 +13,23 @@ from midgard_contracts.records import WORLD_LOG
 from midgard_services.commands.admission import command_id
 from midgard_services.infra.accounts import Identity
 from midgard_services.lab.chaos.members import ChaosError
-from midgard_services.lab.chaos.verdict import Told, told_in
+from midgard_services.lab.chaos.verdict import Acknowledgement, acknowledgements_in
 
 WORLD: Final = "main"
-# Clients that give up this soon send a command again while it is still on its way.
-PATIENCE_S: Final = 1.5
+# The timeout is short on purpose, so that clients retry commands that are still in flight.
+REQUEST_TIMEOUT_S: Final = 1.5
 _PAUSE_S: Final = 0.1
 _FINAL: Final = (HTTPStatus.OK, HTTPStatus.CONFLICT)
 _ASK_AGAIN: Final = (HTTPStatus.ACCEPTED, HTTPStatus.SERVICE_UNAVAILABLE)
 
 
 class Player:
-    """`told` has every final answer that it got, and `answers` counts them."""
+    """A client. `acknowledged` holds every final answer that it got, and `answers` counts them."""
 
     def __init__(
         self, gateways: Sequence[httpx.AsyncClient], token: str, identity: Identity, dice: Random
     ) -> None:
-        self.told: list[Told] = []
+        self.acknowledged: list[Acknowledgement] = []
         self.answers = 0
         self.village = self.hold = 0
         self.village_name = ""
@@ -51,7 +51,7 @@ class Player:
         [self.hold] = [e["hold"] for e in receipt["events"] if e["type"] == "hold_founded"]
 
     async def play(self, stop: asyncio.Event) -> None:
-        """It ends only between commands, so each one that it has sent is answered."""
+        """Send commands until `stop` is set. Every command that was sent gets its answer first."""
         while not stop.is_set():
             body, key = self._choose(), f"play-{next(self._keys)}"
             for _ in range(self._dice.choice((1, 1, 1, 2))):
@@ -63,7 +63,9 @@ class Player:
         headers = self._headers | {"Idempotency-Key": key}
         response = await self._ask("POST", "/commands", json=body, headers=headers)
         log = "hold" if isinstance(body, dict) and "hold" in body else WORLD_LOG
-        self.told += told_in(response.content, command_id(WORLD, self._identity, key), log)
+        self.acknowledged += acknowledgements_in(
+            response.content, command_id(WORLD, self._identity, key), log
+        )
         self.answers += 1
         return response.json()
 

@@ -1,4 +1,4 @@
-"""One fault after another, each followed by recovery, and then the reckoning."""
+"""Injects one fault after another, waits for recovery from each, and then checks the logs."""
 
 import asyncio
 import time
@@ -16,10 +16,10 @@ from midgard_services.infra.bus import RecordLog
 from midgard_services.infra.bus.hold_log import HoldLogs
 from midgard_services.infra.concurrency import task_group
 from midgard_services.lab.chaos.cluster import placement_of
-from midgard_services.lab.chaos.deployment import SERVICES, Deployment, open_stage, until
+from midgard_services.lab.chaos.deployment import SERVICES, Deployment, open_deployment, until
 from midgard_services.lab.chaos.members import Member
 from midgard_services.lab.chaos.players import WORLD
-from midgard_services.lab.chaos.verdict import stale_writes, tally
+from midgard_services.lab.chaos.verdict import count_violations, stale_writes
 from midgard_services.operations.audit import audit_logs
 from midgard_services.server.lifetime import run_process, until_stopped
 
@@ -31,12 +31,12 @@ _ORDERS: Final = "leader of the orders"
 _BOTH: Final = f"{_LEADER} and {_RECORDS}"
 _TARGETS: Final = (_LEADER, _RECORDS, _ORDERS, _BOTH, "any node", *SERVICES)
 _ACTIONS: Final = {"kill": Member.kill, "freeze": Member.freeze}
-# Some faults pass before anybody gives up on the victim, and some long after.
+# The range of a fault's duration. Some end before any timeout fires, and some long after.
 _LASTING_S: Final = (0.2, 6.0)
 
 
 class Fault(Struct, omit_defaults=True):
-    """`takeover_s` runs from the broker's being available until a standby has stored records."""
+    """`takeover_s` is the time from when the broker is available until a standby stores records."""
 
     action: str
     target: str
@@ -73,7 +73,7 @@ def run_in_new_cluster(
     results: list[TrialResult] = []
 
     async def trial() -> None:
-        async with open_stage(folder, seed) as deployment:
+        async with open_deployment(folder, seed) as deployment:
             results.append(await run_trial(deployment, faults, seed, on_fault))
 
     run_process(lambda stop: until_stopped(stop, trial()))
@@ -88,23 +88,23 @@ async def run_trial(
         playing = [tasks.create_task(player.play(stop)) for player in deployment.players]
         for action, target in islice(_schedule(dice), faults):
             await deployment.all_are_answered()
-            history.append(await _inflict(deployment, action, target, dice))
-            await until(deployment.is_whole, f"recovery from the {action} of the {target}")
+            history.append(await _inject(deployment, action, target, dice))
+            await until(deployment.is_healthy, f"recovery from the {action} of the {target}")
             on_fault(history[-1])
         await deployment.all_are_answered()
         stop.set()
         await until(lambda: asyncio.wait(playing), "the last answers")
-        return await until(lambda: _reckon(deployment, seed, history), "the logs")
+        return await until(lambda: _check_logs(deployment, seed, history), "the logs")
 
 
 def _schedule(dice: Random) -> Iterator[tuple[str, str]]:
-    """Every kind of fault once, before any comes again."""
+    """Yield faults in random order. Every kind comes once before any kind repeats."""
     kinds = list(product(_ACTIONS, _TARGETS))
     while True:
         yield from dice.sample(kinds, len(kinds))
 
 
-async def _inflict(deployment: Deployment, action: str, target: str, dice: Random) -> Fault:
+async def _inject(deployment: Deployment, action: str, target: str, dice: Random) -> Fault:
     victims = await _victims(deployment, target, dice)
     fault = Fault(action, target, [victim.name for victim in victims])
     lasting_s = dice.uniform(*_LASTING_S)
@@ -149,8 +149,8 @@ async def _takeover_s(deployment: Deployment, earlier: set[str], nodes: list[Mem
     return round(max(0, await until(first_new_write_s, "a standby to take over") - available_s), 2)
 
 
-async def _reckon(deployment: Deployment, seed: int, history: list[Fault]) -> TrialResult:
-    # A hold's log is read first, so that it has seen nothing that the world's lacks.
+async def _check_logs(deployment: Deployment, seed: int, history: list[Fault]) -> TrialResult:
+    # Read the holds' logs first, so that they refer to no world record that is not read.
     entries = [
         (hold_log(stretch.hold), line)
         async for stretches in HoldLogs(deployment.bus, WORLD).read_all()
@@ -159,7 +159,7 @@ async def _reckon(deployment: Deployment, seed: int, history: list[Fault]) -> Tr
     ]
     world = [line async for lines in RecordLog(deployment.bus, WORLD).read(0) for line in lines]
     entries[:0] = [(WORLD_LOG, line) for line in world]
-    told = [each for player in deployment.players for each in player.told]
+    acknowledged = [each for player in deployment.players for each in player.acknowledged]
     wrong_views = 0
     for player in deployment.players * len(deployment.gateways):
         [village] = (await player.view("/me", len(world)))["villages"]
@@ -168,8 +168,8 @@ async def _reckon(deployment: Deployment, seed: int, history: list[Fault]) -> Tr
     return TrialResult(
         seed,
         len(history),
-        len({(each.command, each.item) for each in told}),
-        *tally(told, [line for _, line in entries]),
+        len({(each.command, each.item) for each in acknowledged}),
+        *count_violations(acknowledged, [line for _, line in entries]),
         stale_writes(write.writer for write in deployment.writes),
         wrong_views,
         (await asyncio.to_thread(audit_logs, entries)).verdict,

@@ -1,4 +1,4 @@
-"""Holds what clients were told against what the logs say."""
+"""Compares the answers that clients received with what the logs contain."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -9,8 +9,8 @@ import msgspec
 from midgard_contracts.records import WORLD_LOG
 
 
-class Told(NamedTuple):
-    """The final answer to an `item` of the list `command`. A hold's refusal has no hash."""
+class Acknowledgement(NamedTuple):
+    """The final answer to one `item` of the request `command`. A hold's refusal has no hash."""
 
     command: str
     item: int
@@ -18,7 +18,11 @@ class Told(NamedTuple):
 
 
 class Violations(NamedTuple):
-    """Answers with no record; orders on record more than once; answers that name another record."""
+    """Counts of broken guarantees.
+
+    `lost` counts answers that have no record, `doubled` counts orders that are recorded more than
+    once, and `forked` counts answers whose hash differs from their record's.
+    """
 
     lost: int
     doubled: int
@@ -40,22 +44,22 @@ class _Outcome(msgspec.Struct):
     hold_hash: str | None = None
 
 
-def told_in(body: bytes, command: str, log: str = WORLD_LOG) -> list[Told]:
-    """What a receipt, a refusal by the rules or a list of them says."""
+def acknowledgements_in(body: bytes, command: str, log: str = WORLD_LOG) -> list[Acknowledgement]:
+    """Read the acknowledgements in a receipt, a refusal by the rules, or a list of them."""
     outcomes = msgspec.json.decode(body, type=_Outcome | list[_Outcome])
     return [
-        Told(command, index, outcome.hash if log == WORLD_LOG else outcome.hold_hash)
+        Acknowledgement(command, index, outcome.hash if log == WORLD_LOG else outcome.hold_hash)
         for index, outcome in enumerate(outcomes if isinstance(outcomes, list) else [outcomes])
     ]
 
 
-def tally(told: Iterable[Told], lines: Sequence[bytes]) -> Violations:
+def count_violations(acknowledged: Iterable[Acknowledgement], lines: Sequence[bytes]) -> Violations:
     """`lines` are those of the world and of all its holds."""
     records = map(msgspec.json.Decoder(_Record).decode, lines)
     ordered = [((r.order.key, r.order.index), r.hash) for r in records if r.order and r.order.key]
     hashes = dict(reversed(ordered))
     lost = forked = 0
-    for command, index, digits in set(told):
+    for command, index, digits in set(acknowledged):
         found = hashes.get((command, index))
         lost += found is None
         forked += found is not None and digits not in (None, found)
@@ -64,7 +68,10 @@ def tally(told: Iterable[Told], lines: Sequence[bytes]) -> Violations:
 
 
 def stale_writes(writers: Iterable[str]) -> int:
-    """Of a stream's messages, given by their writers: those stored after another had taken over."""
+    """Count the messages that a leader stored after another leader had taken over.
+
+    `writers` names the writer of each message, in the order of the stream.
+    """
     seen: dict[str, None] = {}
     stale = 0
     for writer in writers:

@@ -1,7 +1,7 @@
 """A second process that decides some blocks of the log again, ahead of the audit.
 
-It only ever vouches for a block. Whatever it has not vouched for, the audit decides itself, so the
-report is the same with it, without it, and if it dies.
+The worker can only confirm that a block is sound. The audit decides every other block itself, so
+the report is the same with the worker, without it, and if it dies.
 """
 
 import os
@@ -20,7 +20,8 @@ from midgard_services.infra.garbage import collect_garbage_seldom
 from midgard_services.operations.audit.replay import Replay
 from midgard_services.operations.audit.report import Report
 
-# It is given blocks to decide while it has fewer than this to get through, and else only to fold.
+# With fewer than this many blocks waiting, the worker decides the next one. Otherwise it only
+# applies the block's events, to catch up.
 _BUSY: Final = 8
 _MAX_BACKLOG: Final = 32
 _LENGTH_BYTES: Final = 8
@@ -28,31 +29,31 @@ _VOUCHED, _NOT_VOUCHED = b"+", b"-"
 
 
 class Worker:
-    """Goes on from where `replay` stands. Close it after use."""
+    """Starts from the current state of `replay`. Close it after use."""
 
     def __init__(self, replay: Replay) -> None:
         assert replay.world is not None
         self._process = subprocess.Popen(
-            # -P, or a folder of the same name in the user's own would be run.
+            # -P keeps Python from importing a package of the same name from the current folder.
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            # Ctrl-C is for the audit, which then ends this one.
+            # Ctrl-C must reach only the audit, which then stops the worker.
             process_group=0,
         )
         assert self._process.stdin
         assert self._process.stdout
         self._requests, self._answers = self._process.stdin, self._process.stdout
-        self._sending = ThreadPoolExecutor(1, "audit-second")
+        self._sending = ThreadPoolExecutor(1, "audit-worker")
         self._sent = self._answered = 0
         self._vouched: set[int] = set()
         self._is_gone = False
         self._send(replay.ahead_of_clock, encode_snapshot(replay.world))
 
     def give(self, lines: list[bytes]) -> int | None:
-        """Pass on the log's next lines. If it is to decide them, this gives a ticket."""
-        self._hear(until=self._sent - _MAX_BACKLOG)
+        """Send the log's next lines. Return a ticket if the worker is going to decide them."""
+        self._read_answers(until=self._sent - _MAX_BACKLOG)
         if self._is_gone:
             return None
         decides = self._answered > 0 and self._sent - self._answered < _BUSY
@@ -60,7 +61,7 @@ class Worker:
         return self._sent if decides else None
 
     def vouches_for(self, ticket: int) -> bool:
-        self._hear(until=ticket)
+        self._read_answers(until=ticket)
         vouches = ticket in self._vouched
         self._vouched.discard(ticket)
         return vouches
@@ -77,8 +78,8 @@ class Worker:
         self._sent += 1
         self._sending.submit(_write, self._requests, msgspec.msgpack.encode(message))
 
-    def _hear(self, until: int) -> None:
-        """Take the answers that have come, and wait for those up to a ticket."""
+    def _read_answers(self, until: int) -> None:
+        """Read the answers that have arrived, and wait for all up to the ticket `until`."""
         while not self._is_gone and (self._answered < until or _is_ready(self._answers)):
             answer = os.read(self._answers.fileno(), 1)
             self._is_gone = not answer
@@ -103,7 +104,7 @@ def _read(pipe: IO[bytes]) -> bytes:
 
 
 def _serve(requests: IO[bytes], answers: int) -> None:
-    """A fault ends the process, and leaves it to the audit to find and name."""
+    """The worker's main loop. A fault ends it, and the audit then finds and reports that fault."""
     ahead_of_clock, state = msgspec.msgpack.decode(_read(requests))
     report, decode = Report(), msgspec.json.Decoder(Record).decode
     replay = Replay(report, decode_snapshot(state)[0])

@@ -22,7 +22,7 @@ def audit_source(source: Source, terms: Terms, resume: bool) -> Report:
     except DamagedArchiveError as error:  # in the header, before any record
         report = Report("fault", fault=Fault(error.log, error.position, error.cause))
     if not (source.log or report.fault):
-        # Auditing an archive does not pay for the broker's libraries or DuckDB.
+        # Imported here, so that auditing an archive loads neither NATS nor DuckDB.
         from midgard_services.operations.sources.live_audit import compare_live
 
         compare_live(source, report)
@@ -42,7 +42,7 @@ def _audit(logs: Logs, terms: Terms, resume: bool) -> Report:
 
 def _last_verified(logs: Logs) -> SnapshotFile | None:
     def line_at(position: int) -> bytes | None:
-        # Damage is for the audit itself to report.
+        # Ignore damage here. The audit itself will find and report it.
         with suppress(ChainError), closing(world_lines(logs, "Seeking", position - 1)) as lines:
             return next(lines, None)
         return None

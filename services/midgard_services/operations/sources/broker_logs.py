@@ -1,4 +1,4 @@
-"""A broker as a source of logs, for commands that are not asynchronous."""
+"""Reads a world's logs from a broker, for commands that are not asynchronous."""
 
 from collections.abc import AsyncGenerator, Generator, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -45,7 +45,8 @@ class BrokerLogs:
     def entries(self) -> Generator[tuple[str, bytes], None, None]:
         with closing(self.lines_after(0)) as lines:
             yield from ((WORLD_LOG, line) for line in lines)
-        # The holds are read last, so they have told all that the world has heard.
+        # Read the holds last. Their logs then contain every report that the world's log has
+        # received from them.
         with closing(self._each(HoldLogs(self._bus, self.world).read_all())) as stretches:
             for stretch in stretches:
                 log = hold_log(stretch.hold)
@@ -70,7 +71,7 @@ class BrokerLogs:
         return self._portal.call(self._orders.epoch)
 
     def order_messages(self) -> Generator[Stored, None, None]:
-        """Those that are on the order stream now."""
+        """Yield the messages that are on the order stream now, without waiting for more."""
         if last := self._portal.call(self._orders.last_sequence):
             with closing(self._each(self._orders.follow(0))) as messages:
                 for message in messages:
@@ -89,6 +90,6 @@ class BrokerLogs:
             while (batch := self._portal.call(next_batch)) is not None:
                 yield from batch
         finally:
-            # After a Ctrl-C it may still be running, and ends with the connection.
+            # After a Ctrl-C the generator may still be running. It then ends with the connection.
             with suppress(RuntimeError):
                 self._portal.call(close)

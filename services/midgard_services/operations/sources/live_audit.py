@@ -24,7 +24,7 @@ from midgard_services.operations.audit.order_stream import check_orders
 from midgard_services.operations.audit.report import RowsChecked
 from midgard_services.operations.audit.rows import check_rows, copy_database
 from midgard_services.operations.sources.broker_logs import BrokerLogs
-from midgard_services.operations.sources.projection import insist, reach
+from midgard_services.operations.sources.projection import ask_projector_when_ready, reach
 from midgard_services.operations.sources.reading import open_logs, world_lines
 from midgard_services.operations.sources.source import DEFAULT_WORLD, Source
 from midgard_services.projector.analyst import LocalAnalyst
@@ -115,7 +115,7 @@ async def _download_rows(source: Source, path: Path) -> None:
         return await analyst.write_rows(path, reached.position)
 
     async with reach(source) as reached, asyncio.timeout(MAX_WAIT_S):
-        await insist(reached, write)
+        await ask_projector_when_ready(reached, write)
 
 
 def _downloaded_tables(path: Path) -> _Rows | str:
@@ -158,7 +158,7 @@ async def _ask_projector(source: Source, path: Path) -> list[_Rows | str]:
 
     try:
         async with reach(source) as reached, asyncio.timeout(MAX_WAIT_S):
-            view = await insist(reached, write)
+            view = await ask_projector_when_ready(reached, write)
     except TimeoutError:
         return [f"the projector gave no copy in {MAX_WAIT_S} s"]
     except ProblemError as error:

@@ -1,4 +1,4 @@
-"""An open source of logs, and the archive as one."""
+"""The interface of an open source of logs, and its implementation for archives."""
 
 from collections.abc import Generator
 from contextlib import closing, nullcontext, suppress
@@ -12,21 +12,21 @@ from midgard_services.infra.archive import Archive, ArchiveError, open_archive
 
 
 class Logs(Protocol):
-    """It can be read again and again, and the world's log ends at the same record each time."""
+    """Logs that can be read many times. The world's log ends at the same record each time."""
 
     world: str
 
     def entries(self) -> Generator[tuple[str, bytes], None, None]:
-        """Each stored line of the world and its holds, with its log's name."""
+        """Yield each stored line of the world and its holds, with the name of its log."""
 
     def lines_after(self, position: int) -> Generator[bytes, None, None]:
-        """The world log's alone."""
+        """Yield the lines of the world's log that follow `position`."""
 
     def share_read(self) -> float | None:
         """How far the latest reading has got, from 0 to 1."""
 
     def locate(self, log: str, position: int, cause: str) -> str:
-        """A cause, with where that record is stored if its position does not say."""
+        """Prefix an error's `cause` with the record's place in its file, if it has one."""
 
 
 class ArchiveLogs:
@@ -44,13 +44,14 @@ class ArchiveLogs:
             yield from self._archive.entries()
 
     def lines_after(self, position: int) -> Generator[bytes, None, None]:
-        """What is passed over has its chain checked, so that no cache hides damage."""
+        """Skipped lines still have their hashes checked, so a cached snapshot hides no damage."""
         passed, count = ChainReader(Link), 0
         with closing(self.entries()) as entries:
             for log, line in entries:
                 if log == WORLD_LOG:
                     count += 1
-                    # A snapshot's own line, which comes first, is never given to another reader.
+                    # Check the first line that is yielded too. The caller only compares it with its
+                    # snapshot, and does not verify it.
                     if position and count <= position + 1:
                         passed.read(line)
                     if count > position:

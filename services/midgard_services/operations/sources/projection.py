@@ -1,4 +1,8 @@
-"""Finds the quickest way to a source's projection: its projector, its folder, or a new one."""
+"""Queries a source's projection in the quickest way available.
+
+A running projector is asked first. Failing that, a stopped folder's own projection is opened, or a
+temporary one is built from the log.
+"""
 
 import asyncio
 import time
@@ -19,17 +23,17 @@ from midgard_services.operations.sources.broker import connected, is_stopped_fol
 from midgard_services.operations.sources.reading import open_logs, with_progress
 from midgard_services.operations.sources.source import DEFAULT_WORLD, Source
 
-# The first copy of a long history takes minutes, and so does a projector's start on one.
+# With a long history, starting a projector or making the first copy for analysts takes minutes.
 MAX_WAIT_S: Final = 6 * 3_600
 _RETRY_S: Final = 0.25
 
 T = TypeVar("T")
-# It is given the position that its answer must reach.
+# A query to run. Its second argument is the log position that the answer must include.
 Question = Callable[[Analyst, int], Awaitable[T]]
 
 
 class Reached(NamedTuple):
-    """A world on its broker. `folder` is its projector's, if the source is a data folder."""
+    """A connection to a world. `folder` holds its projection, if the source is a data folder."""
 
     bus: Bus
     world: str
@@ -39,14 +43,14 @@ class Reached(NamedTuple):
 
     @property
     def has_projector(self) -> bool:
-        """Whether one holds the folder, though it may not be answering yet."""
+        """Whether a projector has locked the folder. It may not be answering yet."""
         from midgard_services.projector.store import LOCK_FILE
 
         return bool(self.folder and not self.is_stopped and is_locked(self.folder / LOCK_FILE))
 
 
 def consult(source: Source, question: Question[T]) -> T:
-    """Ask about the source as it is now."""
+    """Run `question` on a projection that includes everything that the source holds now."""
     ask = _consult_archive if source.log else _consult_world
     try:
         # A cancelled task's thread may write here until `asyncio.run` has waited for it.
@@ -71,7 +75,9 @@ async def reach(source: Source) -> AsyncIterator[Reached]:
         yield Reached(bus, world, position, folder, is_stopped)
 
 
-async def insist(reached: Reached, ask: Callable[[RemoteAnalyst], Awaitable[T]]) -> T:
+async def ask_projector_when_ready(
+    reached: Reached, ask: Callable[[RemoteAnalyst], Awaitable[T]]
+) -> T:
     """Ask the projector until it is ready. Raises `NoResponderError` if there is none."""
     deadline = time.monotonic() + MAX_WAIT_S
     while True:
@@ -97,9 +103,11 @@ async def _consult_archive(source: Source, question: Question[T], temporary: Pat
 async def _consult_world(source: Source, question: Question[T], temporary: Path) -> T:
     async with reach(source) as reached:
         try:
-            return await insist(reached, lambda analyst: question(analyst, reached.position))
+            return await ask_projector_when_ready(
+                reached, lambda analyst: question(analyst, reached.position)
+            )
         except NoResponderError:
-            # Asking a projector does not pay for DuckDB.
+            # Imported here, so that asking a running projector does not load DuckDB.
             from midgard_services.projector.offline import analyst_of_log
         folder = reached.folder if reached.folder and reached.is_stopped else temporary
         async with analyst_of_log(reached.bus, reached.world, folder) as analyst:

@@ -23,7 +23,7 @@ T = TypeVar("T")
 @contextmanager
 def open_logs(source: Source) -> Iterator[Logs]:
     if source.log is None:
-        # Reading an archive does not pay for the broker's libraries.
+        # Imported here, so that reading an archive does not load the NATS client.
         from midgard_services.operations.sources.broker_logs import open_broker
 
         with open_broker(source) as live:
@@ -44,12 +44,12 @@ def open_logs(source: Source) -> Iterator[Logs]:
 
 
 def with_progress(logs: Logs, verb: str) -> Generator[tuple[str, bytes], None, None]:
-    """Every log's lines, with a progress bar while they last if stderr is a terminal."""
+    """Yield the lines of every log, with a progress bar if stderr is a terminal."""
     return _shown(logs.entries(), logs, verb)
 
 
 def world_lines(logs: Logs, verb: str, after: int = 0) -> Generator[bytes, None, None]:
-    """The world log's lines after a position, likewise."""
+    """Yield the world log's lines after a position, with the same progress bar."""
     return _shown(logs.lines_after(after), logs, verb)
 
 

@@ -1,4 +1,4 @@
-"""Where a command reads a world's log from: an archive, a data folder or a NATS server."""
+"""Names where a command finds a world: an archive, a data folder or a NATS server."""
 
 import os
 import re
@@ -25,7 +25,10 @@ def checked_world(name: str) -> str:
 
 @dataclass(frozen=True)
 class Source:
-    """Exactly one of `log`, `data` and `nats`. With no `world`: an archive's own, or `main`."""
+    """Exactly one of `log`, `data` and `nats` is set.
+
+    If `world` is None, it means an archive's own world, or `main` on a broker.
+    """
 
     log: Path | None = None
     data: Path | None = None
