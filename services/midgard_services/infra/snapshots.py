@@ -5,7 +5,7 @@ ignores it and folds the log from the first record.
 """
 
 from collections.abc import Awaitable
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import structlog
 
@@ -16,7 +16,9 @@ from midgard_contracts.state.snapshot import (
     unpack,
 )
 from midgard_contracts.state.world import World
-from midgard_services.infra.bus import BusError, RecordLog
+
+if TYPE_CHECKING:
+    from midgard_services.infra.bus import RecordLog
 
 logger = structlog.get_logger()
 
@@ -33,8 +35,11 @@ class Snapshot(NamedTuple):
         return cls(*decode_snapshot(unpack(stored)))
 
 
-async def load_snapshot(reading: Awaitable[bytes | None], log: RecordLog) -> Snapshot | None:
+async def load_snapshot(reading: Awaitable[bytes | None], log: "RecordLog") -> Snapshot | None:
     """The snapshot whose bytes `reading` gives, or None unless it is a state of this log."""
+    # Imported here, so that auditing an archive does not load the NATS client.
+    from midgard_services.infra.bus import BusError
+
     try:
         if not (stored := await reading):
             return None
