@@ -17,7 +17,7 @@ from midgard_contracts.revisions import RULES_REVISION
 from midgard_services.infra.archive import write_archive
 from tests.support.command_line import midgard
 from tests.support.game_kit import bare_game
-from tests.support.served import Served, User
+from tests.support.served import Process, Served, User
 
 V1 = Path(__file__).with_name("v1")
 ARCHIVES = json.loads((V1 / "archives.json").read_bytes())
@@ -187,17 +187,23 @@ def test_the_next_release_takes_a_folder_over_and_this_one_then_stops(next_relea
         operator = server.operator = User(server, DATA["operator_token"])
         login = {key: DATA["accounts"][0][key] for key in ("name", "password")}
         owner = User(server, server.http.post("/v1/tokens", json=login).json()["token"])
-        receipt = owner.post({"type": "rename_village", "village": village, "name": "Birka"})
         recovered = operator.view(f"/holds/{hold}")["state_hash"]
         for _ in range(2):
             operator.send("step_hold", hold=hold, ticks=20)
         moved = operator.view(f"/holds/{hold}")["state_hash"]
+        receipt = owner.post({"type": "rename_village", "village": village, "name": "Birka"})
 
     renamed = receipt.json()["events"][0]
     assert (renamed["name"], renamed["letters"]) == ("BIRKA", 5)
     assert (len(recovered), moved[:2]) == (64, "2:")
+
+    needs = f"it needs revision {NEXT} of the rules"
+    with Process("serve", "--data", data, "--port", 0, MIDGARD_OPERATOR_TOKEN="") as today:
+        for service in ("resolver", "holds", "projector"):
+            assert needs in str(today.wait_for("world_stopped", service=service))
+    refused = midgard("audit", "--data", data)
+    assert (refused.returncode, needs in refused.stderr) == (2, True)
+
     code, report = next_release.audit("--data", data)
-    assert (code, report["undecided_records"], report["not_compared"]) == (0, 0, [])
-    today = midgard("audit", "--data", data)
-    assert today.returncode == 2
-    assert f"it needs revision {NEXT} of the rules" in today.stderr
+    assert (code, report["undecided_records"], report["holds"]) == (0, 0, 1)
+    assert report["head"]["position"] == receipt.json()["position"]

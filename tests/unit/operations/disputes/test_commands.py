@@ -228,6 +228,17 @@ def test_stronger_walls_first_show_in_the_battle(game, archive, tmp_path, start)
     assert "With the change:" in run(archive, "whatif", "--ruleset", walls, *start)
 
 
+def test_whatif_plays_each_stretch_by_its_own_revision(tmp_path):
+    game = Game(revision=1, **RULES)
+    game.send(game.join(), "upgrade_building", building="farm")
+    game.revise()
+    game.join()
+    game.advance(DAY_MS)
+    write_archive(path := tmp_path / "main.jsonl", "main", game.lines)
+    outcome = ask(path, "whatif", "--ruleset", ruleset_file(tmp_path))
+    assert (outcome["first_divergence"], outcome["newly_refused"]) == (None, 0)
+
+
 def test_taking_a_player_out_shifts_nobody_else(tmp_path):
     """Left to itself, the world would give each later player another quadrant and id."""
     game = Game(**RULES)
