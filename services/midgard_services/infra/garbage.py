@@ -1,5 +1,6 @@
 """How often a process collects garbage."""
 
+import atexit
 import gc
 from typing import Final
 
@@ -10,3 +11,5 @@ _YOUNG_OBJECTS: Final = 20_000
 
 def collect_garbage_seldom() -> None:
     gc.set_threshold(_YOUNG_OBJECTS)
+    # Python would walk every object several times as it exits, only to free memory.
+    atexit.register(gc.freeze)
