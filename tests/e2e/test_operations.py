@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing, asynccontextmanager
 
@@ -19,7 +20,7 @@ from midgard_services.lab.chaos.deployment import until
 from midgard_services.operations.errors import ToolError
 from tests.support.easy_hold import barracks
 from tests.support.processes import freeze
-from tests.support.served import Served
+from tests.support.served import WAIT_S, Served
 
 ORIGIN = "https://play.example"
 
@@ -49,7 +50,9 @@ def rename(user, name):
 
 def metric(server, name, **labels):
     address = f"http://127.0.0.1:{server.wait_for('metrics_open')['port']}/metrics"
-    families = text_string_to_metric_families(httpx.get(address, trust_env=False).text)
+    families = text_string_to_metric_families(
+        httpx.get(address, trust_env=False, timeout=WAIT_S).text
+    )
     samples = [sample for family in families for sample in family.samples]
     return sum(s.value for s in samples if s.name == name and labels.items() <= s.labels.items())
 
@@ -90,13 +93,18 @@ def test_only_a_named_origin_may_call_from_a_page(server):
 
 
 def test_views_are_limited_for_each_address_behind_the_proxy(server, astrid):
-    def look(address):
-        # A bad parameter is refused after the limit, and before any work.
-        return server.http.get(f"{server.world}?no=1", headers={"X-Forwarded-For": address})
-
-    refused = next(r for r in map(look, ["192.0.2.1"] * 20_000) if r.status_code == 429)
-    assert refused.headers["Retry-After"] == "1"
-    assert (look("192.0.2.2").status_code, astrid.get("/me").status_code) == (400, 200)
+    # A bad parameter is refused after the limit, and before any work.
+    path, url = f"{server.world}?no=1", server.http.base_url
+    look = f"GET {path} HTTP/1.1\r\nHost: {url.host}\r\nX-Forwarded-For: 192.0.2.1\r\n"
+    # All are sent at once. One by one, a busy machine would stay under the limit.
+    with socket.create_connection((url.host, url.port), WAIT_S) as connection:
+        connection.sendall((f"{look}\r\n" * 999 + f"{look}Connection: close\r\n\r\n").encode())
+        with connection.makefile() as received:
+            answers = received.read().lower().split("http/1.1 ")
+    refused = next(answer for answer in answers if answer.startswith("429"))
+    assert "retry-after: 1" in refused.splitlines()
+    other = server.http.get(path, headers={"X-Forwarded-For": "192.0.2.2"})
+    assert (other.status_code, astrid.get("/me").status_code) == (400, 200)
 
 
 def test_a_flooding_player_is_refused_and_the_others_are_not(server, astrid):

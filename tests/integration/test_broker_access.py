@@ -69,9 +69,9 @@ async def test_over_tls_no_service_can_harm_a_log(tmp_path, certificate, monkeyp
         await asyncio.gather(*(overstep(user, bus) for user, bus in buses.items()))
         assert await state_of(owner) == before
         assert await reads(buses["gateway"], "KV_midgard-accounts")
-        assert not await reads(buses["projector"], "KV_midgard-accounts")
+        assert not await reads(buses["projector"], "KV_midgard-accounts", wait_s=1)
         assert await reads(buses["backup"], "KV_midgard-accounts")
-        assert not await reads(buses["backup"], "KV_midgard-tokens")
+        assert not await reads(buses["backup"], "KV_midgard-tokens", wait_s=1)
         async with buses["commands"].serve(ADMIN, echo):
             assert await until(lambda: answer_to(owner, ADMIN), "the admin service") == b"pause"
 
@@ -116,9 +116,10 @@ async def overstep(user, bus):
     await bus.streams.jetstream.add_consumer(LOGS[1], ack_policy="none", timeout=30)
 
 
-async def reads(bus, stream):
+async def reads(bus, stream, wait_s=60):
+    """A request that is not allowed gets no answer."""
     with suppress(nats.errors.TimeoutError):
-        return await bus.client.request(f"$JS.API.STREAM.MSG.GET.{stream}", b'{"seq":1}', 1)
+        return await bus.client.request(f"$JS.API.STREAM.MSG.GET.{stream}", b'{"seq":1}', wait_s)
 
 
 async def echo(request):

@@ -173,7 +173,14 @@ async def site(nats_url, monkeypatch):
 
 
 async def test_it_runs_while_watched_and_a_minute_after_a_command_and_else_rests(site, monkeypatch):
-    monkeypatch.setattr(orphans, "SILENCE_S", 60)
+    monkeypatch.setattr(orphans, "SILENCE_S", 3_600)
+    keep, unloaded = runner.Runner.keep, asyncio.Event()
+
+    async def keep_and_tell(*arguments):
+        await keep(*arguments)
+        unloaded.set()
+
+    monkeypatch.setattr(runner.Runner, "keep", keep_and_tell)
     await site.found()
     await site.start_copy()
     await site.ask(Watch(site.hold, "operator", picture=False), Viewer(operator=True))
@@ -187,12 +194,13 @@ async def test_it_runs_while_watched_and_a_minute_after_a_command_and_else_rests
     await site.send(barracks(site.hold))
     site.late_us += 50_000_000
     assert (await site.view())["running"]
+    monkeypatch.setattr(runner, "KEPT_STANDING_S", 0.3)  # 30 ticks' time
     site.late_us += 10_000_000
     rested = await site.stored("standing")
 
     waking = AsyncMock()
     monkeypatch.setattr(runner.Runner, "_tick_if_due", waking)
-    await asyncio.sleep(0.3)  # 30 ticks' time: nothing is awaited, as nothing is to happen
+    await unloaded.wait()
     assert (waking.await_count, await site.logs.last(site.hold)) == (0, rested)
     await site.view()
     assert waking.await_count

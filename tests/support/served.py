@@ -12,6 +12,7 @@ import os
 import signal
 import subprocess
 import threading
+import time
 from contextlib import suppress
 
 import httpx
@@ -133,7 +134,11 @@ class User:
 
     def send(self, type_, **fields):
         """The receipt of a command that must be accepted."""
-        response = self.post({"type": type_, **fields})
+        command, deadline = {"type": type_, **fields}, time.monotonic() + WAIT_S
+        response = self.post(command)
+        # The server waits only so long for an outcome. The same key goes on waiting for it.
+        while response.status_code == 202 and time.monotonic() < deadline:
+            response = self.post(command, key=response.headers["Idempotency-Key"])
         assert response.status_code == 200, response.text
         return response.json()
 
@@ -143,9 +148,17 @@ class User:
         return self.site.http.get(self.site.world + path, params=query, headers=self.headers)
 
     def view(self, path, **query):
+        deadline = time.monotonic() + WAIT_S
         response = self.get(path, **query)
+        while is_behind(response) and time.monotonic() < deadline:
+            response = self.get(path, **query)
         assert response.status_code == 200, response.text
         return response.json()
+
+
+def is_behind(response):
+    """Whether the server has stopped waiting for the position that a view must show."""
+    return response.status_code == 503 and "short of `min_position`" in response.text
 
 
 class Served(Process, Site):
