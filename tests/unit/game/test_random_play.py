@@ -268,6 +268,7 @@ class Play(RuleBasedStateMachine):
         return [each.line for each in (*sealed, *engine.tick(self.game.wall_us))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ruleset", ["midgard", "classic"])
 def test_random_play(ruleset):
     seen = Counter()
