@@ -19,6 +19,7 @@ class Change(Enum):
     """Each line reads `NAME = revision, "What happens from that revision on."`."""
 
     # Villages
+    LAZY_TRAINING = 2, "Trained units go on record when their village is next touched."
 
     # Movements and trade
 

@@ -16,6 +16,7 @@ from midgard_contracts.records import Order
 from midgard_contracts.revisions import RULES_REVISION
 from midgard_contracts.ruleset.files import ruleset_from
 from midgard_contracts.state.snapshot import decode_snapshot, encode_snapshot
+from midgard_contracts.state.training import village_at
 from midgard_contracts.visibility import reports_of
 from midgard_services.game.engine import Engine
 from midgard_services.game.genesis import creation_order
@@ -179,6 +180,10 @@ class Game:
         """The types of a player's reports, oldest first."""
         events = (event for record in self.records for event in record.events)
         return [event.__struct_config__.tag for event in events if player in reports_of(event)]
+
+    def seen(self, village):
+        """The village as a view shows it, with the trained units that are not yet on record."""
+        return village_at(self.world, village, self.world.now_ms)
 
     def stock(self, store):
         return stock_of(self.world, store)

@@ -20,6 +20,7 @@ DueKind = Literal[
     "npc_regrowth",
     "oasis_regrowth",
     "rate_review",
+    "final_count",
 ]
 
 

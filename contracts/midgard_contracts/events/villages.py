@@ -114,7 +114,10 @@ class TrainingQueued(OwnEvent, frozen=True, tag="training_queued"):
 
 
 class UnitTrained(OwnEvent, frozen=True, tag="unit_trained"):
-    """One unit of a batch is ready, and `left` are still to come."""
+    """One unit of a batch is ready, and `left` are still to come.
+
+    The event may come later than the unit, together with others. `training_queued` gives the times.
+    """
 
     village: VillageRef
     batch: int

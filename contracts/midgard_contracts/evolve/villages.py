@@ -18,6 +18,7 @@ from midgard_contracts.events.villages import (
 )
 from midgard_contracts.evolve.players import touch_player
 from midgard_contracts.evolve.world import NPC_NAME, place_npc
+from midgard_contracts.revisions import Change
 from midgard_contracts.state.entities import Batch, Job, Village
 from midgard_contracts.state.world import Appliers, World
 from midgard_contracts.values import NOTHING
@@ -132,9 +133,11 @@ def _unit_trained(world: World, event: UnitTrained) -> None:
     batch = world.batches[event.batch]
     world.touched.append(batch)
     batch.left = event.left
+    batch.former_upkeep = None
     if batch.left:
         batch.next_ms += batch.each_ms
-        world.agenda.schedule("training", batch.id, batch.next_ms)
+        if not world.has(Change.LAZY_TRAINING):
+            world.agenda.schedule("training", batch.id, batch.next_ms)
     else:
         del world.batches[batch.id]
         touch_village(world, event.village).batches.remove(batch.id)

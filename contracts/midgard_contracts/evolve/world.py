@@ -18,6 +18,7 @@ from midgard_contracts.events.world import (
     WorldCreated,
 )
 from midgard_contracts.records import Due
+from midgard_contracts.revisions import Change
 from midgard_contracts.ruleset.schema import WALL
 from midgard_contracts.state.agenda import Agenda
 from midgard_contracts.state.clock import Clock
@@ -88,6 +89,9 @@ def _rules_revised(world: World, event: RulesRevised) -> None:
 
 
 def _ruleset_activated(world: World, event: RulesetActivated) -> None:
+    for batch in world.batches.values() if world.has(Change.LAZY_TRAINING) else ():
+        if batch.next_ms <= world.now_ms and batch.former_upkeep is None:
+            batch.former_upkeep = world.rules.units[batch.unit].upkeep
     world.rules = event.ruleset
 
 

@@ -1,9 +1,9 @@
 """What grows with time alone, worked out when it is looked at rather than on a tick."""
 
 from midgard_contracts.events.books import StockSettled
-from midgard_contracts.ruleset.schema import OasisRules
+from midgard_contracts.ruleset.schema import OasisRules, Ruleset
 from midgard_contracts.state.entities import Oasis, Site, Village
-from midgard_contracts.values import DAY_MS, GRAINS, NOTHING, Resources
+from midgard_contracts.values import DAY_MS, GRAINS, MINUTE_MS, NOTHING, Resources
 
 
 def settlement(site: Site, rules: OasisRules, now_ms: int) -> StockSettled:
@@ -34,7 +34,50 @@ def fits(grains: Resources, capacity: Resources) -> bool:
 def granary_empty_ms(village: Village) -> int | None:
     """When the wheat runs out, or last stood at 0. None if the village feeds itself."""
     deficit = village.upkeep - village.production.wheat
-    return village.settled_ms - -village.stock.wheat // deficit if deficit > 0 else None
+    return _empty_ms(village.settled_ms, village.stock.wheat, deficit)
+
+
+def famine_due_ms(village: Village, rules: Ruleset, now_ms: int) -> int | None:
+    """The famine clock keeps what it has counted, so a trickle of wheat only puts it off."""
+    left_ms = rules.villages.famine_minutes * MINUTE_MS - village.starved_ms
+    if left_ms <= 0:
+        return now_ms
+    empty_ms = granary_empty_ms(village)
+    return None if empty_ms is None else empty_ms + left_ms
+
+
+class Granary:
+    """Follows a village's wheat from its last settlement, while the caller raises `upkeep`.
+
+    Each step gives what `settlement` would. It is apart because it runs once for every unit.
+    """
+
+    def __init__(self, village: Village) -> None:
+        self.at_ms, self.wheat, self.upkeep = (
+            village.settled_ms,
+            village.stock.wheat,
+            village.upkeep,
+        )
+        self.eaten = self.starved_ms = 0
+        self._production, self._limit = village.production.wheat, village.capacity.wheat * GRAINS
+
+    def empty_ms(self) -> int | None:
+        return _empty_ms(self.at_ms, self.wheat, self.upkeep - self._production)
+
+    def run_until(self, at_ms: int) -> None:
+        if (elapsed_ms := at_ms - self.at_ms) <= 0:
+            return
+        wheat, hunger = self.wheat + self._production * elapsed_ms, self.upkeep * elapsed_ms
+        if hunger >= wheat:
+            hunger = wheat
+            if (empty_ms := self.empty_ms()) is not None:
+                self.starved_ms += at_ms - empty_ms
+        self.at_ms, self.wheat = at_ms, min(wheat - hunger, self._limit)
+        self.eaten += hunger
+
+
+def _empty_ms(at_ms: int, wheat: int, deficit: int) -> int | None:
+    return at_ms - -wheat // deficit if deficit > 0 else None
 
 
 def loyalty_at(oasis: Oasis, rules: OasisRules, now_ms: int) -> int:

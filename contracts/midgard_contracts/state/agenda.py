@@ -47,6 +47,10 @@ class Agenda(Struct, omit_defaults=True):
             heappop(heap)
         return None
 
+    def first_of(self, kind: DueKind) -> Entry | None:
+        """It looks at every entry of the kind."""
+        return min(self.entries.get(kind, {}).values(), default=None)
+
     def sweep(self) -> None:
         """Make the heap anew from the entries that count, which bounds its size."""
         self.heap = [entry for entries in self.entries.values() for entry in entries.values()]

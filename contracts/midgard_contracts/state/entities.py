@@ -1,11 +1,12 @@
 """The things in a world. Stock is in grains, and a `player` of 0 is nobody."""
 
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Struct
 
 from midgard_contracts.events.holds import Ending
 from midgard_contracts.events.world import NpcPlan
+from midgard_contracts.revisions import Since
 from midgard_contracts.values import NOTHING, Mission, Resources, Units
 
 
@@ -44,16 +45,26 @@ class Job(Entity):
 
 
 class Batch(Entity):
+    """Units in training. `left` are not yet on record, and the first of them is ready at `next_ms`.
+
+    `former_upkeep` is what each has eaten so far, if a new ruleset found some of them ready.
+    """
+
     village: int
     building: str
     unit: str
     left: int
     next_ms: int
     each_ms: int
+    former_upkeep: Annotated[int | None, Since(2)] = None
 
     @property
     def done_ms(self) -> int:
         return self.next_ms + (self.left - 1) * self.each_ms
+
+    def finished_by(self, at_ms: int) -> int:
+        """How many of those that are left have finished their training by then."""
+        return max(0, min(self.left, (at_ms - self.next_ms) // self.each_ms + 1))
 
 
 class Strikes(Struct, frozen=True, omit_defaults=True, gc=False):

@@ -10,7 +10,7 @@ from midgard_contracts.geometry import Grid, quadrant_of
 from midgard_contracts.records import Due
 from midgard_contracts.revisions import Change
 from midgard_contracts.ruleset.schema import Ruleset
-from midgard_contracts.state.agenda import Agenda
+from midgard_contracts.state.agenda import Agenda, Entry
 from midgard_contracts.state.alliances import Alliance, Suitor, TimedMarch
 from midgard_contracts.state.clock import Clock
 from midgard_contracts.state.entities import (
@@ -116,6 +116,10 @@ class World(Struct, omit_defaults=True, dict=True):
     def time_at(self, wall_us: int) -> int:
         """The game time at a wall time. It never runs backwards, and stops with the round."""
         return self.now_ms if self.winner else max(self.now_ms, self.clock.game_ms(wall_us))
+
+    def next_due(self) -> Entry | None:
+        """What is to happen next. Once the round is over, only its final count still does."""
+        return self.agenda.first_of("final_count") if self.winner else self.agenda.first()
 
     def new_id(self, slot: int = 0) -> int:
         """The id of the `slot`-th thing that the current order makes."""

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from midgard_contracts.state.training import village_at
 from midgard_contracts.state.world import World
 from midgard_projections.analysis import schema
 from midgard_projections.analysis.edition import (
@@ -34,7 +35,11 @@ class Present(Struct, frozen=True):
 
 
 def present_of(world: World, holds: HoldSummaries, as_of_ms: int) -> Present:
-    """No Python runs for each entity, so this holds the fold up only briefly."""
+    """Python runs only for the villages that are training, so this holds the fold up briefly."""
+    training = {batch.village for batch in world.batches.values() if batch.next_ms <= as_of_ms}
+    villages = world.villages | {
+        each: village_at(world, world.villages[each], as_of_ms) for each in training
+    }
     rules = world.rules
     creatures = {**rules.units, **rules.animals}
     whole = {
@@ -54,7 +59,7 @@ def present_of(world: World, holds: HoldSummaries, as_of_ms: int) -> Present:
         "unit_types": [{"unit": kind, **asdict(each)} for kind, each in creatures.items()],
         "players": list(world.players.values()),
         "alliances": list(world.alliances.values()),
-        "villages": list(world.villages.values()),
+        "villages": list(villages.values()),
         "oases": list(world.oases.values()),
         "marches": list(world.marches.values()),
         "garrisons": list(world.garrisons.values()),

@@ -10,6 +10,7 @@ from midgard_contracts.diplomacy import alliance_with
 from midgard_contracts.errors import ProblemError
 from midgard_contracts.state.alliances import Alliance, Plan, Suitor
 from midgard_contracts.state.entities import Village
+from midgard_contracts.state.training import village_at
 from midgard_contracts.state.world import World
 from midgard_contracts.views import GarrisonView, PagedQuery, View
 from midgard_contracts.visibility import Viewer, marches_against, sees_affairs
@@ -97,6 +98,7 @@ def _members(
     world: World, alliance: Alliance, query: PagedQuery, stamp: Stamp
 ) -> views.MembersView:
     ids, next_offset = _page_of(list(alliance.members), query)
+    *_, as_of_ms = stamp
     members = [
         views.MemberView(
             id=player.id,
@@ -105,7 +107,10 @@ def _members(
             role=alliance.members[player.id].role,
             joined_ms=alliance.members[player.id].joined_ms,
             active_ms=player.active_ms,
-            villages=[_shared_village(world, world.villages[each]) for each in player.villages],
+            villages=[
+                _shared_village(world, village_at(world, world.villages[each], as_of_ms))
+                for each in player.villages
+            ],
         )
         for player in map(world.players.__getitem__, ids)
     ]

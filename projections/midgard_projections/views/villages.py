@@ -8,9 +8,10 @@ from typing import Final
 
 from midgard_contracts import views
 from midgard_contracts.errors import ProblemError
-from midgard_contracts.state.accrual import loyalty_at, stock_at
+from midgard_contracts.state.accrual import famine_due_ms, loyalty_at, stock_at
 from midgard_contracts.state.allowances import free_merchants, merchants_of, oasis_slots
 from midgard_contracts.state.entities import Garrison, March, Offer, Village
+from midgard_contracts.state.training import batch_at, village_at
 from midgard_contracts.state.world import World
 from midgard_contracts.values import GRAINS
 from midgard_contracts.visibility import Viewer, sees_inside, sees_load, sees_march
@@ -82,6 +83,10 @@ def village_view(world: World, viewer: Viewer, village_id: int, as_of_ms: int) -
     if not sees_inside(viewer, village):
         raise ProblemError("forbidden", f"Village {village_id} is not yours. `me` lists yours.")
     oasis_rules = world.rules.oases
+    present = village_at(world, village, as_of_ms)
+    famine_ms = world.agenda.due_ms("famine", village.id)
+    if present is not village:
+        famine_ms = famine_due_ms(present, world.rules, as_of_ms)
     return views.VillageView(
         epoch=world.epoch,
         position=world.position,
@@ -93,10 +98,10 @@ def village_view(world: World, viewer: Viewer, village_id: int, as_of_ms: int) -
         y=village.y,
         capital=village.capital,
         population=village.population,
-        stock=stock_at(village, oasis_rules, as_of_ms),
+        stock=stock_at(present, oasis_rules, as_of_ms),
         capacity=village.capacity,
         production=village.production,
-        upkeep=village.upkeep,
+        upkeep=present.upkeep,
         buildings=_levels(world, village),
         build_queue=[
             views.JobView(job.id, job.building, job.index, job.level, job.paid, job.done_ms)
@@ -104,9 +109,9 @@ def village_view(world: World, viewer: Viewer, village_id: int, as_of_ms: int) -
         ],
         training_queue=[
             views.BatchView(b.id, b.building, b.unit, b.left, b.next_ms, b.done_ms)
-            for b in map(world.batches.__getitem__, village.batches)
+            for b in (batch_at(world, world.batches[each], as_of_ms) for each in village.batches)
         ],
-        units=dict(village.units),
+        units=dict(present.units),
         oases=[
             views.HeldOasisView(o.x, o.y, o.type, loyalty_at(o, oasis_rules, as_of_ms) // GRAINS)
             for o in map(world.oases.__getitem__, village.oases)
@@ -119,7 +124,7 @@ def village_view(world: World, viewer: Viewer, village_id: int, as_of_ms: int) -
         merchants=merchants_of(world.rules, village),
         free_merchants=free_merchants(world, village),
         offers=[_offer_view(world, world.offers[offer]) for offer in village.offers],
-        famine_ms=world.agenda.due_ms("famine", village.id),
+        famine_ms=famine_ms,
     )
 
 

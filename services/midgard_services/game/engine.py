@@ -84,12 +84,12 @@ class Engine:
         return time_of(self.world, order, wall_us)
 
     def next_due_ms(self) -> int | None:
-        entry = None if self.world.winner else self.world.agenda.first()
+        entry = self.world.next_due()
         return entry[0] if entry else None
 
     def run_due(self, until_ms: int, wall_us: int) -> Iterator[Sealed]:
         world = self.world
-        while (entry := world.agenda.first()) and entry[0] <= until_ms and not world.winner:
+        while (entry := world.next_due()) and entry[0] <= until_ms:
             # What follows from a late retry may be overdue, and time never runs backwards.
             due_ms, due = max(entry[0], world.now_ms), Due(entry[3], entry[4])
             # Its own wall time, so that the record is the same whichever order brought it about.

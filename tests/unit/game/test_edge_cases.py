@@ -94,7 +94,7 @@ def test_a_thousand_units_appear_however_often_the_village_is_read():
         game.advance(12_345_677)
         assert game.send(village, "note_activity").events == ()
         assert game.world.players[village.player].active_ms == game.world.now_ms
-        assert village.units == {"bondi": min(1_000, game.world.now_ms // 540_000)}
+        assert game.seen(village).units == {"bondi": min(1_000, game.world.now_ms // 540_000)}
 
 
 @pytest.mark.parametrize("direction", [1, -1])

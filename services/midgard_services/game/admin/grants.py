@@ -25,7 +25,7 @@ def grant_resources(world: World, sender: Sender, command: GrantResources) -> Ev
 
 
 def grant_units(world: World, sender: Sender, command: GrantUnits) -> Events:
-    yield from move_units(command.units, "operator", any_village(world, command.village))
+    yield from move_units(world, command.units, "operator", any_village(world, command.village))
 
 
 def set_building(world: World, sender: Sender, command: SetBuilding) -> Events:

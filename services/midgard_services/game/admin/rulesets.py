@@ -5,17 +5,18 @@ from operator import attrgetter
 from typing import Final
 
 from midgard_contracts.commands.admin import ActivateRuleset
-from midgard_contracts.events.world import RulesetActivated, RulesetAnnounced, TimerSet
+from midgard_contracts.events.world import RulesetActivated, RulesetAnnounced
 from midgard_contracts.holds.checks import find_hold_faults
 from midgard_contracts.ruleset.checks import find_faults
 from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.state.entities import Village
-from midgard_contracts.state.world import PLAYER_CELL, World
+from midgard_contracts.state.world import World
+from midgard_services.game.kernel.books import catch_up
 from midgard_services.game.kernel.rule import Events, RefusedError, Sender
+from midgard_services.game.kernel.sweeps import sweep, sweep_from
 from midgard_services.game.map.idleness import watch
 from midgard_services.game.villages.economy import review_economy, review_upkeep
 
-VILLAGES_PER_REVIEW: Final = 100
 _MAX_FAULTS_SHOWN: Final = 10
 
 # Oases accrue lazily from these figures, so a change would reach into the past.
@@ -38,23 +39,12 @@ def activate_ruleset(world: World, sender: Sender, command: ActivateRuleset) -> 
         raise RefusedError("invalid_command", " ".join(faults[:_MAX_FAULTS_SHOWN]))
     yield RulesetActivated(rules)
     yield RulesetAnnounced(rules.name)
-    yield from _review_from(world, 0)
+    yield from sweep_from(world, "rate_review", 0)
 
 
 def review_rates(world: World, tile: int) -> Events:
-    """Bring the next few villages under the new rules. All are done in the same game millisecond,
-    before any other order, but no one record grows with the world."""
-    for _ in range(VILLAGES_PER_REVIEW):
-        if (tile := world.cells.find(PLAYER_CELL, tile)) < 0:
-            return
-        village = world.sites[tile]
-        assert isinstance(village, Village)
-        yield from review_economy(world, village)
-        yield from review_upkeep(world, village)
-        if world.agenda.due_ms("idleness", village.player) is None:
-            yield from watch(world, world.players[village.player])
-        tile += 1
-    yield from _review_from(world, tile)
+    """Bring the next few villages under the new rules."""
+    yield from sweep(world, "rate_review", tile, _review_village)
 
 
 def find_misfits(old: Ruleset, new: Ruleset) -> Iterator[str]:
@@ -86,6 +76,9 @@ def _changed_kinds(old: Ruleset, new: Ruleset) -> Iterator[str]:
             yield f"`buildings.{name}` must keep its `copies` and levels in a standing world."
 
 
-def _review_from(world: World, tile: int) -> Events:
-    if (first := world.cells.find(PLAYER_CELL, tile)) >= 0:
-        yield TimerSet("rate_review", first, world.now_ms)
+def _review_village(world: World, village: Village) -> Events:
+    yield from catch_up(world, village)
+    yield from review_economy(world, village)
+    yield from review_upkeep(world, village)
+    if world.agenda.due_ms("idleness", village.player) is None:
+        yield from watch(world, world.players[village.player])

@@ -32,16 +32,16 @@ def take_resources(world: World, sender: Sender, command: TakeResources) -> Even
 def take_units(world: World, sender: Sender, command: TakeUnits) -> Events:
     village = any_village(world, command.village)
     if command.stationed_at is None:
-        require_units(village, command.units)
-        yield from move_units(command.units, village, "operator")
+        require_units(world, village, command.units)
+        yield from move_units(world, command.units, village, "operator")
         return
     abroad = map(world.garrisons.__getitem__, village.abroad)
     garrison = next((each for each in abroad if each.site == command.stationed_at), None)
     if garrison is None:
         detail = f"Village {village.id} has no units in {command.stationed_at}. Name another site."
         raise RefusedError("not_found", detail)
-    require_units(garrison, command.units)
-    yield from move_units(command.units, garrison, "operator")
+    require_units(world, garrison, command.units)
+    yield from move_units(world, command.units, garrison, "operator")
     yield from end_if_empty(world, garrison)
 
 

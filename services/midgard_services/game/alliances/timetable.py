@@ -24,6 +24,7 @@ from midgard_services.game.kernel.phrases import moment
 from midgard_services.game.kernel.rule import Events, RefusedError, Sender
 from midgard_services.game.kernel.vocabulary import require_vocabulary
 from midgard_services.game.movements.travel import speed_of, way_ms
+from midgard_services.game.villages.training_timers import keep_turn, review_timers
 
 
 def order_timed(
@@ -36,7 +37,9 @@ def order_timed(
     if len(world.timetables.get(village.id, ())) >= (most := world.rules.marches.timed_per_village):
         detail = f"A village may have {most} timed marches waiting. Cancel one, or let it leave."
         raise RefusedError("too_many_marches", detail)
+    yield from keep_turn(world, village, leaves_ms)
     yield TimedMarchSet(sender.player, sender.new_id, village.id, command, leaves_ms, arrives_ms)
+    yield from review_timers(world, village)
 
 
 def depart(world: World, march_id: int, rules: Mapping[type, OrderRule]) -> Events:

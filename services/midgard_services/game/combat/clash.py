@@ -12,7 +12,7 @@ from midgard_contracts.values import NOTHING, Units
 from midgard_services.game.combat.battle import fight
 from midgard_services.game.combat.loot import exposure, load_of
 from midgard_services.game.combat.points import dead_of, score
-from midgard_services.game.kernel.books import move_resources, move_units
+from midgard_services.game.kernel.books import catch_up, move_resources, move_units
 from midgard_services.game.kernel.relations import attack_bonus_percent
 from midgard_services.game.kernel.rule import Events
 from midgard_services.game.movements.garrisons import end_if_empty, garrisons_at
@@ -22,6 +22,7 @@ def clash(
     world: World, march: March, site: Site, bombard: Callable[[Units], Bombardment] | None = None
 ) -> Generator[AnyEvent, None, bool]:
     """Returns whether the attacker won with a survivor. `bombard` tells a siege's shot."""
+    yield from catch_up(world, site)
     stacks = stacks_at(world, site)
     wall = site.level(WALL) if isinstance(site, Village) else 0
     odds = odds_of(world, march.player, site.player, wall)
@@ -58,9 +59,9 @@ def wage(
 ) -> Events:
     """Tell a battle, bury its dead and score it."""
     yield battle
-    yield from move_units(dead_of(battle.attacker), world.marches[battle.march], "battle")
+    yield from move_units(world, dead_of(battle.attacker), world.marches[battle.march], "battle")
     for stack, force in zip(stacks, battle.defenders or (), strict=True):
-        yield from move_units(dead_of(force), stack, "battle")
+        yield from move_units(world, dead_of(force), stack, "battle")
         if isinstance(stack, Garrison):
             yield from end_if_empty(world, stack)
     yield from score(world.rules, battle, weights)

@@ -29,7 +29,7 @@ def intercept(world: World, sender: Sender, command: Intercept) -> Events:
     yield AggressionNoted(village.player, ends_shield=True)
     start = start_of(world, village, sender.new_id, "intercept", met.cell, met.after_ms, home)
     yield replace(start, party=party.id)
-    yield from move_units(command.units, village, world.marches[sender.new_id])
+    yield from move_units(world, command.units, village, world.marches[sender.new_id])
 
 
 def interception_lands(world: World, march: March) -> Events:

@@ -5,6 +5,7 @@ from collections import Counter
 from midgard_contracts.commands.combat import Scout
 from midgard_contracts.events.combat import BattleFought, Odds, VillageScouted
 from midgard_contracts.state.entities import March, Site, Village
+from midgard_contracts.state.training import village_at
 from midgard_contracts.state.world import World, kind_of
 from midgard_services.game.combat.battle import fight
 from midgard_services.game.combat.clash import force_of, stacks_at, wage
@@ -25,6 +26,8 @@ def scout(world: World, sender: Sender, command: Scout) -> Events:
 
 def scouts_land(world: World, march: March) -> Events:
     target = _require_scoutable(world, march.player, target_of(world, march))
+    # Putting its ready units on record would tell the owner that somebody had come.
+    target = village_at(world, target, world.now_ms)
     yield from _pass_sentries(world, march, target)
     if march.units:
         yield _report(world, march, target)

@@ -1,8 +1,10 @@
 """Moving resources and units. Every move names its source and its sink."""
 
 from midgard_contracts.events.books import Account, ResourcesMoved, UnitsMoved
+from midgard_contracts.events.villages import UnitTrained, UpkeepChanged
 from midgard_contracts.state.accrual import fits, settlement, stock_at
 from midgard_contracts.state.entities import Site, Stack, Store, Village
+from midgard_contracts.state.training import Ready, ready_units, settlement_with, village_at
 from midgard_contracts.state.world import World
 from midgard_contracts.values import GRAINS, RESOURCES, Resources, Units
 from midgard_services.game.kernel.phrases import counts
@@ -11,8 +13,19 @@ from midgard_services.game.kernel.rule import Events, RefusedError
 
 def settle(world: World, site: Site) -> Events:
     """Bring a stock up to now, before it or its rates change."""
-    if site.settled_ms != world.now_ms:
+    if ready := ready_units(world, site, world.now_ms):
+        yield from _enlist(world, site, ready)
+    elif site.settled_ms != world.now_ms:
         yield settlement(site, world.rules.oases, world.now_ms)
+
+
+def catch_up(world: World, site: Site) -> Events:
+    """Put a village's ready units on record. A rule does this before it reads `Village.units`.
+
+    Its owner sees these events. So a guard, and a rule that must go unseen, use `village_at`.
+    """
+    if ready := ready_units(world, site, world.now_ms):
+        yield from _enlist(world, site, ready)
 
 
 def spill(world: World, village: Village) -> Events:
@@ -23,6 +36,8 @@ def spill(world: World, village: Village) -> Events:
 
 def stock_of(world: World, store: Store) -> Resources:
     """In whole units, as of now."""
+    if type(store) is Village:
+        store = village_at(world, store, world.now_ms)
     if isinstance(store, Site):
         return stock_at(store, world.rules.oases, world.now_ms)
     return store.stock // GRAINS
@@ -41,8 +56,13 @@ def move_resources(
         yield from spill(world, sink)
 
 
-def move_units(units: Units, source: Stack | Account, sink: Stack | Account) -> Events:
+def move_units(
+    world: World, units: Units, source: Stack | Account, sink: Stack | Account
+) -> Events:
     if units:
+        for side in (source, sink):
+            if type(side) is Village:
+                yield from catch_up(world, side)
         # A copy, for `units` may be the very stack that this event empties.
         yield UnitsMoved(*_sides(source, sink), dict(units))
 
@@ -61,6 +81,22 @@ def require_resources(world: World, village: Village, cost: Resources) -> None:
         short: dict[str, int] = {resource: gap for resource, gap in gaps if gap > 0}
         detail = f"Needs {counts(price)}; the village is short of {counts(short)}."
         raise RefusedError("not_enough_resources", detail)
+
+
+def _enlist(world: World, village: Site, ready: list[Ready]) -> Events:
+    assert isinstance(village, Village)
+    if village.settled_ms != world.now_ms:
+        yield settlement_with(world, village, ready, world.now_ms)
+    units: Units = {}
+    upkeep = village.upkeep
+    for batch, number, each_upkeep in ready:
+        for _ in range(number):
+            yield UnitTrained(village.player, village.id, batch.id, batch.left - 1)
+        units[batch.unit] = units.get(batch.unit, 0) + number
+        upkeep += number * each_upkeep
+    yield UnitsMoved(*_sides("training", village), units)
+    if upkeep != village.upkeep:
+        yield UpkeepChanged(village.player, village.id, upkeep)
 
 
 def _sides(

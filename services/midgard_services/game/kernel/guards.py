@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from midgard_contracts.state.entities import Garrison, March, Player, Village
+from midgard_contracts.state.training import village_at
 from midgard_contracts.state.world import World
 from midgard_contracts.values import Units
 from midgard_services.game.kernel.phrases import counts
@@ -39,7 +40,9 @@ def own_march(world: World, sender: Sender, march_id: int) -> March:
     return march
 
 
-def require_units(stack: Village | Garrison, units: Units) -> None:
+def require_units(world: World, stack: Village | Garrison, units: Units) -> None:
+    if type(stack) is Village:
+        stack = village_at(world, stack, world.now_ms)
     for kind, count in units.items():
         if stack.units.get(kind, 0) < count:
             present = counts({kind: stack.units.get(kind, 0) for kind in units})

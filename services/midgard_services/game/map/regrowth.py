@@ -29,7 +29,7 @@ def await_animals(world: World, oasis: Oasis) -> Events:
 
 def animals_return(world: World, oasis_id: int) -> Events:
     oasis = world.oases[oasis_id]
-    yield from move_units(_missing(oasis.full_animals, oasis.units), "regrowth", oasis)
+    yield from move_units(world, _missing(oasis.full_animals, oasis.units), "regrowth", oasis)
 
 
 def guards_return(world: World, village_id: int) -> Events:
@@ -39,7 +39,7 @@ def guards_return(world: World, village_id: int) -> Events:
         kind: min(missing, round_up(full[kind] * percent, 100))
         for kind, missing in _missing(full, village.units).items()
     }
-    yield from move_units(regained, "regrowth", village)
+    yield from move_units(world, regained, "regrowth", village)
     yield from _await_guards(world, village)
 
 

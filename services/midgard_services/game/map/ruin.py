@@ -4,7 +4,14 @@ from midgard_contracts.events.villages import EconomyChanged, VillageLost
 from midgard_contracts.state.entities import Village
 from midgard_contracts.state.world import World
 from midgard_contracts.values import NOTHING
-from midgard_services.game.kernel.books import move_resources, move_units, settle, spill, stock_of
+from midgard_services.game.kernel.books import (
+    catch_up,
+    move_resources,
+    move_units,
+    settle,
+    spill,
+    stock_of,
+)
 from midgard_services.game.kernel.rule import Events
 from midgard_services.game.map.npcs import npc_plan, tier_at
 from midgard_services.game.map.oases import release
@@ -23,13 +30,14 @@ def hand_to_npc(world: World, village: Village) -> Events:
     yield from _clear(world, village)
     yield VillageLost(village.player, village.id, village.x, village.y, plan)
     npc = world.villages[village.id]
-    yield from move_units(plan.units, "regrowth", npc)
+    yield from move_units(world, plan.units, "regrowth", npc)
     yield from move_resources(world, plan.capacity, "regrowth", npc)
 
 
 def _clear(world: World, village: Village) -> Events:
+    yield from catch_up(world, village)
     for garrison in [world.garrisons[own] for own in village.abroad]:
-        yield from move_units(garrison.units, garrison, "ruin")
+        yield from move_units(world, garrison.units, garrison, "ruin")
         yield from end_if_empty(world, garrison)
     for march in [world.marches[own] for own in village.marches]:
         yield from vanish(world, march)
@@ -39,7 +47,7 @@ def _clear(world: World, village: Village) -> Events:
         yield from release(world, oasis)
     for offer in [world.offers[own] for own in village.offers]:
         yield from take_back(world, offer)
-    yield from move_units(village.units, village, "ruin")
+    yield from move_units(world, village.units, village, "ruin")
     yield from settle(world, village)
     yield from move_resources(world, stock_of(world, village), village, "ruin")
     # With no capacity, the last fractions are booked as overflow.

@@ -29,7 +29,7 @@ def settlers_land(world: World, march: March) -> Events:
     # Famine may have taken some on the way.
     _require_settlers(world.rules, march.units)
     village_id = march.id + 1
-    yield from move_units(of_role(world.rules, march.units, "settler"), march, "founding")
+    yield from move_units(world, of_role(world.rules, march.units, "settler"), march, "founding")
     yield from found(world, march.player, village_id, march.x, march.y)
     yield from unload(world, march, world.villages[village_id])
 

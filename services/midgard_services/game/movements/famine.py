@@ -13,16 +13,16 @@ from midgard_services.game.villages.economy import stacks_fed_by
 
 def famine_strikes(world: World, village_id: int) -> Events:
     village = world.villages[village_id]
+    yield from settle(world, village)
     production = village.production.wheat
     deficit = max(0, village.upkeep - production)
-    yield from settle(world, village)
     yield FamineStruck(village.player, village.id, deficit, production)
     if not (lost := world.rules.villages.famine_loss_percent * deficit):
         return
     whole = max(lost, 100 * production)
     for stack in [each for each in stacks_fed_by(world, village) if each.units]:
         dead = {kind: round_up(count * lost, whole) for kind, count in stack.units.items()}
-        yield from move_units(dead, stack, "famine")
+        yield from move_units(world, dead, stack, "famine")
         if isinstance(stack, Garrison):
             yield from end_if_empty(world, stack)
         elif isinstance(stack, March) and not stack.units:

@@ -32,7 +32,7 @@ def reinforcement_lands(world: World, march: March) -> Events:
         fed_by = site.id if isinstance(site, Village) else site.village
         yield GarrisonFormed(march.player, march.id, site.player, march.village, site.id, fed_by)
         garrison = world.garrisons[march.id]
-    yield from move_units(march.units, march, garrison)
+    yield from move_units(world, march.units, march, garrison)
     yield end_of(march)
 
 
@@ -42,7 +42,7 @@ def withdraw_units(world: World, sender: Sender, command: WithdrawUnits) -> Even
         detail = f"You have no garrison {command.garrison}. Name one that your village lists."
         raise RefusedError("not_found", detail)
     units = command.units or garrison.units
-    require_units(garrison, units)
+    require_units(world, garrison, units)
     require_room(world, world.villages[garrison.village])
     yield from _march_home(world, garrison, units, sender.new_id)
 
@@ -99,5 +99,5 @@ def _march_home(world: World, garrison: Garrison, units: Units, march_id: int) -
         arrives_ms=world.now_ms + way_ms(home, site.x, site.y, speed_of(world.rules, units)),
         returning=True,
     )
-    yield from move_units(units, garrison, world.marches[march_id])
+    yield from move_units(world, units, garrison, world.marches[march_id])
     yield from end_if_empty(world, garrison)

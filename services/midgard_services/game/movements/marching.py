@@ -17,7 +17,7 @@ from midgard_services.game.movements.travel import speed_of, way_ms
 def muster(world: World, sender: Sender, village_id: int, units: Units) -> Village:
     """The sender's village, if it can send these units."""
     village = own_village(world, sender, village_id)
-    require_units(village, units)
+    require_units(world, village, units)
     require_room(world, village)
     return village
 
@@ -37,7 +37,7 @@ def set_out(
     cell = command.x, command.y
     start = start_of(world, village, sender.new_id, mission, cell, duration_ms, target)
     yield replace(start, building=building) if building else start
-    yield from move_units(command.units, village, world.marches[sender.new_id])
+    yield from move_units(world, command.units, village, world.marches[sender.new_id])
 
 
 def start_of(
@@ -105,13 +105,13 @@ def thwart(world: World, march: March, why: RefusedError) -> Events:
 
 def unload(world: World, march: March, village: Village) -> Events:
     """End a march in a village, whose own its units become."""
-    yield from move_units(march.units, march, village)
+    yield from move_units(world, march.units, march, village)
     yield from move_resources(world, stock_of(world, march), march, village)
     yield end_of(march)
 
 
 def vanish(world: World, march: March) -> Events:
-    yield from move_units(march.units, march, "ruin")
+    yield from move_units(world, march.units, march, "ruin")
     yield from move_resources(world, stock_of(world, march), march, "ruin")
     yield end_of(march)
 

@@ -3,6 +3,7 @@
 from typing import Final
 
 from midgard_contracts.commands import villages
+from midgard_contracts.events.world import RoundWon
 from midgard_services.game.kernel.domain import Domain
 from midgard_services.game.villages import activity, building, founding, naming, training
 
@@ -16,7 +17,9 @@ DOMAIN: Final = Domain(
     },
     due={
         "build": building.finish_build,
-        "training": training.finish_unit,
+        "training": training.finish_units,
+        "final_count": training.count_finally,
         "beginner_bonus": founding.end_beginner_bonus,
     },
+    sequels=[(RoundWon, training.begin_final_count)],
 )

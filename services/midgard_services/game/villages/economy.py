@@ -4,13 +4,14 @@ from typing import Final
 
 from midgard_contracts.events.villages import BuildingChanged, EconomyChanged, UpkeepChanged
 from midgard_contracts.events.world import TimerSet
-from midgard_contracts.state.accrual import granary_empty_ms
+from midgard_contracts.state.accrual import famine_due_ms
 from midgard_contracts.state.entities import Garrison, March, Village
 from midgard_contracts.state.world import World
-from midgard_contracts.values import MINUTE_MS, RESOURCES, Resources
+from midgard_contracts.values import RESOURCES, Resources
 from midgard_services.game.kernel.arithmetic import round_half_up
 from midgard_services.game.kernel.books import settle, spill
 from midgard_services.game.kernel.rule import Events
+from midgard_services.game.villages.training_timers import keep_turn, review_timers
 
 _NONE_OF_EACH: Final = dict.fromkeys(RESOURCES, 0)
 
@@ -31,17 +32,18 @@ def review_economy(world: World, village: Village) -> Events:
 
 def review_upkeep(world: World, village: Village) -> Events:
     """Follow any change to a village: what it eats, and when famine will next strike it."""
-    spare = village.production.wheat - world.rules.villages.spare_wheat
-    upkeep = village.population if village.population <= spare else max(0, spare)
-    kinds = world.rules.units
-    for stack in stacks_fed_by(world, village):
-        for kind, count in stack.units.items():
-            upkeep += kinds[kind].upkeep * count
-    if upkeep != village.upkeep:
+    if (upkeep := _upkeep(world, village)) != village.upkeep:
+        was_training = bool(village.batches)
         yield from settle(world, village)
-        yield UpkeepChanged(village.player, village.id, upkeep)
-    if (famine_ms := _famine_ms(world, village)) != world.agenda.due_ms("famine", village.id):
+        if was_training:  # Settling has put the ready units on record.
+            upkeep = _upkeep(world, village)
+        if upkeep != village.upkeep:
+            yield UpkeepChanged(village.player, village.id, upkeep)
+    famine_ms = famine_due_ms(village, world.rules, world.now_ms)
+    if famine_ms != world.agenda.due_ms("famine", village.id):
+        yield from keep_turn(world, village, famine_ms)
         yield TimerSet("famine", village.id, famine_ms)
+    yield from review_timers(world, village)
 
 
 def stacks_fed_by(world: World, village: Village) -> list[Village | Garrison | March]:
@@ -53,13 +55,14 @@ def stacks_fed_by(world: World, village: Village) -> list[Village | Garrison | M
     return stacks
 
 
-def _famine_ms(world: World, village: Village) -> int | None:
-    """The famine clock keeps what it has counted, so a trickle of wheat only puts it off."""
-    left_ms = world.rules.villages.famine_minutes * MINUTE_MS - village.starved_ms
-    if left_ms <= 0:
-        return world.now_ms
-    empty_ms = granary_empty_ms(village)
-    return None if empty_ms is None else empty_ms + left_ms
+def _upkeep(world: World, village: Village) -> int:
+    spare = village.production.wheat - world.rules.villages.spare_wheat
+    upkeep = village.population if village.population <= spare else max(0, spare)
+    kinds = world.rules.units
+    for stack in stacks_fed_by(world, village):
+        for kind, count in stack.units.items():
+            upkeep += kinds[kind].upkeep * count
+    return upkeep
 
 
 def _economy(world: World, village: Village) -> tuple[Resources, Resources, int]:

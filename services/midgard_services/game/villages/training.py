@@ -2,14 +2,17 @@
 
 from midgard_contracts.commands.villages import TrainUnits
 from midgard_contracts.events.villages import TrainingQueued, UnitTrained
+from midgard_contracts.events.world import RoundWon
+from midgard_contracts.revisions import Change
 from midgard_contracts.ruleset.schema import Ruleset
-from midgard_contracts.state.entities import Player
+from midgard_contracts.state.entities import Batch, Player
 from midgard_contracts.state.world import World
 from midgard_contracts.values import MINUTE_MS, Resources
 from midgard_services.game.kernel.arithmetic import round_half_up
-from midgard_services.game.kernel.books import move_units, pay
+from midgard_services.game.kernel.books import catch_up, move_units, pay
 from midgard_services.game.kernel.guards import own_village, require_buildings
 from midgard_services.game.kernel.rule import Events, RefusedError, Sender
+from midgard_services.game.kernel.sweeps import sweep, sweep_from
 
 
 def training_terms(rules: Ruleset, kind: str, level: int) -> tuple[Resources, int]:
@@ -44,11 +47,27 @@ def train_units(world: World, sender: Sender, command: TrainUnits) -> Events:
     )
 
 
-def finish_unit(world: World, batch_id: int) -> Events:
-    batch = world.batches[batch_id]
+def finish_units(world: World, batch_id: int) -> Events:
+    if not world.has(Change.LAZY_TRAINING):
+        yield from _finish_one_unit(world, world.batches[batch_id])
+    elif batch := world.batches.get(batch_id):  # It may be gone if an operator retries this late.
+        yield from catch_up(world, world.villages[batch.village])
+
+
+def begin_final_count(world: World, event: RoundWon) -> Events:
+    """Nothing touches a village once the round is over, so its ready units go on record now."""
+    if world.has(Change.LAZY_TRAINING):
+        yield from sweep_from(world, "final_count", 0)
+
+
+def count_finally(world: World, tile: int) -> Events:
+    yield from sweep(world, "final_count", tile, catch_up)
+
+
+def _finish_one_unit(world: World, batch: Batch) -> Events:
     village = world.villages[batch.village]
     yield UnitTrained(village.player, village.id, batch.id, batch.left - 1)
-    yield from move_units({batch.unit: 1}, "training", village)
+    yield from move_units(world, {batch.unit: 1}, "training", village)
 
 
 def _owned(world: World, player: Player, kind: str) -> int:

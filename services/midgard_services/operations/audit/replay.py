@@ -129,7 +129,7 @@ def _run(engine: Engine, record: Record) -> Sealed:
 def _require_nothing_due(engine: Engine, order: Order, record: Record) -> None:
     due_ms = engine.next_due_ms()
     if due_ms is not None and due_ms <= engine.time_of(order, record.wall_us):
-        entry = engine.world.agenda.first()
+        entry = engine.world.next_due()
         assert entry is not None
         skipped = f"{_due(Due(entry[3], entry[4]))} at {due_ms} ms"
         raise MismatchError("due", skipped, _cause(record))

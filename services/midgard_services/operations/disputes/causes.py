@@ -64,7 +64,11 @@ def _tells(record: Record, subject: Subject) -> bool:
     """A refusal changed nothing, though it may be why a march went on. A batch is one step."""
     if record.failure or subject == "march":
         return True
-    is_midway = any(isinstance(event, UnitTrained) and event.left for event in record.events)
+    is_midway = (
+        record.due is not None
+        and record.due.kind == "training"
+        and all(event.left for event in record.events if isinstance(event, UnitTrained))
+    )
     return bool(record.events) and not is_midway
 
 

@@ -10,8 +10,8 @@ from decimal import Decimal
 from msgspec import Struct
 
 from midgard_contracts.events.books import ResourcesMoved, StockSettled, Transfer, UnitsMoved
-from midgard_contracts.state.accrual import settlement
 from midgard_contracts.state.entities import March, Oasis, Village
+from midgard_contracts.state.training import ready_units, settlement_with
 from midgard_contracts.state.world import World
 from midgard_contracts.values import GRAINS, RESOURCES, Resources
 from midgard_services.operations.audit.books import holders
@@ -90,8 +90,8 @@ class _Bookkeeper:
         self.found = False
 
     def take_stock(self, cursor: Cursor, opening: bool) -> None:
-        """What has accrued since a settlement belongs to the time in which it accrued."""
-        world = cursor.world
+        """What has accrued or been trained belongs to the time when it did, not to its record."""
+        world, sign = cursor.world, -1 if opening else 1
         stock, units = (
             draft.opening if opening else draft.closing for draft in (self.resources, self.units)
         )
@@ -99,8 +99,12 @@ class _Bookkeeper:
             if self._covers(holder.account, holder.id):
                 held = holder.stock
                 if isinstance(holder, Village | Oasis):
-                    accrued = settlement(holder, world.rules.oases, cursor.at_ms)
-                    self._accrue(accrued, -1 if opening else 1)
+                    ready = ready_units(world, holder, cursor.at_ms)
+                    accrued = settlement_with(world, holder, ready, cursor.at_ms)
+                    self._accrue(accrued, sign)
+                    for batch, number, _ in ready:
+                        units[batch.unit] += number
+                        self.units.sources["training"][batch.unit] += number * sign
                     held = accrued.stock
                 stock.update(_by_kind(held))
                 units.update(getattr(holder, "units", {}))

@@ -143,7 +143,7 @@ class _Twin:
     def run_due(self, until_ms: int, wall_us: int, real: Record | None = None) -> None:
         """With a `real` record, only up to its counterpart, as the next may have failed."""
         engine = self.engine
-        while (entry := engine.world.agenda.first()) and entry[0] <= until_ms:
+        while (entry := engine.world.next_due()) and entry[0] <= until_ms:
             is_counterpart = bool(real and real.due and entry[3:] == astuple(real.due))
             self._fail_like(real if is_counterpart else None)
             if (sealed := next(engine.run_due(until_ms, wall_us), None)) is None:

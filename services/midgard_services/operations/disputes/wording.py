@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, Final
 
 from midgard_contracts.commands import AnyCommand
@@ -94,8 +95,10 @@ def step_lines(step: Step, names: Mapping[int, str], whole: bool = False) -> Ite
         yield f"    REFUSED, {step.refusal.code}: {step.refusal.detail}"
     if step.failure:
         yield f"    FAILED, with no effect: {step.failure}"
-    for event in step.events:
-        if whole or event["type"] not in _BOOKKEEPING:
+    for event, following in pairwise([*step.events, {}]):
+        # Of a batch's units that went on record together, the last says how many are left.
+        is_repeat = event["type"] == "unit_trained" and following.get("batch") == event["batch"]
+        if whole or not (is_repeat or event["type"] in _BOOKKEEPING):
             yield f"    {phrase(event, names)}"
         if event["type"] == "battle_fought" and not whole:
             yield f"      (explain --battle {step.position})"

@@ -49,6 +49,7 @@ export async function start() {
   await read();
   listen();
   every(POLL_MS, refresh);
+  every(1_000, () => isUnitReady() && refresh());
 }
 
 export const refresh = coalesced(async () => {
@@ -61,6 +62,11 @@ export const refresh = coalesced(async () => {
   }
   announce("change");
 }, REST_MS);
+
+/** The stream tells of trained units only later, in groups. */
+function isUnitReady() {
+  return game.online && game.village?.training_queue.some(({ next_ms }) => next_ms < now());
+}
 
 async function read() {
   try {

@@ -3,11 +3,11 @@
 import json
 
 import msgspec
+from midgard_services.holds.game.sensible import sensible_command
 from tests.command_line import midgard
 from tests.served import OPERATOR_TOKEN
 
 from midgard_contracts.holds.views import Picture
-from midgard_services.holds.game.sensible import sensible_command
 
 
 def run(*arguments):

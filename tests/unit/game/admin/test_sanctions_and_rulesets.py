@@ -7,7 +7,7 @@ from midgard_contracts.records import Due
 from midgard_contracts.ruleset.files import ruleset_from
 from midgard_contracts.state.digest import state_digest
 from midgard_contracts.values import DAY_MS, HOUR_MS, Resources
-from midgard_services.game.admin import rulesets
+from midgard_services.game.kernel import sweeps
 from tests.support.game_kit import FED, bare, bare_game
 from tests.unit.game.test_failures import folded
 
@@ -107,7 +107,7 @@ def test_what_is_discarded_or_superseded_does_not_run(superseded):
 
 
 def test_a_new_ruleset_changes_every_rate_at_once_and_nothing_under_way(monkeypatch):
-    monkeypatch.setattr(rulesets, "VILLAGES_PER_REVIEW", 2)
+    monkeypatch.setattr(sweeps, "VILLAGES_PER_RECORD", 2)
     game = bare_game()
     ours = game.village(0, 10, units={"bondi": 10}, **FED)
     far = game.village(0, -15, ours.player)

@@ -15,7 +15,7 @@ def test_a_batch_is_paid_at_once_and_appears_one_by_one():
 
     for at_ms, count in ((971_999, 0), (972_000, 1), (2_915_999, 2), (2_916_000, 3)):
         game.advance_to(at_ms)
-        assert village.units.get("bondi", 0) == count
+        assert game.seen(village).units.get("bondi", 0) == count
     assert (village.batches, village.upkeep) == ([], 10 + 3)
 
 

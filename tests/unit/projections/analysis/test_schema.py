@@ -11,6 +11,7 @@ from midgard_contracts.events.combat import BattleFought
 from midgard_contracts.events.oases import OasisClaimed
 from midgard_contracts.evolve import fold
 from midgard_contracts.state.accrual import loyalty_at, stock_at
+from midgard_contracts.state.training import village_at
 from midgard_contracts.state.world import kind_of
 from midgard_contracts.values import DAY_MS, GRAINS, HOUR_MS, RESOURCES
 from midgard_projections.analysis import segments
@@ -107,9 +108,11 @@ def test_the_present_agrees_with_the_state_and_stock_has_grown(played, db):
         f"SELECT x, y, wood, clay, iron, wheat FROM {view}"
         for view in ("villages", "npc_villages", "oases")
     )
+    villages = {key: village_at(world, each, at_ms) for key, each in world.villages.items()}
+    assert villages != world.villages
     assert sorted(rows(db, stocks)) == sorted(
         (site.x, site.y, *stock_at(site, world.rules.oases, at_ms).amounts())
-        for site in world.sites.values()
+        for site in (villages | world.oases).values()
     )
     assert dict(rows(db, "SELECT oasis_id, loyalty FROM oases WHERE player_id > 0")) == {
         oasis.id: loyalty_at(oasis, world.rules.oases, at_ms) // GRAINS
@@ -126,7 +129,7 @@ def test_the_present_agrees_with_the_state_and_stock_has_grown(played, db):
         for index, level in enumerate(levels)
         if level and village.player
     )
-    stacks = (world.villages, world.oases, world.marches, world.garrisons)
+    stacks = (villages, world.oases, world.marches, world.garrisons)
     assert sorted(rows(db, "SELECT place_id, unit, count FROM units")) == sorted(
         (stack.id, *each)
         for table in stacks
