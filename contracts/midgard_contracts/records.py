@@ -17,6 +17,7 @@ class Order(Struct, frozen=True, omit_defaults=True, gc=False):
 
     `key` is the digest of its idempotency key. The commands of a list share one, and carry their
     `index` and the list's length, `of`. `name` is the public name of a player who joins.
+    `moderator` is true if the named `operator` holds only a moderator's token.
     """
 
     command: AnyCommand
@@ -26,6 +27,7 @@ class Order(Struct, frozen=True, omit_defaults=True, gc=False):
     name: str = ""
     index: int = 0
     of: int = 0
+    moderator: bool = False
 
 
 class Due(Struct, frozen=True, gc=False):

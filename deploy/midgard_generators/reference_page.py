@@ -9,7 +9,7 @@ from msgspec.structs import fields as fields_of
 
 from midgard_contracts.codes import REFUSAL_CODES, REQUEST_CODES
 from midgard_contracts.commands import COMMANDS_OF
-from midgard_contracts.commands.admin import OperatorCommand
+from midgard_contracts.commands.admin import ModeratorCommand, OperatorCommand
 from midgard_contracts.errors import problem
 from midgard_contracts.events import AnyEvent
 from midgard_contracts.holds.events import HoldEvent
@@ -19,7 +19,13 @@ from midgard_generators.markdown import Row, table
 from midgard_services.gateway.route_types import Route, SocketRoute
 from midgard_services.gateway.routes import ROUTES, SOCKET_ROUTES, W
 
-_TOKEN: Final = {"anyone": "no", "viewer": "optional", "token": "yes"}
+_TOKEN: Final = {
+    "anyone": "no",
+    "viewer": "optional",
+    "token": "yes",
+    "moderator": "a moderator's",
+    "operator": "an operator's",
+}
 _HEAD: Final = """# Reference
 
 Every route, command, event and code. `deploy/generate` writes this page from the
@@ -34,7 +40,8 @@ def text() -> str:
         "## Routes\n",
         table("route, parameters, token, the client's view, gives or does", _routes()),
         "## Commands\n",
-        "Each has a [client](client.md) method of its name. † needs an operator's token.\n",
+        "Each has a [client](client.md) method of its name. † needs an operator's token,"
+        " and ‡ a moderator's or an operator's.\n",
     ]
     for service, commands in COMMANDS_OF.items():
         sections += [f"### {service}\n", _messages(commands)]
@@ -85,13 +92,19 @@ def _query(route: Route | SocketRoute) -> str:
 def _messages(union: Any) -> str:
     rows = [
         (
-            f"`{each.__struct_config__.tag}`{' †' if issubclass(each, OperatorCommand) else ''}",
+            f"`{each.__struct_config__.tag}`{_mark(each)}",
             _fields(fields_of(each)),
             " ".join(inspect.cleandoc(each.__doc__ or "").split()),
         )
         for each in get_args(union)
     ]
     return table("`type`, fields, notes", rows)
+
+
+def _mark(message: type) -> str:
+    if issubclass(message, ModeratorCommand):
+        return " ‡"
+    return " †" if issubclass(message, OperatorCommand) else ""
 
 
 def _fields(fields: Iterable[FieldInfo]) -> str:

@@ -33,6 +33,10 @@ class OperatorCommand(Command, frozen=True, kw_only=True):
     reason: Annotated[Text, Meta(max_length=500)] = ""
 
 
+class ModeratorCommand(OperatorCommand, frozen=True, kw_only=True):
+    """A moderator may give it too."""
+
+
 class AdvanceClock(OperatorCommand, frozen=True, tag="advance_clock"):
     """Move a manual clock on. The receipt comes after all that fell due on the way."""
 
@@ -99,13 +103,13 @@ class TakeUnits(OperatorCommand, frozen=True, tag="take_units"):
     stationed_at: SiteId | None = None
 
 
-class BanPlayer(OperatorCommand, frozen=True, tag="ban_player"):
+class BanPlayer(ModeratorCommand, frozen=True, tag="ban_player"):
     """Refuse a player's orders with `banned`. What they have under way goes on."""
 
     player: PlayerId
 
 
-class UnbanPlayer(OperatorCommand, frozen=True, tag="unban_player"):
+class UnbanPlayer(ModeratorCommand, frozen=True, tag="unban_player"):
     """Take a banned player's orders again."""
 
     player: PlayerId

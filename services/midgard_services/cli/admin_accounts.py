@@ -18,11 +18,14 @@ PlayerArgument = Annotated[str, typer.Argument(help="An account's name or id.")]
 ReasonOption = Annotated[str, typer.Option(metavar="TEXT", help="It goes into the log.")]
 HolderArgument = Annotated[str, typer.Argument(help="The holder's, as orders will show it.")]
 
-tokens_app = typer.Typer(help="Named tokens for operators and analysts.", no_args_is_help=True)
+tokens_app = typer.Typer(
+    help="Named tokens for operators, moderators and analysts.", no_args_is_help=True
+)
 
 
 class StaffRole(StrEnum):
     OPERATOR = "operator"
+    MODERATOR = "moderator"
     ANALYST = "analyst"
 
 
@@ -64,7 +67,9 @@ def erase(
 @tokens_app.command()
 def issue(
     name: HolderArgument,
-    role: Annotated[StaffRole, typer.Option(help="An analyst may only query.")],
+    role: Annotated[
+        StaffRole, typer.Option(help="A moderator polices players. An analyst only queries.")
+    ],
     data: DataOption = None,
     nats: NatsOption = None,
     as_json: JsonOption = False,

@@ -6,7 +6,7 @@ from typing import Any, Final
 import msgspec
 
 from midgard_contracts.commands import MAX_LIST, ClientCommand
-from midgard_contracts.commands.admin import OperatorCommand
+from midgard_contracts.commands.admin import ModeratorCommand, OperatorCommand
 from midgard_contracts.commands.alliances import FoundAlliance
 from midgard_contracts.commands.map import JoinWorld
 from midgard_contracts.decoding import Strict
@@ -20,7 +20,7 @@ from midgard_services.commands.alliance_names import with_name_keys
 from midgard_services.commands.service import CommandService
 from midgard_services.game.kernel.rule import RefusedError
 from midgard_services.game.kernel.vocabulary import require_vocabulary
-from midgard_services.infra.accounts import Identity
+from midgard_services.infra.accounts import Identity, Role
 from midgard_services.infra.text import clean_text
 
 _ID_DIGITS: Final = 32
@@ -44,8 +44,8 @@ class Admission:
 
     def orders(self, rules: Ruleset, sender: Identity, key: str, body: bytes) -> list[Order]:
         """Turn a command or a list into orders, or raise `ProblemError`. `key` is their id."""
-        if sender.role not in self._roles:
-            raise _needs("operator" if self.service.for_operators else "player")
+        if not any(map(sender.acts_as, self._roles)):
+            sender.require("operator" if self.service.for_operators else "player", "This command")
         _require_small(body)
         if not body.startswith(b"["):
             return [_order(self._command(rules, body, ""), sender, key, 0, 0)]
@@ -89,13 +89,10 @@ class Admission:
         )
 
 
-def _role_for(command: type) -> str:
+def _role_for(command: type) -> Role:
+    if issubclass(command, ModeratorCommand):
+        return "moderator"
     return "operator" if issubclass(command, OperatorCommand) else "player"
-
-
-def _needs(role: str) -> ProblemError:
-    article = "an" if role == "operator" else "a"
-    return ProblemError("forbidden", f"This command needs {article} {role}'s token.")
 
 
 def _require_small(body: bytes) -> None:
@@ -112,8 +109,7 @@ def _with_clean_text(command: ClientCommand, path: str) -> ClientCommand:
 
 
 def _order(command: ClientCommand, sender: Identity, key: str, index: int, of: int) -> Order:
-    if sender.role != (role := _role_for(type(command))):
-        raise _needs(role)
+    sender.require(_role_for(type(command)), "This command")
     operator = "" if sender.player else sender.name
     name = sender.name if type(command) is JoinWorld else ""
-    return Order(command, sender.player, operator, key, name, index, of)
+    return Order(command, sender.player, operator, key, name, index, of, sender.role == "moderator")

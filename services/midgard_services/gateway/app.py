@@ -64,8 +64,10 @@ class _Resource:
         call, tokens = Call(scope), self._gateway.tokens
         if route.access != "anyone" and (token := _bearer(scope)):
             call.token, call.identity = token, tokens.known(token) or await tokens.identify(token)
-        elif route.access == "token":
+        elif route.access not in ("anyone", "viewer"):
             raise no_token()
+        if route.access in ("moderator", "operator"):
+            call.caller.require(route.access, "This route")
         call.world = _world(self._gateway, scope)
         if call.world and route.method == "GET":
             self._gateway.throttle.view(scope, call.identity)

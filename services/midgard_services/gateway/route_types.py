@@ -11,7 +11,8 @@ from midgard_services.gateway.context import Gateway
 from midgard_services.gateway.exchange import Answer, Call
 
 # "anyone": a token is ignored. "viewer": none is needed, but one that is sent must be valid.
-Access = Literal["anyone", "viewer", "token"]
+# "token": any valid one. "moderator" and "operator": that of someone who acts in this role.
+Access = Literal["anyone", "viewer", "token", "moderator", "operator"]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """What an operator does to accounts and staff tokens, which belong to no one world."""
 
 import secrets
-from typing import Final, Literal
+from typing import Final
 
 import msgspec
 
@@ -9,7 +9,7 @@ from midgard_contracts.commands.admin import ErasePlayer
 from midgard_contracts.decoding import quoted
 from midgard_contracts.errors import ProblemError
 from midgard_services.game.genesis import SYSTEM
-from midgard_services.infra.accounts import Identity, open_accounts, open_tokens
+from midgard_services.infra.accounts import Identity, StaffRole, open_accounts, open_tokens
 from midgard_services.infra.accounts.tokens import new_token, revoke_all_of
 from midgard_services.infra.chat.erasure import erase_messages, erase_notices
 from midgard_services.infra.text import clean_text, fold_name
@@ -68,9 +68,7 @@ async def erase_player(session: AdminSession, player: str, reason: str) -> Erasu
     return done
 
 
-async def issue_token(
-    session: AdminSession, name: str, role: Literal["operator", "analyst"]
-) -> tuple[str, str]:
+async def issue_token(session: AdminSession, name: str, role: StaffRole) -> tuple[str, str]:
     """Return the holder's name as it is stored, and their new token."""
     holder, token = _checked_holder(name), new_token()
     async with open_tokens(session.bus) as tokens:

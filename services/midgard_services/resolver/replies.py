@@ -12,7 +12,7 @@ from midgard_services.infra.replies import KEY_REUSED, problem_in, reply_with
 
 def reply_to(orders: Sequence[Order], records: Sequence[Record]) -> Reply:
     """The reply to one command or one list of commands, given the records that it caused."""
-    viewer = Viewer(orders[0].player, bool(orders[0].operator))
+    viewer = Viewer(orders[0].player, bool(orders[0].operator) and not orders[0].moderator)
     if orders[0].of:
         return reply_with([_outcome(each, viewer) for each in records])
     return reply_with(_outcome(records[0], viewer))

@@ -25,7 +25,7 @@ A persistent Norse strategy game. Ids are integers, and fields that end in `_ms`
 milliseconds. Clients must ignore fields and event types that they do not know, and expect new \
 values in an answer's enums. `/asyncapi.json` describes the WebSocket streams."""
 
-_SECURITY: Final[Json] = {"anyone": [], "viewer": [{}, {"token": []}], "token": [{"token": []}]}
+_SECURITY: Final[Json] = {"anyone": [], "viewer": [{}, {"token": []}]}
 _TEXT: Final = {"type": "string"}
 _KEY: Final = {
     "name": "Idempotency-Key",
@@ -84,7 +84,7 @@ def openapi(routes: Sequence[Route]) -> Json:
     for schema in used_by(answers, schemas).values():
         # What an answer holds may gain fields, even if a request is refused for unknown ones.
         schema.pop("additionalProperties", None)
-    token = "From `POST /v1/accounts` or `POST /v1/tokens`, or an operator's or analyst's."
+    token = "From `POST /v1/accounts` or `POST /v1/tokens`, or one issued to staff."
     return {
         "openapi": "3.1.0",
         "info": info(_DESCRIPTION),
@@ -129,7 +129,7 @@ def _operation(route: Route, shapes: Shapes) -> Json:
     operation = {
         "operationId": operation_id(route),
         "summary": route.summary,
-        "security": _SECURITY[route.access],
+        "security": _SECURITY.get(route.access, [{"token": []}]),
         "parameters": list(_parameters(route)),
         "responses": _successes(route, shapes) | problems,
     }
@@ -181,6 +181,8 @@ def _statuses(route: Route) -> Iterator[int]:
         yield from (401, 503)
     if in_world:
         yield from (404, 429, 503)
+    if route.access in ("moderator", "operator"):
+        yield from (403, 404, 409)
     if in_world and route.access == "token":
         yield from (403, 409)
     if route.body and writes:

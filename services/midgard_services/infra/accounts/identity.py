@@ -2,13 +2,22 @@
 
 import hashlib
 import time
-from typing import Literal
+from typing import Final, Literal
 
 from msgspec import Struct
 
+from midgard_contracts.errors import ProblemError
 from midgard_contracts.visibility import Viewer
 
-Role = Literal["player", "operator", "analyst"]
+StaffRole = Literal["operator", "moderator", "analyst"]
+Role = Literal["player", StaffRole]
+
+_HOLDERS: Final = {
+    "player": "a player's",
+    "operator": "an operator's",
+    "moderator": "a moderator's or an operator's",
+    "analyst": "an analyst's or an operator's",
+}
 
 
 class Identity(Struct, frozen=True, gc=False):
@@ -25,8 +34,18 @@ class Identity(Struct, frozen=True, gc=False):
         """A key that is the same for all the tokens of one holder."""
         return str(self.player) if self.role == "player" else f"{self.role}:{self.name}"
 
+    def acts_as(self, role: Role) -> bool:
+        """Whether the holder may do what `role` may. An operator may do all that staff may."""
+        return self.role == role or (self.role == "operator" and role != "player")
+
+    def require(self, role: Role, what: str) -> None:
+        """Raise `forbidden` unless the holder acts as `role`. `what` begins the message."""
+        if not self.acts_as(role):
+            raise ProblemError("forbidden", f"{what} needs {_HOLDERS[role]} token.")
+
     @property
     def viewer(self) -> Viewer:
+        """Moderators and analysts see no more of the game than the public does."""
         return Viewer(self.player, operator=self.role == "operator")
 
     @property

@@ -6,13 +6,13 @@ import time
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import aclosing, asynccontextmanager, contextmanager
-from typing import Final, Literal
+from typing import Final
 
 import msgspec
 
 from midgard_contracts.errors import ProblemError
 from midgard_services.infra.accounts.bucket import Bucket, read_bucket
-from midgard_services.infra.accounts.identity import Identity, digest_of
+from midgard_services.infra.accounts.identity import Identity, StaffRole, digest_of
 from midgard_services.infra.bus import Bus, open_bucket, watch_bucket
 from midgard_services.infra.concurrency import task_group
 from midgard_services.infra.text import fold_name
@@ -75,9 +75,7 @@ class Tokens:
     async def install_operator(self, name: str, token: str) -> None:
         await self.install_staff("operator", name, token)
 
-    async def install_staff(
-        self, role: Literal["operator", "analyst"], name: str, token: str
-    ) -> None:
+    async def install_staff(self, role: StaffRole, name: str, token: str) -> None:
         """Make `token` the one token of this name. It lasts until it is replaced or revoked."""
         stored = msgspec.json.encode(Identity(role, 0, name, None, digest_of(token)))
         await self._staff.put(_staff_key(name), stored)
