@@ -5,6 +5,8 @@ from typing import Final
 
 from msgspec import Struct
 
+from midgard_contracts.facts import NO_FACTS, Facts
+
 # Every other code is a refusal by the rules, or a name that is taken.
 _STATUS: Final = {
     "pending": 202,
@@ -28,7 +30,10 @@ _CONFLICT: Final = 409
 
 
 class Problem(Struct, frozen=True, omit_defaults=True):
-    """Why a request was not carried out. `code` is stable; `detail` says what to do."""
+    """Why a request was not carried out. `code` is stable; `detail` says what to do.
+
+    A refusal by the rules also gives what its `detail` says as `facts`.
+    """
 
     status: int
     code: str
@@ -39,6 +44,7 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     position: int | None = None
     at_ms: int | None = None
     hash: str | None = None
+    facts: Facts = NO_FACTS
 
 
 def problem(code: str, detail: str, retry_after_s: int | None = None) -> Problem:

@@ -1,6 +1,6 @@
 """Orders and records: what a world's two logs hold."""
 
-from typing import Final
+from typing import Annotated, Final
 
 from msgspec import Struct
 
@@ -8,6 +8,8 @@ from midgard_contracts.chain import Link
 from midgard_contracts.commands import AnyCommand
 from midgard_contracts.events import AnyEvent
 from midgard_contracts.events.base import DueKind
+from midgard_contracts.facts import NO_FACTS, Facts
+from midgard_contracts.revisions import Since
 
 WORLD_LOG: Final = "world"
 
@@ -37,11 +39,12 @@ class Due(Struct, frozen=True, gc=False):
     subject: int
 
 
-class Refusal(Struct, frozen=True, gc=False):
+class Refusal(Struct, frozen=True, omit_defaults=True, gc=False):
     """Why the rules said no, and what would have been needed."""
 
     code: str
     detail: str
+    facts: Annotated[Facts, Since(2)] = NO_FACTS
 
 
 class Record(Link, frozen=True, kw_only=True):

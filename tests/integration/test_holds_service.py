@@ -174,13 +174,13 @@ async def site(nats_url, monkeypatch):
 
 async def test_it_runs_while_watched_and_a_minute_after_a_command_and_else_rests(site, monkeypatch):
     monkeypatch.setattr(orphans, "SILENCE_S", 3_600)
-    keep, unloaded = runner.Runner.keep, asyncio.Event()
+    run, unloaded = runner.Runner.run, asyncio.Event()
 
-    async def keep_and_tell(*arguments):
-        await keep(*arguments)
+    async def run_and_tell(*arguments):
+        await run(*arguments)
         unloaded.set()
 
-    monkeypatch.setattr(runner.Runner, "keep", keep_and_tell)
+    monkeypatch.setattr(runner.Runner, "run", run_and_tell)
     await site.found()
     await site.start_copy()
     await site.ask(Watch(site.hold, "operator", picture=False), Viewer(operator=True))

@@ -3,6 +3,7 @@
 from http import HTTPStatus
 
 from midgard_contracts.errors import Problem
+from midgard_contracts.facts import Facts
 
 
 class ClientError(Exception):
@@ -23,6 +24,11 @@ class DeclinedError(ClientError):
 
 class RefusedError(DeclinedError):
     """The rules said no, as with `not_enough_resources`. This is a part of play."""
+
+    @property
+    def facts(self) -> Facts:
+        """What stood in the way, such as `until_ms`, or `needed` beside `present`."""
+        return self.problem.facts
 
 
 class ResyncError(DeclinedError):

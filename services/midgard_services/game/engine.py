@@ -155,5 +155,5 @@ class Engine:
         except RefusedError as refused:
             if events or not refusable:
                 raise RuntimeError(f"a rule refused too late: {refused.code}") from refused
-            return (), Refusal(refused.code, refused.detail)
+            return (), refused.refusal(world.rules_revision)
         return tuple(events), None

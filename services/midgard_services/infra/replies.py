@@ -28,7 +28,8 @@ def reply_with(answer: object) -> Reply:
 def problem_in(record: Record | HoldRecord, world: Record | Seen) -> Problem | None:
     """Why its order had no effect, if it had none, and where the world's log then stood."""
     if record.refusal:
-        why = problem(record.refusal.code, record.refusal.detail)
+        refusal = record.refusal
+        why = replace(problem(refusal.code, refusal.detail), facts=refusal.facts)
     elif record.failure:
         why = problem("failed", _FAILED)
     else:

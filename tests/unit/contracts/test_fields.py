@@ -42,6 +42,17 @@ def test_every_string_and_id_in_a_command_or_quote_is_declared():
     assert bare_fields(SENT) == [], HELP
 
 
+def test_every_text_in_a_command_has_a_longest_length():
+    unbounded = [
+        f"{struct.__name__}.{each.name}"
+        for struct in SENT
+        for each in fields(struct)
+        if declares(each.type, Meaning.TEXT)
+        if not any(getattr(part, "max_length", None) for part in get_args(each.type))
+    ]
+    assert unbounded == [], "Give these fields a Meta(max_length=...)"
+
+
 def test_every_string_in_an_event_is_declared():
     # The keys of an event's maps are kinds from the ruleset.
     assert bare_fields(EVENTS, keys=False) == [], HELP

@@ -2,6 +2,7 @@
 
 from midgard_contracts.commands.alliances import DescribeAlliance, FoundAlliance
 from midgard_contracts.events.alliances import AllianceDescribed, AllianceFounded, MemberJoined
+from midgard_contracts.facts import Facts
 from midgard_contracts.state.world import World
 from midgard_services.game.alliances.guards import own_alliance, require_length, rules_of
 from midgard_services.game.alliances.joining import require_free, suitor_of
@@ -17,14 +18,16 @@ def found_alliance(world: World, sender: Sender, command: FoundAlliance) -> Even
     require_free(world, sender.player)
     if world.now_ms < (free_ms := suitor_of(world, sender.player).may_found_ms):
         detail = f"You dissolved an alliance, and may found another from {moment(free_ms)}."
-        raise RefusedError("alliance_cooldown", detail)
+        raise RefusedError("alliance_cooldown", detail, Facts(reason="dissolved", until_ms=free_ms))
     # An order that met no service, as in a simulation, has no keys.
     name_key, tag_key = command.name_key or command.name, command.tag_key or command.tag
     for other in world.alliances.values():
         if other.name_key == name_key:
-            raise RefusedError("name_taken", f"Alliance {other.id} has that name. Choose another.")
+            detail = f"Alliance {other.id} has that name. Choose another."
+            raise RefusedError("name_taken", detail, Facts(alliance=other.id))
         if other.tag_key == tag_key:
-            raise RefusedError("tag_taken", f"Alliance {other.id} has that tag. Choose another.")
+            detail = f"Alliance {other.id} has that tag. Choose another."
+            raise RefusedError("tag_taken", detail, Facts(alliance=other.id))
     yield AllianceFounded(sender.new_id, command.name, command.tag, name_key, tag_key)
     yield MemberJoined(sender.new_id, sender.player, "jarl", recipients=(sender.player,))
     yield watch_jarl(world, world.alliances[sender.new_id])

@@ -3,6 +3,7 @@
 from collections.abc import Sized
 
 from midgard_contracts.diplomacy import LEAST_ROLE, Power, alliance_with, may
+from midgard_contracts.facts import Facts
 from midgard_contracts.ruleset.schema import AllianceRules
 from midgard_contracts.state.alliances import Alliance, Member
 from midgard_contracts.state.world import World
@@ -33,7 +34,7 @@ def own_alliance(world: World, sender: Sender, power: Power | None = None) -> Al
     role = alliance.members[sender.player].role
     if power and not may(role, power):
         detail = f"It takes a {LEAST_ROLE[power]} to {power}, and you are a {role}."
-        raise RefusedError("forbidden", detail)
+        raise RefusedError("forbidden", detail, Facts(reason="rank_needed", role=LEAST_ROLE[power]))
     return alliance
 
 
@@ -47,7 +48,7 @@ def member_of(alliance: Alliance, player_id: int) -> Member:
 def require_pending_room(world: World, pending: Sized, whose: str) -> None:
     if len(pending) >= (most := rules_of(world).pending):
         detail = f"{whose} are at their limit of {most}. One must be answered or withdrawn first."
-        raise RefusedError("too_many_pending", detail)
+        raise RefusedError("too_many_pending", detail, Facts(limit=most))
 
 
 def require_length(field: str, text: str, least: int, most: int) -> None:

@@ -4,6 +4,7 @@ from midgard_contracts.commands import alliances as commands
 from midgard_contracts.diplomacy import may
 from midgard_contracts.events.alliances import ApplicationChanged, InvitationChanged, MemberJoined
 from midgard_contracts.events.players import PlayerRetired
+from midgard_contracts.facts import Facts
 from midgard_contracts.state.alliances import Alliance, Suitor
 from midgard_contracts.state.world import World
 from midgard_services.game.alliances.guards import (
@@ -21,9 +22,12 @@ def invite_player(world: World, sender: Sender, command: commands.InvitePlayer) 
     alliance = own_alliance(world, sender, "invite")
     player = playing(world, command.player).id
     if player in alliance.members:
-        raise RefusedError("already_in_alliance", f"Player {player} is a member already.")
+        detail = f"Player {player} is a member already."
+        facts = Facts(player=player, alliance=alliance.id)
+        raise RefusedError("already_in_alliance", detail, facts)
     if player in alliance.invited:
-        raise RefusedError("already_pending", f"Player {player} is invited. Await their answer.")
+        detail = f"Player {player} is invited. Await their answer."
+        raise RefusedError("already_pending", detail, Facts(player=player))
     require_pending_room(world, alliance.invited, "The alliance's invitations")
     require_pending_room(world, suitor_of(world, player).invitations, "That player's invitations")
     yield _invitation(alliance, player, stands=True)
@@ -54,7 +58,8 @@ def apply_to_alliance(world: World, sender: Sender, command: commands.ApplyToAll
     alliance = any_alliance(world, command.alliance)
     require_free(world, sender.player)
     if sender.player in alliance.applicants:
-        raise RefusedError("already_pending", "You have applied. Await the alliance's answer.")
+        detail = "You have applied. Await the alliance's answer."
+        raise RefusedError("already_pending", detail, Facts(alliance=alliance.id))
     require_pending_room(world, alliance.applicants, "That alliance's applications")
     require_pending_room(world, suitor_of(world, sender.player).applications, "Your applications")
     yield _application(alliance, sender.player, stands=True)
@@ -98,28 +103,31 @@ def suitor_of(world: World, player_id: int) -> Suitor:
 def require_free(world: World, player_id: int) -> None:
     if alliance := playing(world, player_id).alliance:
         detail = f"Player {player_id} is in alliance {alliance}, and would have to leave it first."
-        raise RefusedError("already_in_alliance", detail)
+        facts = Facts(player=player_id, alliance=alliance)
+        raise RefusedError("already_in_alliance", detail, facts)
     if world.now_ms < (free_ms := suitor_of(world, player_id).may_join_ms):
         detail = f"Player {player_id} has left an alliance, and must wait until {moment(free_ms)}."
-        raise RefusedError("alliance_cooldown", detail)
+        facts = Facts(reason="left", until_ms=free_ms, player=player_id)
+        raise RefusedError("alliance_cooldown", detail, facts)
 
 
 def _join(world: World, alliance: Alliance, player_id: int) -> Events:
     if len(alliance.members) >= (most := rules_of(world).members):
-        raise RefusedError("alliance_full", f"The alliance has {most} members. One must go first.")
+        detail = f"The alliance has {most} members. One must go first."
+        raise RefusedError("alliance_full", detail, Facts(limit=most))
     yield MemberJoined(alliance.id, player_id, "karl", recipients=(*alliance.members, player_id))
 
 
 def _require_invited(alliance: Alliance, player_id: int) -> None:
     if player_id not in alliance.invited:
         detail = f"Alliance {alliance.id} has no open invitation for player {player_id}."
-        raise RefusedError("not_invited", detail)
+        raise RefusedError("not_invited", detail, Facts(player=player_id, alliance=alliance.id))
 
 
 def _require_applied(alliance: Alliance, player_id: int) -> None:
     if player_id not in alliance.applicants:
         detail = f"Alliance {alliance.id} has no open application from player {player_id}."
-        raise RefusedError("not_applied", detail)
+        raise RefusedError("not_applied", detail, Facts(player=player_id, alliance=alliance.id))
 
 
 def _invitation(alliance: Alliance, player_id: int, stands: bool) -> InvitationChanged:

@@ -2,6 +2,7 @@
 
 from midgard_contracts.commands.alliances import CancelPlan, Contingent, PlanAttack
 from midgard_contracts.events.alliances import AttackPlanned, PlanCancelled, PlannedMarch
+from midgard_contracts.facts import Facts
 from midgard_contracts.state.alliances import Alliance
 from midgard_contracts.state.world import World
 from midgard_services.game.alliances.guards import own_alliance, rules_of
@@ -18,9 +19,11 @@ def plan_attack(world: World, sender: Sender, command: PlanAttack) -> Events:
         detail = f"`members` has {len(command.members)} items; here it may have at most {most}."
         raise RefusedError("invalid_command", detail)
     if sum(plan.arrives_ms > world.now_ms for plan in alliance.plans.values()) >= rules.plans:
-        raise RefusedError("too_many_plans", f"{rules.plans} plans stand. Cancel one first.")
+        detail = f"{rules.plans} plans stand. Cancel one first."
+        raise RefusedError("too_many_plans", detail, Facts(limit=rules.plans))
     if world.site_at(command.x, command.y) is None:
-        raise RefusedError("invalid_target", "Name a cell with a village or an oasis.")
+        detail = "Name a cell with a village or an oasis."
+        raise RefusedError("invalid_target", detail, Facts(reason="empty_cell"))
     yield AttackPlanned(
         alliance=alliance.id,
         plan=sender.new_id,
@@ -45,7 +48,8 @@ def _march(world: World, alliance: Alliance, plan: PlanAttack, part: Contingent)
     require_known("units", part.units, world.rules.units)
     village = any_village(world, part.village)
     if village.player not in alliance.members:
-        raise RefusedError("not_allied", f"Village {village.id} would have to be a member's.")
+        detail = f"Village {village.id} would have to be a member's."
+        raise RefusedError("not_allied", detail, Facts(village=village.id))
     speed = speed_of(world.rules, part.units)
     leaves_ms = time_to_leave(world, village, plan.x, plan.y, speed, plan.arrive_at_ms)
     return PlannedMarch(village.player, village.id, part.units, leaves_ms)

@@ -4,6 +4,7 @@ from midgard_contracts.commands.alliances import HandOverLead, Role, SetRole
 from midgard_contracts.diplomacy import RANK
 from midgard_contracts.events.alliances import RoleChanged
 from midgard_contracts.events.world import TimerSet
+from midgard_contracts.facts import Facts
 from midgard_contracts.state.alliances import Alliance
 from midgard_contracts.state.world import World
 from midgard_contracts.values import DAY_MS, HOUR_MS
@@ -22,7 +23,7 @@ def set_role(world: World, sender: Sender, command: SetRole) -> Events:
     most = {"thane": rules.thanes, "hirdman": rules.hirdmen}.get(command.role, rules.members)
     if sum(member.role == command.role for member in alliance.members.values()) >= most:
         detail = f"At most {most} members may be {command.role}. Give one another role first."
-        raise RefusedError("role_full", detail)
+        raise RefusedError("role_full", detail, Facts(limit=most, role=command.role))
     yield _role(alliance, command.player, command.role)
 
 
@@ -61,7 +62,8 @@ def watch_jarl(world: World, alliance: Alliance) -> TimerSet:
 def require_outranks(alliance: Alliance, sender: Sender, role: Role) -> None:
     own = alliance.members[sender.player].role
     if RANK[own] <= RANK[role]:
-        raise RefusedError("forbidden", f"This takes a rank above {role}, and you are a {own}.")
+        detail = f"This takes a rank above {role}, and you are a {own}."
+        raise RefusedError("forbidden", detail, Facts(reason="higher_rank_needed", role=role))
 
 
 def _jarl(alliance: Alliance) -> int:

@@ -16,6 +16,7 @@ from midgard_contracts.events.timetable import (
     TimedMarchSet,
 )
 from midgard_contracts.events.villages import VillageLost
+from midgard_contracts.facts import Facts
 from midgard_contracts.state.entities import Village
 from midgard_contracts.state.world import World
 from midgard_services.game.kernel.domain import OrderRule
@@ -36,7 +37,7 @@ def order_timed(
         return
     if len(world.timetables.get(village.id, ())) >= (most := world.rules.marches.timed_per_village):
         detail = f"A village may have {most} timed marches waiting. Cancel one, or let it leave."
-        raise RefusedError("too_many_marches", detail)
+        raise RefusedError("too_many_marches", detail, Facts(reason="timed", limit=most))
     yield from keep_turn(world, village, leaves_ms)
     yield TimedMarchSet(sender.player, sender.new_id, village.id, command, leaves_ms, arrives_ms)
     yield from review_timers(world, village)
@@ -76,7 +77,7 @@ def time_to_leave(
     duration = way_ms(village, x, y, speed)
     if arrives_ms < (earliest_ms := world.now_ms + duration):
         detail = f"From village {village.id}, the earliest arrival is {moment(earliest_ms)}."
-        raise RefusedError("too_late", detail)
+        raise RefusedError("too_late", detail, Facts(until_ms=earliest_ms, village=village.id))
     return arrives_ms - duration
 
 

@@ -4,6 +4,7 @@ from midgard_contracts.commands import alliances as commands
 from midgard_contracts.commands.alliances import Stance, Terms
 from midgard_contracts.diplomacy import stance
 from midgard_contracts.events.alliances import DiplomacyChanged, NoticeGiven, ProposalChanged
+from midgard_contracts.facts import Facts
 from midgard_contracts.state.alliances import Alliance, Treaty
 from midgard_contracts.state.world import World
 from midgard_contracts.values import HOUR_MS
@@ -110,7 +111,8 @@ def _require_room(world: World, alliance: Alliance, other: Alliance, state: Term
     held = sum(key != other.id and each.state == state for key, each in alliance.treaties.items())
     if most is not None and held >= most:
         detail = f"Alliance {alliance.id} has {most} treaties of `{state}`. One must end first."
-        raise RefusedError("treaty_limit", detail)
+        facts = Facts(reason=state, limit=most, alliance=alliance.id)
+        raise RefusedError("treaty_limit", detail, facts)
 
 
 def _notice(world: World, own: Alliance, other: Alliance, becomes: Stance) -> NoticeGiven:
@@ -119,7 +121,8 @@ def _notice(world: World, own: Alliance, other: Alliance, becomes: Stance) -> No
     running = treaty.notice
     if running and (becomes == "neutral" or running.becomes == "enemy"):
         detail = f"The treaty turns to `{running.becomes}` at {moment(running.ends_ms)} already."
-        raise RefusedError("under_notice", detail)
+        facts = Facts(reason=running.becomes, until_ms=running.ends_ms)
+        raise RefusedError("under_notice", detail, facts)
     given_ms = running.given_ms if running else world.now_ms
     ends_ms = max(world.now_ms, given_ms + _notice_hours(world, treaty, becomes) * HOUR_MS)
     return NoticeGiven(own.id, other.id, ends_ms, becomes, recipients=_both(own, other))

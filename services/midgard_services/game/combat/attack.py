@@ -3,6 +3,7 @@
 from midgard_contracts.commands.base import SendUnits
 from midgard_contracts.commands.combat import Attack, Raid
 from midgard_contracts.events.world import RoundWon
+from midgard_contracts.facts import Facts
 from midgard_contracts.state.entities import March, Site, Village
 from midgard_contracts.state.world import World, kind_of
 from midgard_contracts.values import DAY_MS, Mission, Units
@@ -36,7 +37,8 @@ def muster_army(world: World, sender: Sender, village_id: int, units: Units) -> 
     """The sender's village, if it can send these units, and they can fight."""
     village = muster(world, sender, village_id, units)
     if not attack_power(world.rules, units):
-        raise RefusedError("requirements_not_met", "This mission needs a unit with attack power.")
+        detail = "This mission needs a unit with attack power."
+        raise RefusedError("requirements_not_met", detail, Facts(reason="no_attack_power"))
     return village
 
 
@@ -50,10 +52,13 @@ def _march_against(world: World, sender: Sender, command: SendUnits, mission: Mi
 
 def _require_foe(world: World, site: Site | None, mission: Mission) -> Site:
     if site is None:
-        raise RefusedError("invalid_target", "Name a cell with a village or an oasis.")
+        detail = "Name a cell with a village or an oasis."
+        raise RefusedError("invalid_target", detail, Facts(reason="empty_cell"))
     if kind_of(site) == "yggdrasil":
         if mission != "attack":
-            raise RefusedError("invalid_target", "Yggdrasil takes only an `attack`.")
+            detail = "Yggdrasil takes only an `attack`."
+            raise RefusedError("invalid_target", detail, Facts(reason="yggdrasil"))
         if world.now_ms < (opens_ms := world.rules.yggdrasil.opens_on_day * DAY_MS):
-            raise RefusedError("yggdrasil_locked", f"Yggdrasil is locked until {moment(opens_ms)}.")
+            detail = f"Yggdrasil is locked until {moment(opens_ms)}."
+            raise RefusedError("yggdrasil_locked", detail, Facts(until_ms=opens_ms))
     return site

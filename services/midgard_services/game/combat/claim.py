@@ -2,6 +2,7 @@
 
 from midgard_contracts.commands.map import ClaimOasis
 from midgard_contracts.events.oases import ClaimFailed, LoyaltyLowered
+from midgard_contracts.facts import Facts
 from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.state.accrual import loyalty_at
 from midgard_contracts.state.entities import March, Oasis, Site
@@ -50,7 +51,7 @@ def _press_claim(world: World, march: March, oasis: Oasis) -> Events:
 
 def _require_claimable(world: World, player_id: int, site: Site | None) -> Oasis:
     if not isinstance(site, Oasis):
-        raise RefusedError("invalid_target", "Name a cell with an oasis.")
+        raise RefusedError("invalid_target", "Name a cell with an oasis.", Facts(reason="no_oasis"))
     require_attackable(world, player_id, site)
     return site
 

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from midgard_contracts.commands.combat import Intercept
 from midgard_contracts.events.combat import BattleFought
 from midgard_contracts.events.players import AggressionNoted
+from midgard_contracts.facts import Facts
 from midgard_contracts.state.entities import March
 from midgard_contracts.state.world import World
 from midgard_services.game.combat.attack import muster_army
@@ -60,8 +61,9 @@ def _require_prey(world: World, player_id: int, march_id: int) -> March:
     party = world.marches.get(march_id)
     if party is None or party.mission != "found_village" or party.returning:
         detail = f"No settler party {march_id} is on its way out. Name one that `marches` lists."
-        raise RefusedError("invalid_target", detail)
+        raise RefusedError("invalid_target", detail, Facts(reason="gone"))
     if party.player == player_id:
-        raise RefusedError("invalid_target", f"Party {march_id} is yours. Name another player's.")
+        detail = f"Party {march_id} is yours. Name another player's."
+        raise RefusedError("invalid_target", detail, Facts(reason="own"))
     require_no_treaty(world, player_id, party.player)
     return party

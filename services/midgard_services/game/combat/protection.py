@@ -2,6 +2,7 @@
 
 from midgard_contracts.events.marches import StrikeCounted
 from midgard_contracts.events.players import AggressionNoted
+from midgard_contracts.facts import Facts
 from midgard_contracts.ruleset.schema import FairPlayRules
 from midgard_contracts.state.entities import Player, Site, Village
 from midgard_contracts.state.world import World, kind_of
@@ -14,14 +15,16 @@ from midgard_services.game.kernel.rule import Events, RefusedError
 def require_approachable(world: World, player_id: int, site: Site) -> None:
     """What stops even a scout: the cell is one's own, or under a treaty or a shield."""
     if site.player == player_id:
-        raise RefusedError("invalid_target", f"{site.x},{site.y} is yours. Name another's cell.")
+        detail = f"{site.x},{site.y} is yours. Name another's cell."
+        raise RefusedError("invalid_target", detail, Facts(reason="own"))
     if site.player:
         require_no_treaty(world, player_id, site.player)
         village = site if isinstance(site, Village) else world.villages[site.village]
         until_ms = world.players[site.player].shield_until_ms
         if village.capital and world.now_ms < until_ms:
             detail = f"A beginner's shield covers {site.x},{site.y} until {moment(until_ms)}."
-            raise RefusedError("target_protected", detail)
+            facts = Facts(reason="shield", until_ms=until_ms, player=site.player)
+            raise RefusedError("target_protected", detail, facts)
 
 
 def require_attackable(world: World, player_id: int, site: Site) -> None:
@@ -31,7 +34,8 @@ def require_attackable(world: World, player_id: int, site: Site) -> None:
     if fair and site.player and _is_small(world, fair, world.players[site.player]):
         least = fair.protected_under_population
         detail = f"The owner of {site.x},{site.y} is protected until their population is {least}."
-        raise RefusedError("target_protected", detail)
+        facts = Facts(reason="small", limit=least, player=site.player)
+        raise RefusedError("target_protected", detail, facts)
 
 
 def open_hostilities(world: World, village: Village, site: Site, mission: Mission) -> Events:
@@ -65,12 +69,12 @@ def _count_strike(
     if earlier := village.strikes.get(tile):
         if world.now_ms < (free_ms := earlier.last_ms + fair.cooldown_minutes * MINUTE_MS):
             detail = f"This village may next march against that cell at {moment(free_ms)}."
-            raise RefusedError("attack_cooldown", detail)
+            raise RefusedError("attack_cooldown", detail, Facts(until_ms=free_ms))
         raids = tuple([at_ms for at_ms in earlier.raids_ms if world.now_ms - at_ms < window_ms])
     if mission == "raid":
         if len(raids) >= fair.raids:
             free_ms = raids[-fair.raids] + window_ms
             detail = f"This village may next raid that cell at {moment(free_ms)}."
-            raise RefusedError("raid_limit", detail)
+            raise RefusedError("raid_limit", detail, Facts(until_ms=free_ms, limit=fair.raids))
         raids += (world.now_ms,)
     return StrikeCounted(village.player, village.id, tile, raids)

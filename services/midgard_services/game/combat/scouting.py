@@ -4,6 +4,7 @@ from collections import Counter
 
 from midgard_contracts.commands.combat import Scout
 from midgard_contracts.events.combat import BattleFought, Odds, VillageScouted
+from midgard_contracts.facts import Facts
 from midgard_contracts.state.entities import March, Site, Village
 from midgard_contracts.state.training import village_at
 from midgard_contracts.state.world import World, kind_of
@@ -19,7 +20,8 @@ from midgard_services.game.movements.marching import muster, set_out, target_of,
 def scout(world: World, sender: Sender, command: Scout) -> Events:
     muster(world, sender, command.village, command.units)
     if scouts_of(world.rules, command.units) != command.units:
-        raise RefusedError("requirements_not_met", "Scouting needs ravens, and no other units.")
+        detail = "Scouting needs ravens, and no other units."
+        raise RefusedError("requirements_not_met", detail, Facts(reason="scouts_only"))
     _require_scoutable(world, sender.player, world.site_at(command.x, command.y))
     yield from set_out(world, sender, command, "scout")
 
@@ -79,5 +81,6 @@ def _require_scoutable(world: World, player_id: int, site: Site | None) -> Villa
     if site:
         require_approachable(world, player_id, site)
     if not isinstance(site, Village) or kind_of(site) == "yggdrasil":
-        raise RefusedError("invalid_target", "Ravens scout a player's or an NPC's village.")
+        detail = "Ravens scout a player's or an NPC's village."
+        raise RefusedError("invalid_target", detail, Facts(reason="no_village"))
     return site

@@ -4,6 +4,7 @@ from functools import partial
 
 from midgard_contracts.commands.combat import Siege
 from midgard_contracts.events.combat import Bombardment
+from midgard_contracts.facts import Facts
 from midgard_contracts.state.entities import March, Site, Village
 from midgard_contracts.state.world import World
 from midgard_contracts.values import Units
@@ -21,7 +22,8 @@ from midgard_services.game.villages.economy import set_level
 def siege(world: World, sender: Sender, command: Siege) -> Events:
     village = muster_army(world, sender, command.village, command.units)
     if not count_role(world.rules, command.units, "catapult"):
-        raise RefusedError("requirements_not_met", "A siege needs a catapult.")
+        detail = "A siege needs a catapult."
+        raise RefusedError("requirements_not_met", detail, Facts(reason="no_catapult"))
     target = _require_besiegeable(world, sender.player, world.site_at(command.x, command.y))
     yield from open_hostilities(world, village, target, "siege")
     yield from set_out(world, sender, command, "siege", command.building)
@@ -51,6 +53,7 @@ def _bombardment(world: World, march: March, target: Village, survivors: Units) 
 
 def _require_besiegeable(world: World, player_id: int, site: Site | None) -> Village:
     if not isinstance(site, Village) or not site.player:
-        raise RefusedError("invalid_target", "A siege needs a village that another player owns.")
+        detail = "A siege needs a village that another player owns."
+        raise RefusedError("invalid_target", detail, Facts(reason="no_players_village"))
     require_attackable(world, player_id, site)
     return site

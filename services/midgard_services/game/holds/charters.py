@@ -4,12 +4,14 @@ from midgard_contracts.commands.holds import EndHold, FoundHold, PayTribute
 from midgard_contracts.events.holds import HoldEnded, HoldFounded, TributePaid
 from midgard_contracts.events.villages import VillageLost
 from midgard_contracts.events.world import RoundWon
+from midgard_contracts.facts import Facts
 from midgard_contracts.holds.rules import HoldRules
 from midgard_contracts.state.entities import Charter
 from midgard_contracts.state.world import World
 from midgard_contracts.values import DAY_MS, Resources
 from midgard_services.game.kernel.books import move_resources, pay
 from midgard_services.game.kernel.guards import own_village, require_buildings
+from midgard_services.game.kernel.phrases import moment
 from midgard_services.game.kernel.rule import Events, RefusedError, Sender
 
 
@@ -24,8 +26,8 @@ def found_hold(world: World, sender: Sender, command: FoundHold) -> Events:
         days = rules.founding_interval_days
         next_ms = latest.founded_ms + days * DAY_MS
         if world.now_ms < next_ms:
-            detail = f"You may found one hold in {days} days: the next at {next_ms} ms."
-            raise RefusedError("hold_cooldown", detail)
+            detail = f"You may found one hold in {days} days: the next at {moment(next_ms)}."
+            raise RefusedError("hold_cooldown", detail, Facts(until_ms=next_ms))
     yield from pay(world, village, Resources.each(rules.founding_cost), "hold")
     yield HoldFounded(sender.player, sender.new_id, village.id)
 

@@ -2,6 +2,7 @@
 
 from midgard_contracts.events.books import Account, ResourcesMoved, UnitsMoved
 from midgard_contracts.events.villages import UnitTrained, UpkeepChanged
+from midgard_contracts.facts import Facts
 from midgard_contracts.state.accrual import fits, settlement, stock_at
 from midgard_contracts.state.entities import Site, Stack, Store, Village
 from midgard_contracts.state.training import Ready, ready_units, settlement_with, village_at
@@ -77,10 +78,11 @@ def require_resources(world: World, village: Village, cost: Resources) -> None:
     stock = stock_of(world, village)
     if not stock.covers(cost):
         price: dict[str, int] = dict(zip(RESOURCES, cost.amounts(), strict=True))
-        gaps = zip(RESOURCES, (cost - stock).amounts(), strict=True)
-        short: dict[str, int] = {resource: gap for resource, gap in gaps if gap > 0}
+        held: dict[str, int] = dict(zip(RESOURCES, stock.amounts(), strict=True))
+        short = {each: price[each] - held[each] for each in price if price[each] > held[each]}
         detail = f"Needs {counts(price)}; the village is short of {counts(short)}."
-        raise RefusedError("not_enough_resources", detail)
+        facts = Facts(needed=price, present=held, village=village.id)
+        raise RefusedError("not_enough_resources", detail, facts)
 
 
 def _enlist(world: World, village: Site, ready: list[Ready]) -> Events:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from midgard_contracts.facts import Facts
 from midgard_contracts.state.entities import Garrison, March, Player, Village
 from midgard_contracts.state.training import village_at
 from midgard_contracts.state.world import World
@@ -45,8 +46,10 @@ def require_units(world: World, stack: Village | Garrison, units: Units) -> None
         stack = village_at(world, stack, world.now_ms)
     for kind, count in units.items():
         if stack.units.get(kind, 0) < count:
-            present = counts({kind: stack.units.get(kind, 0) for kind in units})
-            raise RefusedError("not_enough_units", f"Needs {counts(units)}; there are {present}.")
+            present = {kind: stack.units.get(kind, 0) for kind in units}
+            detail = f"Needs {counts(units)}; there are {counts(present)}."
+            facts = Facts(needed=dict(units), present=present)
+            raise RefusedError("not_enough_units", detail, facts)
 
 
 def require_buildings(village: Village, needs: Mapping[str, int], purpose: str) -> None:
@@ -58,4 +61,7 @@ def require_buildings(village: Village, needs: Mapping[str, int], purpose: str) 
         if village.level(building) < level
     ]
     if missing:
-        raise RefusedError("requirements_not_met", f"{purpose} needs {' and '.join(missing)}.")
+        levels = {building: village.level(building) for building in needs}
+        detail = f"{purpose} needs {' and '.join(missing)}."
+        facts = Facts(reason="buildings", needed=dict(needs), present=levels)
+        raise RefusedError("requirements_not_met", detail, facts)

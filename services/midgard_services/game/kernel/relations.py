@@ -1,6 +1,7 @@
 """How two players stand to each other."""
 
 from midgard_contracts.diplomacy import relation
+from midgard_contracts.facts import Facts
 from midgard_contracts.state.world import World
 from midgard_services.game.kernel.phrases import moment
 from midgard_services.game.kernel.rule import RefusedError
@@ -21,12 +22,14 @@ def require_no_treaty(world: World, player_id: int, other_id: int) -> None:
     """Refuse if the first player may not attack or scout the other, who may be 0: nobody."""
     if (bond := relation(world, player_id, other_id)) in ("ally", "pact"):
         tie = "is your ally" if bond == "ally" else "has a pact with you"
-        raise RefusedError("treaty_forbids", f"Player {other_id} {tie}. That would have to end.")
+        detail = f"Player {other_id} {tie}. That would have to end."
+        raise RefusedError("treaty_forbids", detail, Facts(reason=bond, player=other_id))
     leaver = world.suitors.get(player_id)
     if leaver and world.now_ms < leaver.may_join_ms and other_id in leaver.spare:
         until = moment(leaver.may_join_ms)
         detail = f"Having left an alliance, you must spare player {other_id} until {until}."
-        raise RefusedError("treaty_forbids", detail)
+        facts = Facts(reason="left", until_ms=leaver.may_join_ms, player=other_id)
+        raise RefusedError("treaty_forbids", detail, facts)
 
 
 def attack_bonus_percent(world: World, attacker_id: int, defender_id: int) -> int:

@@ -9,7 +9,10 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from midgard_contracts.added_fields import as_of
 from midgard_contracts.events import AnyEvent
+from midgard_contracts.facts import NO_FACTS, Facts
+from midgard_contracts.records import Refusal
 
 Events = Iterator[AnyEvent]
 
@@ -23,8 +26,12 @@ class Sender(Struct, frozen=True, gc=False):
 
 
 class RefusedError(Exception):
-    """The rules say no. `detail` tells what would have been needed."""
+    """The rules say no. `detail` tells a person what would have been needed, `facts` a program."""
 
-    def __init__(self, code: str, detail: str) -> None:
+    def __init__(self, code: str, detail: str, facts: Facts = NO_FACTS) -> None:
         self.code = code
         self.detail = detail
+        self.facts = facts
+
+    def refusal(self, revision: int) -> Refusal:
+        return as_of(revision, Refusal(self.code, self.detail, self.facts))

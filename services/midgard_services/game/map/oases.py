@@ -2,6 +2,7 @@
 
 from midgard_contracts.commands.map import ReleaseOasis
 from midgard_contracts.events.oases import OasisClaimed, OasisLost, OasisReleased
+from midgard_contracts.facts import Facts
 from midgard_contracts.geometry import distance_squared
 from midgard_contracts.ruleset.schema import OasisRules
 from midgard_contracts.state.accrual import settlement
@@ -62,15 +63,15 @@ def linking_village(world: World, sending: Village, oasis: Oasis) -> Village:
     if not near:
         measure = "fields" if rules.reach_shape == "circle" else "cells, on both axes,"
         detail = f"The oasis must lie within {rules.reach} {measure} of {whose}."
-        raise RefusedError("out_of_reach", detail)
+        raise RefusedError("out_of_reach", detail, Facts(limit=rules.reach))
     free = [village for village in near if len(village.oases) < oasis_slots(rules, village)]
     if not free:
         levels = ", ".join(map(str, rules.slot_levels))
-        raise RefusedError(
-            "no_oasis_slot",
+        detail = (
             f"Needs a free oasis slot in {whose}, in reach. The {rules.slot_building} gives one at"
-            f" each of the levels {levels}.",
+            f" each of the levels {levels}."
         )
+        raise RefusedError("no_oasis_slot", detail, Facts(building=rules.slot_building))
     # A player's villages are listed oldest first, which settles a tie.
     return min(free, key=lambda village: _squared(village, oasis))
 
@@ -82,11 +83,12 @@ def require_nearest_of_type(world: World, village: Village, oasis: Oasis) -> Non
     rivals = [o for o in around if isinstance(o, Oasis) and o.type == oasis.type and not o.player]
     nearest = min([oasis, *rivals], key=lambda rival: _squared(village, rival))
     if nearest is not oasis:
-        raise RefusedError(
-            "nearer_oasis",
+        detail = (
             f"The wild {oasis.type} oasis at {nearest.x},{nearest.y} is nearer to village"
-            f" {village.id}. Claim that one first.",
+            f" {village.id}. Claim that one first."
         )
+        facts = Facts(village=village.id, x=nearest.x, y=nearest.y)
+        raise RefusedError("nearer_oasis", detail, facts)
 
 
 def _in_reach(rules: OasisRules, village: Village, oasis: Oasis) -> bool:

@@ -1,6 +1,7 @@
 """Settlers, who found villages."""
 
 from midgard_contracts.commands.map import FoundVillage
+from midgard_contracts.facts import Facts
 from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.state.entities import March
 from midgard_contracts.state.world import World
@@ -19,7 +20,8 @@ def found_village(world: World, sender: Sender, command: FoundVillage) -> Events
     require_buildings(village, rules.settling.needs, "Founding a village")
     _require_settlers(rules, command.units)
     if count_role(rules, command.units, "ram") or count_role(rules, command.units, "catapult"):
-        raise RefusedError("requirements_not_met", "An escort must have no rams or catapults.")
+        detail = "An escort must have no rams or catapults."
+        raise RefusedError("requirements_not_met", detail, Facts(reason="engines_in_escort"))
     _require_free(world, command.x, command.y)
     yield from set_out(world, sender, command, "found_village")
 
@@ -37,7 +39,7 @@ def settlers_land(world: World, march: March) -> Events:
 def _require_settlers(rules: Ruleset, units: Units) -> None:
     if (count := count_role(rules, units, "settler")) != (needed := rules.settling.settlers):
         detail = f"Founding a village needs exactly {needed} settlers, not {count}."
-        raise RefusedError("requirements_not_met", detail)
+        raise RefusedError("requirements_not_met", detail, Facts(reason="settlers", limit=needed))
 
 
 def _require_free(world: World, x: int, y: int) -> None:
@@ -45,4 +47,5 @@ def _require_free(world: World, x: int, y: int) -> None:
     if taken or world.grid.tile(x, y) in world.reserved_tiles:
         state = "taken" if taken else "reserved for new players"
         detail = f"{x},{y} is {state}. Settlers need an empty cell that is not reserved."
-        raise RefusedError("invalid_target", detail)
+        facts = Facts(reason="taken" if taken else "reserved", x=x, y=y)
+        raise RefusedError("invalid_target", detail, facts)

@@ -2,6 +2,7 @@
 
 from midgard_contracts.commands.movements import DismissGuests, Reinforce, WithdrawUnits
 from midgard_contracts.events.marches import GarrisonEnded, GarrisonFormed, MarchStarted
+from midgard_contracts.facts import Facts
 from midgard_contracts.state.entities import Garrison, March, Site, Village
 from midgard_contracts.state.world import World
 from midgard_contracts.values import Units
@@ -76,10 +77,10 @@ def end_if_empty(world: World, garrison: Garrison) -> Events:
 def _require_welcome(world: World, village: Village, site: Site | None) -> Site:
     if site is None or site is village or not site.player:
         detail = "Reinforcements go to another village, or an oasis, of your own or an ally's."
-        raise RefusedError("invalid_target", detail)
+        raise RefusedError("invalid_target", detail, Facts(reason="no_host"))
     if not are_allies(world, village.player, site.player):
         detail = f"The owner of {site.x},{site.y} would have to be your ally."
-        raise RefusedError("not_allied", detail)
+        raise RefusedError("not_allied", detail, Facts(player=site.player))
     return site
 
 

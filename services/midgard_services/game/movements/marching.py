@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from midgard_contracts.commands.base import SendUnits
 from midgard_contracts.commands.movements import RecallMarch
 from midgard_contracts.events.marches import MarchEnded, MarchStarted, MarchThwarted, MarchTurned
+from midgard_contracts.facts import Facts
 from midgard_contracts.state.entities import March, Oasis, Site, Village
 from midgard_contracts.state.world import World
 from midgard_contracts.values import SECOND_MS, Mission, Units
@@ -25,7 +26,7 @@ def muster(world: World, sender: Sender, village_id: int, units: Units) -> Villa
 def require_room(world: World, village: Village) -> None:
     if len(village.marches) >= (most := world.rules.marches.most_per_village):
         detail = f"A village may have {most} marches out. Wait for one to come home."
-        raise RefusedError("too_many_marches", detail)
+        raise RefusedError("too_many_marches", detail, Facts(limit=most, village=village.id))
 
 
 def set_out(
@@ -69,11 +70,11 @@ def recall_march(world: World, sender: Sender, command: RecallMarch) -> Events:
     march = own_march(world, sender, command.march)
     if march.offer:
         detail = "An accepted offer binds both sides. Recall only a march that you sent alone."
-        raise RefusedError("cannot_recall", detail)
+        raise RefusedError("cannot_recall", detail, Facts(reason="offer"))
     seconds = world.rules.marches.recall_seconds
     if march.returning or world.now_ms - march.departed_ms > seconds * SECOND_MS:
         detail = f"A march can be recalled only in the first {seconds} seconds of its way out."
-        raise RefusedError("cannot_recall", detail)
+        raise RefusedError("cannot_recall", detail, Facts(reason="too_late", limit=seconds))
     yield from turn_home(world, march, recalled=True)
 
 
@@ -81,7 +82,8 @@ def target_of(world: World, march: March) -> Site:
     """What a march set out for, if that still stands."""
     target = world.site(march.target)
     if target is None:
-        raise RefusedError("invalid_target", f"The village at {march.x},{march.y} is gone.")
+        detail = f"The village at {march.x},{march.y} is gone."
+        raise RefusedError("invalid_target", detail, Facts(reason="gone"))
     return target
 
 

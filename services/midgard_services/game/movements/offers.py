@@ -2,6 +2,7 @@
 
 from midgard_contracts.commands.villages import AcceptOffer, MakeOffer, WithdrawOffer
 from midgard_contracts.events.trade import OfferEnded, OfferMade
+from midgard_contracts.facts import Facts
 from midgard_contracts.state.entities import Offer
 from midgard_contracts.state.world import World
 from midgard_contracts.values import Resources
@@ -19,7 +20,7 @@ def make_offer(world: World, sender: Sender, command: MakeOffer) -> Events:
     ratio = world.rules.trade.widest_ratio
     if command.gives.keys() == command.wants.keys() or more > less * ratio:
         detail = f"An offer gives one resource for another, between 1:{ratio} and {ratio}:1."
-        raise RefusedError("invalid_offer", detail)
+        raise RefusedError("invalid_offer", detail, Facts(limit=ratio))
     require_shipment(world, village, gives)
     merchants = merchants_for(world.rules, gives)
     yield OfferMade(village.player, village.id, sender.new_id, gives, wants, merchants)
@@ -30,7 +31,8 @@ def accept_offer(world: World, sender: Sender, command: AcceptOffer) -> Events:
     buyer = own_village(world, sender, command.village)
     offer = _open_offer(world, command.offer)
     if offer.player == sender.player:
-        raise RefusedError("invalid_target", f"Offer {offer.id} is yours. Accept another player's.")
+        detail = f"Offer {offer.id} is yours. Accept another player's."
+        raise RefusedError("invalid_target", detail, Facts(reason="own"))
     require_shipment(world, buyer, offer.wants)
     require_room(world, buyer)
     seller = world.villages[offer.village]

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from midgard_contracts.commands.movements import SendResources
 from midgard_contracts.events.trade import ResourcesDelivered
+from midgard_contracts.facts import Facts
 from midgard_contracts.ruleset.schema import MARKET, Ruleset
 from midgard_contracts.state.allowances import free_merchants
 from midgard_contracts.state.entities import March, Offer, Site, Village
@@ -46,7 +47,8 @@ def require_shipment(world: World, village: Village, load: Resources) -> None:
     if free < needed:
         carry = world.rules.trade.merchant_carry
         detail = f"Needs {needed} merchants, who carry {carry} each; there are {free} free."
-        raise RefusedError("not_enough_merchants", detail)
+        facts = Facts(needed={"merchants": needed}, present={"merchants": free})
+        raise RefusedError("not_enough_merchants", detail, facts)
 
 
 def ship(
@@ -66,5 +68,6 @@ def ship(
 
 def _require_customer(village: Village, site: Site | None) -> Village:
     if not isinstance(site, Village) or site is village or not site.player:
-        raise RefusedError("invalid_target", "Merchants go to another village that a player owns.")
+        detail = "Merchants go to another village that a player owns."
+        raise RefusedError("invalid_target", detail, Facts(reason="no_players_village"))
     return site

@@ -2,6 +2,7 @@
 
 from midgard_contracts.commands.villages import CancelBuild, UpgradeBuilding
 from midgard_contracts.events.villages import BuildEnded, BuildQueued, BuildStarted
+from midgard_contracts.facts import Facts
 from midgard_contracts.ruleset.schema import GREAT_HALL, Ruleset
 from midgard_contracts.state.entities import Village
 from midgard_contracts.state.world import World
@@ -23,13 +24,13 @@ def upgrade_building(world: World, sender: Sender, command: UpgradeBuilding) -> 
     building = world.rules.buildings[name]
     if len(village.jobs) >= (most := world.rules.villages.build_queue):
         detail = f"The queue holds {most} jobs. Wait for one to finish, or cancel one."
-        raise RefusedError("queue_full", detail)
+        raise RefusedError("queue_full", detail, Facts(reason="building", limit=most))
     level = _standing(village, name, index) + 1
     for job in village.jobs:
         level += job.building == name and job.index == index
     if level not in building.levels:
         detail = f"The {name} has, or has queued, its top level. Upgrade another building."
-        raise RefusedError("max_level", detail)
+        raise RefusedError("max_level", detail, Facts(building=name))
     require_buildings(village, building.needs, f"The {name}")
     cost = building.levels[level].cost
     yield from pay(world, village, cost, "construction")

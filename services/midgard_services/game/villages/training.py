@@ -3,6 +3,7 @@
 from midgard_contracts.commands.villages import TrainUnits
 from midgard_contracts.events.villages import TrainingQueued, UnitTrained
 from midgard_contracts.events.world import RoundWon
+from midgard_contracts.facts import Facts
 from midgard_contracts.revisions import Change
 from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.state.entities import Batch, Player
@@ -33,12 +34,13 @@ def train_units(world: World, sender: Sender, command: TrainUnits) -> Events:
     limit = unit.most_per_player
     if limit and _owned(world, world.players[sender.player], kind) + count > limit:
         detail = f"A player may have {limit} {kind}, alive or in training. Wait until one dies."
-        raise RefusedError("unit_limit", detail)
+        raise RefusedError("unit_limit", detail, Facts(limit=limit, unit=kind))
     batches = (world.batches[batch_id] for batch_id in village.batches)
     queue = [batch for batch in batches if batch.building == unit.trained_at]
     if len(queue) >= (most := world.rules.villages.training_queue):
         detail = f"The {unit.trained_at} queues {most} batches. Wait for one to finish."
-        raise RefusedError("queue_full", detail)
+        facts = Facts(reason="training", limit=most, building=unit.trained_at)
+        raise RefusedError("queue_full", detail, facts)
     cost, each_ms = training_terms(world.rules, kind, village.level(unit.trained_at))
     yield from pay(world, village, cost * count, "training")
     first_ms = (queue[-1].done_ms if queue else world.now_ms) + each_ms

@@ -84,7 +84,7 @@ def decide(hold: game.Hold, order: Order, world: Seen) -> Decision:
     try:
         return Decision(tuple(as_of(hold.revision, game.obey(hold, order.command))))
     except RefusedError as refused:
-        return Decision(refusal=Refusal(refused.code, refused.detail))
+        return Decision(refusal=refused.refusal(hold.revision))
 
 
 class HoldEngine:

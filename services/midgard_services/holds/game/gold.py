@@ -1,5 +1,6 @@
 """Every movement of gold, so that each is named and the books always balance."""
 
+from midgard_contracts.facts import Facts
 from midgard_contracts.holds.events import TREASURY, Transfer
 from midgard_services.game.kernel.rule import RefusedError
 from midgard_services.holds.game.entities import Adventurer, Bounty
@@ -12,7 +13,8 @@ Account = Hold | Adventurer | Bounty | str
 def require_gold(hold: Hold, price: int, what: str) -> None:
     if hold.gold < price:
         detail = f"{what} takes {price} gold, and the treasury has {hold.gold}."
-        raise RefusedError("not_enough_gold", detail)
+        facts = Facts(needed={"gold": price}, present={"gold": hold.gold})
+        raise RefusedError("not_enough_gold", detail, facts)
 
 
 def move_gold(hold: Hold, source: Account, sink: Account, amount: int) -> tuple[Transfer, ...]:

@@ -1,5 +1,6 @@
 """The commands that post, raise and withdraw a bounty."""
 
+from midgard_contracts.facts import Facts
 from midgard_contracts.holds.commands import PostBounty, RaiseBounty, WithdrawBounty
 from midgard_contracts.holds.events import BountyPosted, BountyRaised
 from midgard_contracts.holds.views import WATER
@@ -18,7 +19,7 @@ def post_bounty(hold: Hold, command: PostBounty) -> None:
     aim = _spot(hold, command) if kind == "explore" else _target(hold, command)
     if len(hold.bounties) >= rules.max_open:
         detail = f"A hold has at most {rules.max_open} open bounties. Withdraw one first."
-        raise RefusedError("too_many_bounties", detail)
+        raise RefusedError("too_many_bounties", detail, Facts(limit=rules.max_open))
     reward = command.reward or rules.terms(kind).reward
     require_gold(hold, reward, "The bounty")
 
@@ -58,7 +59,7 @@ def _spot(hold: Hold, command: PostBounty) -> Placed:
         raise RefusedError("invalid_target", "A bounty to explore takes x and y, and no target.")
     require_on_land(hold, x, y)
     if hold.chart[y * hold.size + x] == ord(WATER):
-        raise RefusedError("on_water", f"({x}, {y}) is water.")
+        raise RefusedError("on_water", f"({x}, {y}) is water.", Facts(x=x, y=y))
     return Placed(0, x, y)
 
 

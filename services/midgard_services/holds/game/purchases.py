@@ -1,6 +1,7 @@
 """The commands that spend the treasury on buildings and skills."""
 
 from midgard_contracts.decoding import quoted, suggest
+from midgard_contracts.facts import Facts
 from midgard_contracts.holds.commands import ImproveBuilding, PlaceBuilding, ResearchSkill
 from midgard_contracts.holds.events import BuildingImproved, BuildingPlaced, SkillResearched
 from midgard_contracts.holds.rules import ROAD
@@ -32,7 +33,7 @@ def improve_building(hold: Hold, command: ImproveBuilding) -> None:
     prices = () if building is hold.castle else hold.rules.buildings[building.kind].upgrades
     if building.level > len(prices):
         detail = f"The {building.kind} has no level above {building.level}."
-        raise RefusedError("max_level", detail)
+        raise RefusedError("max_level", detail, Facts(limit=building.level, building=building.kind))
     price = prices[building.level - 1]
     require_gold(hold, price, f"Level {building.level + 1} of the {building.kind}")
 
@@ -51,7 +52,8 @@ def research_skill(hold: Hold, command: ResearchSkill) -> None:
     skill = skills[name]
     if not any(plan.teaches and built.level >= skill.level for built, plan in standing(hold)):
         detail = f"Researching {name} needs a library of level {skill.level}."
-        raise RefusedError("requirements_not_met", detail)
+        facts = Facts(reason="library", limit=skill.level)
+        raise RefusedError("requirements_not_met", detail, facts)
     require_gold(hold, skill.gold, f"Researching {name}")
 
     hold.skills.append(name)

@@ -35,7 +35,7 @@ def require_same(expected: Record, found: Record) -> None:
     """Compare values, whatever their encoding. Of a refusal, only the code counts."""
     expected = replace(expected, hash=found.hash)
     if expected.refusal and found.refusal:
-        expected = replace(expected, refusal=replace(expected.refusal, detail=found.refusal.detail))
+        expected = replace(expected, refusal=replace(found.refusal, code=expected.refusal.code))
     if expected != found:
         for name in _FIELDS:
             require_equal(name, getattr(expected, name), getattr(found, name))

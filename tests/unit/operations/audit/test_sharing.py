@@ -31,7 +31,7 @@ def both(monkeypatch):
         """Never busy, so that no test depends on how quickly it starts."""
 
         def give(self, lines):
-            self._hear(until=self._sent)
+            self._read_answers(until=self._sent)
             return super().give(lines)
 
         def vouches_for(self, ticket):
