@@ -20,6 +20,7 @@ class AlliancesView(View, frozen=True):
 
     alliances: list[AllianceEntry]
     next_offset: int | None
+    next: str | None = None
 
 
 class PlayerEntry(Struct, frozen=True):
@@ -77,6 +78,7 @@ class MemberView(MemberEntry, frozen=True):
 class MembersView(View, frozen=True):
     members: list[MemberView]
     next_offset: int | None
+    next: str | None = None
 
 
 class ProposalView(Struct, frozen=True):
@@ -127,11 +129,14 @@ class MembershipView(View, frozen=True):
 
 
 class TimedMarchView(Struct, frozen=True):
+    """`missing` are the units that will not be at home when it leaves, if nothing changes."""
+
     id: int
     village_id: int
     command: MarchCommand
     leaves_ms: int
     arrives_ms: int
+    missing: Units | None = None
 
 
 class TimedMarchesView(View, frozen=True):
@@ -139,6 +144,7 @@ class TimedMarchesView(View, frozen=True):
 
     marches: list[TimedMarchView]
     next_offset: int | None
+    next: str | None = None
 
 
 class SeatView(View, frozen=True):
@@ -147,6 +153,8 @@ class SeatView(View, frozen=True):
     room: str
     role: Role
     members: list[int]
+    name: str
+    muted: bool
 
 
 class AlliancesQuery(PagedQuery, frozen=True, tag="alliances"):

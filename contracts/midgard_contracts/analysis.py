@@ -1,5 +1,8 @@
 """What analysts ask and are answered, over HTTP and on the bus."""
 
+# msgspec copies an empty default, but ruff cannot see that these classes are structs.
+# ruff: noqa: RUF012
+
 from typing import Annotated, Any, Final, Literal
 
 from msgspec import Meta, Struct
@@ -12,6 +15,8 @@ MAX_ROWS: Final = 1_000_000
 
 MaxAge = Annotated[int, Meta(ge=0, le=86_400)]
 SnapshotFormat = Literal["duckdb", "parquet"]
+# A field of a record, and a value to measure it against.
+Moment = tuple[Literal["position", "at_ms", "wall_us"], int]
 
 
 def analysis_subject(world: str) -> str:
@@ -39,11 +44,15 @@ class SqlAnswer(View, frozen=True):
 
 
 class SnapshotQuery(Struct, frozen=True):
-    """A DuckDB file, or a zip of one Parquet file for each view."""
+    """A DuckDB file, or a zip of one Parquet file for each view.
+
+    With `after`, the views of history have only the rows of later positions.
+    """
 
     format: SnapshotFormat = "duckdb"
     min_position: Offset = 0
     max_age_s: MaxAge = DEFAULT_MAX_AGE_S
+    after: Offset = 0
 
 
 class Recipe(Struct, frozen=True):
@@ -98,7 +107,33 @@ class TakeRows(Request, frozen=True, tag="take_rows"):
     min_position: Offset = 0
 
 
-AnyRequest = RunSql | TakeSnapshot | Rebuild | TakeRows
+class LookUp(Request, frozen=True, tag="look_up"):
+    """Gives what the index has `Found` from `start` to `end`, for the dispute tools."""
+
+    min_position: Offset
+    start: Moment
+    end: Moment
+    mentioning: int = 0
+    first_of: list[int] = []
+    with_context: bool = False
+
+
+AnyRequest = RunSql | TakeSnapshot | Rebuild | TakeRows | LookUp
+
+
+class Found(View, frozen=True):
+    """The period runs from `first` to `last`, and `positions` mention the asked id.
+
+    `firsts` gives the first record that mentions each id of `first_of`. The context is the records
+    that changed the `rules`, and each player's id, latest name and whether they are erased.
+    """
+
+    first: int
+    last: int
+    positions: list[int] = []
+    firsts: dict[int, int] = {}
+    rules: list[int] = []
+    players: list[tuple[int, str, bool]] = []
 
 
 class Download(View, frozen=True):

@@ -33,14 +33,21 @@ class TravelQuote(Quote, frozen=True, tag="travel"):
 
 
 class BattleQuote(Quote, frozen=True, tag="battle"):
-    """Who survives a battle. Morale counts only if both populations are given."""
+    """Who survives a battle. Morale counts only if both populations are given.
 
-    mission: Literal["attack", "raid", "siege", "scout", "intercept", "claim_oasis"]
+    Each of the `guests` is a further defending stack, whose survivors are rounded apart. `at_war`
+    adds the bonus of a declared war. `building_level` is that of a siege's target.
+    """
+
+    mission: Literal["attack", "raid", "siege", "scout", "intercept", "claim_oasis", "conquer"]
     attackers: Army
     defenders: Annotated[dict[OtherKind, Amount], Meta(max_length=40)]
     wall: Level = 0
     attacker_population: Count | None = None
     defender_population: Count | None = None
+    guests: Annotated[tuple[Army, ...], Meta(max_length=200)] = ()
+    at_war: bool = False
+    building_level: Level = 0
 
 
 class BuildingQuote(Quote, frozen=True, tag="building_cost"):
@@ -74,9 +81,19 @@ class TravelAnswer(Struct, frozen=True):
 
 
 class BattleAnswer(Struct, frozen=True):
+    """`carry` is the most that the survivors would loot.
+
+    `wall_after` and `building_after` are the levels left of a player's village, where the ruleset
+    has lasting sieges, and else null.
+    """
+
     winner: Literal["attacker", "defender", "draw"]
     attacker_survivors: Units
     defender_survivors: Units
+    guest_survivors: tuple[Units, ...] = ()
+    carry: int = 0
+    wall_after: int | None = None
+    building_after: int | None = None
 
 
 class CostAnswer(Struct, frozen=True):

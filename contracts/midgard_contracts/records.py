@@ -19,7 +19,9 @@ class Order(Struct, frozen=True, omit_defaults=True, gc=False):
 
     `key` is the digest of its idempotency key. The commands of a list share one, and carry their
     `index` and the list's length, `of`. `name` is the public name of a player who joins.
-    `moderator` is true if the named `operator` holds only a moderator's token.
+    `moderator` is true if the named `operator` holds only a moderator's token. `sitter` is the
+    player who sent it for `player`. `under_reset` marks a sender whose password was last set by
+    staff.
     """
 
     command: AnyCommand
@@ -30,6 +32,8 @@ class Order(Struct, frozen=True, omit_defaults=True, gc=False):
     index: int = 0
     of: int = 0
     moderator: bool = False
+    sitter: int = 0
+    under_reset: bool = False
 
 
 class Due(Struct, frozen=True, gc=False):

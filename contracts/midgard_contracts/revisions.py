@@ -21,17 +21,23 @@ class Change(Enum):
     # Villages
     LAZY_TRAINING = 2, "Trained units go on record when their village is next touched."
 
+    OVERFLOW_REPORTED = 2, "A player is told when goods reach a store that cannot hold them all."
+
     # Movements and trade
+    EXACT_TIMED_MARCHES = 2, "A timed march arrives at its time even if its units became faster."
+    OFFERS_EXPOSED = 2, "The goods of an offer are looted, and decay, as if they were in the store."
 
     # Combat
-
-    # The map
-
-    # Alliances
+    PROTECTION_AT_DEPARTURE = 2, "A march lands on the player that it lawfully left for, if any."
+    SCOUTING_ENDS_SHIELD = 2, "A beginner who scouts a player loses their shield."
+    GUESTS_LIFT_SHIELD = 2, "A shield does not cover a village that hosts another player's units."
+    AGGRESSION_LASTS = (
+        2,
+        "A small player is not protected while their attack is out.",
+    )
 
     # Operators' commands
-
-    # Holds
+    BANS_STOP_ALL = 2, "A ban or an erasure ends all that acts for a player, and their offices."
 
     def __init__(self, revision: int, summary: str) -> None:
         self.revision = revision

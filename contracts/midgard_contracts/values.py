@@ -81,7 +81,11 @@ Mission = Literal[
     "reinforce",
     "withdraw",
     "trade",
+    "conquer",
 ]
+
+# The missions that fight another player's units, and that the target sees coming.
+OPEN_ATTACKS: Final = frozenset({"attack", "raid", "siege", "conquer", "intercept", "claim_oasis"})
 
 # Counts by kind of unit. A kind with no units is left out.
 Units = dict[str, int]
@@ -127,6 +131,10 @@ class Resources(Struct, frozen=True, gc=False):
             self.iron if self.iron < limit.iron else limit.iron,
             self.wheat if self.wheat < limit.wheat else limit.wheat,
         )
+
+    def beyond(self, other: "Resources") -> "Resources":
+        """How much more there is of each, or 0."""
+        return self - self.capped(other)
 
     def __add__(self, other: "Resources") -> "Resources":
         return Resources(

@@ -21,6 +21,7 @@ from midgard_contracts.events.marches import GarrisonEvent, MarchEvent, MarchSta
 from midgard_contracts.events.villages import FamineStruck, VillageLost
 from midgard_contracts.events.world import (
     DueUnparked,
+    InvitationsChanged,
     RulesetActivated,
     RulesRevised,
     TimerSet,
@@ -29,7 +30,7 @@ from midgard_contracts.events.world import (
 from midgard_contracts.state.alliances import Alliance
 from midgard_contracts.state.entities import March, Village
 from midgard_contracts.state.world import World
-from midgard_contracts.values import MINUTE_MS
+from midgard_contracts.values import MINUTE_MS, OPEN_ATTACKS
 
 # In an audience, in place of a player's id.
 EVERYONE: Final = -1
@@ -42,9 +43,8 @@ HIDDEN: Final = (
     RulesetActivated,
     DueUnparked,
     TimerSet,
+    InvitationsChanged,
 )
-
-_OPEN_ATTACKS: Final = frozenset({"attack", "raid", "siege", "intercept", "claim_oasis"})
 
 _REPORTS: Final = (
     VillageLost,
@@ -123,7 +123,7 @@ def sees_march(world: World, viewer: Viewer, march: March) -> bool:
     if sees_load(viewer, march) or march.mission == "found_village":
         return True
     target = world.site(march.target)
-    aimed_at = target.player if target else 0
+    aimed_at = world.keeper_of(target) if target else 0
     if aimed_at and aimed_at == viewer.player:
         return not march.returning and march.mission != "scout"
     alliance = alliance_with(world, viewer.player)
@@ -134,7 +134,9 @@ def sees_march(world: World, viewer: Viewer, march: March) -> bool:
 
 
 def marches_in_shared_sight(world: World, viewer: Viewer) -> Iterator[int]:
-    """The ids among which `sees_march` finds all that the viewer's alliance lets them see."""
+    """The ids among which `sees_march` finds what an alliance or Yggdrasil lets the viewer see."""
+    if world.holder:
+        yield from world.yggdrasil.incoming
     if alliance := alliance_with(world, viewer.player):
         for village in _villages_of(world, alliance.members):
             yield from marches_against(world, village)
@@ -150,7 +152,7 @@ def marches_against(world: World, village: Village) -> Iterator[int]:
 
 def is_open_attack(march: March) -> bool:
     """Whether a march is hostile, on its way out, and not ravens, whom nobody sees coming."""
-    return march.mission in _OPEN_ATTACKS and not march.returning
+    return march.mission in OPEN_ATTACKS and not march.returning
 
 
 def sighted_ms(world: World, march: March) -> int:
@@ -177,6 +179,8 @@ def _redacted(event: AnyEvent, player: int) -> AnyEvent:
         return replace(event, building="")
     if isinstance(event, BattleFought) and player != event.defender:
         if player == event.attacker.player and not event.attacker.survivors:
-            return replace(event, defenders=None, odds=None, winner=None, exposed=None, loot=None)
+            return replace(
+                event, defenders=None, odds=None, winner=None, exposed=None, loot=None, damage=()
+            )
         return replace(event, exposed=None)
     return event

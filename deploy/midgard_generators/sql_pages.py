@@ -28,7 +28,7 @@ _COLUMNS: Final = """
 """
 _VIEWS: Final = "SELECT view_name, comment FROM duckdb_views() WHERE schema_name = 'main'"
 _FUNCTIONS: Final = """
-    SELECT function_name, parameters, comment FROM duckdb_functions()
+    SELECT function_name, function_type, parameters, comment FROM duckdb_functions()
     WHERE database_name = current_database() AND schema_name = 'main'
     ORDER BY function_name
 """
@@ -77,9 +77,10 @@ def _describe(edition: DuckDBPyConnection) -> str:
         for name, kind, comment in edition.execute(_COLUMNS, [view]).fetchall():
             lines.append(f"| `{name}` | {kind} | {comment} |")
     lines += ["", "## Time travel", "", "| function | gives | columns |", "| --- | --- | --- |"]
-    for name, parameters, comment in edition.execute(_FUNCTIONS).fetchall():
+    for name, kind, parameters, comment in edition.execute(_FUNCTIONS).fetchall():
         example = ", ".join("0" if each == "ms" else "'population'" for each in parameters)
-        columns = ", ".join(f"`{each}`" for each in edition.sql(f"FROM {name}({example})").columns)
+        found = edition.sql(f"FROM {name}({example})").columns if kind == "table_macro" else []
+        columns = ", ".join(f"`{each}`" for each in found)
         lines.append(f"| `{name}({', '.join(parameters)})` | {comment} | {columns} |")
     return "\n".join([*lines, ""])
 

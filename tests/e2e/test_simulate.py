@@ -51,7 +51,8 @@ def test_it_stops_at_the_victory_and_says_who_won(tmp_path):
     (tmp_path / "rules.json").write_text(json.dumps(rules))
     options = ["--players", 1, "--days", 1_000, "--seed", 1, "--ruleset", tmp_path / "rules.json"]
     done = midgard("simulate", *options, "--out", tmp_path / "round.jsonl")
-    last = json.loads((tmp_path / "round.jsonl").read_bytes().splitlines()[-2])
+    lines = (tmp_path / "round.jsonl").read_bytes().splitlines()
+    [last] = [json.loads(line) for line in lines if b'"round_won"' in line]
     [won] = [event for event in last["events"] if event["type"] == "round_won"]
     day = last["at_ms"] // DAY_MS
     assert f"Player {won['player']} took Yggdrasil on day {day}." in done.stderr

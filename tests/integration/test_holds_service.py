@@ -194,7 +194,7 @@ async def test_it_runs_while_watched_and_a_minute_after_a_command_and_else_rests
     await site.send(barracks(site.hold))
     site.late_us += 50_000_000
     assert (await site.view())["running"]
-    monkeypatch.setattr(runner, "KEPT_STANDING_S", 0.3)  # 30 ticks' time
+    monkeypatch.setattr(runner, "UNLOAD_AFTER_S", 0.3)  # 30 ticks' time
     site.late_us += 10_000_000
     rested = await site.stored("standing")
 

@@ -17,7 +17,8 @@ from midgard_contracts.revisions import RULES_REVISION
 from midgard_contracts.ruleset.files import ruleset_from
 from midgard_contracts.state.snapshot import decode_snapshot, encode_snapshot
 from midgard_contracts.state.training import village_at
-from midgard_contracts.visibility import reports_of
+from midgard_contracts.visibility import Viewer, reports_of
+from midgard_projections.views.villages import village_view
 from midgard_services.game.engine import Engine
 from midgard_services.game.genesis import creation_order
 from midgard_services.game.kernel.books import stock_of
@@ -116,6 +117,11 @@ class Game:
 
     def admin(self, type_, **fields):
         return _accepted(self.order({"type": type_, **fields}, operator="operator"))
+
+    def view(self, village, as_of_ms=None):
+        """The village's view, as its owner gets it."""
+        at_ms = self.world.now_ms if as_of_ms is None else as_of_ms
+        return village_view(self.world, Viewer(village.player), village.id, at_ms)
 
     def revise(self, revision=RULES_REVISION):
         """Move to a newer revision, as an upgraded resolver does. Gives the records."""

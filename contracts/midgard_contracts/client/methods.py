@@ -24,18 +24,30 @@ from midgard_contracts.commands.admin import (
     ActivateRuleset,
     AdvanceClock,
     BanPlayer,
+    BreakUpAlliance,
+    EndRound,
     ErasePlayer,
     GrantResources,
     GrantUnits,
     GrantVillage,
+    MutePlayer,
+    NotePasswordReset,
+    NoteStaffToken,
     PauseWorld,
+    RenamePlayer,
     ResumeWorld,
     RetryDue,
+    SetAllianceName,
     SetBuilding,
+    SetInvitations,
+    SetRegistration,
     SetSpeed,
+    SetStart,
+    SetVillageName,
     TakeResources,
     TakeUnits,
     UnbanPlayer,
+    UnmutePlayer,
 )
 from midgard_contracts.commands.alliances import (
     AcceptApplication,
@@ -65,7 +77,18 @@ from midgard_contracts.commands.alliances import (
     WithdrawProposal,
 )
 from midgard_contracts.commands.base import Command
-from midgard_contracts.commands.combat import Attack, Intercept, Raid, Scout, Siege
+from midgard_contracts.commands.combat import (
+    Attack,
+    Conquer,
+    DeleteFarmList,
+    FarmTarget,
+    Intercept,
+    Raid,
+    SaveFarmList,
+    Scout,
+    SendFarmList,
+    Siege,
+)
 from midgard_contracts.commands.holds import FoundHold, StepHold
 from midgard_contracts.commands.map import ClaimOasis, FoundVillage, JoinWorld, ReleaseOasis
 from midgard_contracts.commands.movements import (
@@ -78,9 +101,14 @@ from midgard_contracts.commands.movements import (
 from midgard_contracts.commands.villages import (
     AcceptOffer,
     CancelBuild,
+    CancelTraining,
+    DemolishBuilding,
+    DisbandUnits,
+    EndVacation,
     MakeOffer,
     NoteActivity,
     RenameVillage,
+    StartVacation,
     TrainUnits,
     UpgradeBuilding,
     WithdrawOffer,
@@ -110,9 +138,23 @@ from midgard_contracts.views.leaderboards import LeaderboardQuery, LeaderboardVi
 from midgard_contracts.views.map import AtlasQuery, AtlasView, MapQuery, MapView
 from midgard_contracts.views.marches import MarchesQuery, MarchesView
 from midgard_contracts.views.market import OffersQuery, OffersView
-from midgard_contracts.views.players import PlayerQuery, PlayerView
-from midgard_contracts.views.reports import ReportsQuery, ReportsView
-from midgard_contracts.views.villages import VillageQuery, VillageView
+from midgard_contracts.views.players import (
+    PlayerQuery,
+    PlayerView,
+    ProfileQuery,
+    ProfileView,
+    SearchQuery,
+    SearchView,
+)
+from midgard_contracts.views.reports import (
+    ExplanationQuery,
+    ExplanationView,
+    ReportsQuery,
+    ReportsView,
+)
+from midgard_contracts.views.staff_actions import StaffActionsQuery, StaffActionsView
+from midgard_contracts.views.targets import FarmListsQuery, FarmListsView, TargetQuery, TargetView
+from midgard_contracts.views.villages import VillageQuery, VillagesQuery, VillagesView, VillageView
 from midgard_contracts.views.world import RulesetQuery, RulesetView, WorldQuery, WorldView
 
 T = TypeVar("T")
@@ -229,9 +271,9 @@ class Methods(ABC):
         """Call off a march that was ordered with `arrive_at_ms`, and has not yet left."""
         return await self._command(CancelTimedMarch(march=march), Receipt)
 
-    async def join_world(self) -> Receipt:
+    async def join_world(self, *, invitation: str = "") -> Receipt:
         """Enter the world, with a first village on a cell that the world picks."""
-        return await self._command(JoinWorld(), Receipt)
+        return await self._command(JoinWorld(invitation=invitation), Receipt)
 
     async def found_village(
         self,
@@ -241,10 +283,19 @@ class Methods(ABC):
         y: int,
         units: dict[str, int],
         arrive_at_ms: int | None = None,
+        allow_fewer: bool = False,
     ) -> Receipt:
         """Send settlers, with any escort, to found a village on an empty cell."""
         return await self._command(
-            FoundVillage(village=village, x=x, y=y, units=units, arrive_at_ms=arrive_at_ms), Receipt
+            FoundVillage(
+                village=village,
+                x=x,
+                y=y,
+                units=units,
+                arrive_at_ms=arrive_at_ms,
+                allow_fewer=allow_fewer,
+            ),
+            Receipt,
         )
 
     async def claim_oasis(
@@ -255,10 +306,19 @@ class Methods(ABC):
         y: int,
         units: dict[str, int],
         arrive_at_ms: int | None = None,
+        allow_fewer: bool = False,
     ) -> Receipt:
         """Attack an oasis to link it to a village. A held one must first lose its loyalty."""
         return await self._command(
-            ClaimOasis(village=village, x=x, y=y, units=units, arrive_at_ms=arrive_at_ms), Receipt
+            ClaimOasis(
+                village=village,
+                x=x,
+                y=y,
+                units=units,
+                arrive_at_ms=arrive_at_ms,
+                allow_fewer=allow_fewer,
+            ),
+            Receipt,
         )
 
     async def release_oasis(self, *, village: int, x: int, y: int) -> Receipt:
@@ -305,6 +365,28 @@ class Methods(ABC):
         """Take back one's own offer, with its goods and merchants."""
         return await self._command(WithdrawOffer(offer=offer), Receipt)
 
+    async def demolish_building(self, *, village: int, building: str, index: int = 0) -> Receipt:
+        """Queue a job that takes one level off a building, with no refund."""
+        return await self._command(
+            DemolishBuilding(village=village, building=building, index=index), Receipt
+        )
+
+    async def cancel_training(self, *, village: int, batch: int) -> Receipt:
+        """End a batch, for a partial refund of the units not yet made. Later batches move up."""
+        return await self._command(CancelTraining(village=village, batch=batch), Receipt)
+
+    async def disband_units(self, *, village: int, units: dict[str, int]) -> Receipt:
+        """Remove units that stand at home, with no refund."""
+        return await self._command(DisbandUnits(village=village, units=units), Receipt)
+
+    async def start_vacation(self, *, days: int) -> Receipt:
+        """Give notice of a vacation, in which one's villages stand still and cannot be attacked."""
+        return await self._command(StartVacation(days=days), Receipt)
+
+    async def end_vacation(self) -> Receipt:
+        """Take back the notice of a vacation, or come back early."""
+        return await self._command(EndVacation(), Receipt)
+
     async def reinforce(
         self,
         *,
@@ -313,10 +395,19 @@ class Methods(ABC):
         y: int,
         units: dict[str, int],
         arrive_at_ms: int | None = None,
+        allow_fewer: bool = False,
     ) -> Receipt:
         """Station units in one's own or an ally's village or oasis."""
         return await self._command(
-            Reinforce(village=village, x=x, y=y, units=units, arrive_at_ms=arrive_at_ms), Receipt
+            Reinforce(
+                village=village,
+                x=x,
+                y=y,
+                units=units,
+                arrive_at_ms=arrive_at_ms,
+                allow_fewer=allow_fewer,
+            ),
+            Receipt,
         )
 
     async def recall_march(self, *, march: int) -> Receipt:
@@ -358,10 +449,19 @@ class Methods(ABC):
         y: int,
         units: dict[str, int],
         arrive_at_ms: int | None = None,
+        allow_fewer: bool = False,
     ) -> Receipt:
         """Fight to the end, and carry off as much as the survivors can."""
         return await self._command(
-            Attack(village=village, x=x, y=y, units=units, arrive_at_ms=arrive_at_ms), Receipt
+            Attack(
+                village=village,
+                x=x,
+                y=y,
+                units=units,
+                arrive_at_ms=arrive_at_ms,
+                allow_fewer=allow_fewer,
+            ),
+            Receipt,
         )
 
     async def raid(
@@ -372,10 +472,19 @@ class Methods(ABC):
         y: int,
         units: dict[str, int],
         arrive_at_ms: int | None = None,
+        allow_fewer: bool = False,
     ) -> Receipt:
         """Fight with small losses, and carry off half as much as an attack."""
         return await self._command(
-            Raid(village=village, x=x, y=y, units=units, arrive_at_ms=arrive_at_ms), Receipt
+            Raid(
+                village=village,
+                x=x,
+                y=y,
+                units=units,
+                arrive_at_ms=arrive_at_ms,
+                allow_fewer=allow_fewer,
+            ),
+            Receipt,
         )
 
     async def siege(
@@ -387,11 +496,18 @@ class Methods(ABC):
         units: dict[str, int],
         building: str,
         arrive_at_ms: int | None = None,
+        allow_fewer: bool = False,
     ) -> Receipt:
-        """Attack a player's village, with catapults that may take a level off `building`."""
+        """Attack a player's village, with catapults that shoot at `building`."""
         return await self._command(
             Siege(
-                village=village, x=x, y=y, units=units, building=building, arrive_at_ms=arrive_at_ms
+                village=village,
+                x=x,
+                y=y,
+                units=units,
+                building=building,
+                arrive_at_ms=arrive_at_ms,
+                allow_fewer=allow_fewer,
             ),
             Receipt,
         )
@@ -404,15 +520,70 @@ class Methods(ABC):
         y: int,
         units: dict[str, int],
         arrive_at_ms: int | None = None,
+        allow_fewer: bool = False,
     ) -> Receipt:
         """Send ravens, unseen, to report a village's stock, buildings and units."""
         return await self._command(
-            Scout(village=village, x=x, y=y, units=units, arrive_at_ms=arrive_at_ms), Receipt
+            Scout(
+                village=village,
+                x=x,
+                y=y,
+                units=units,
+                arrive_at_ms=arrive_at_ms,
+                allow_fewer=allow_fewer,
+            ),
+            Receipt,
         )
 
     async def intercept(self, *, village: int, march: int, units: dict[str, int]) -> Receipt:
         """Meet the settler party `march` on its way, and fight its escort."""
         return await self._command(Intercept(village=village, march=march, units=units), Receipt)
+
+    async def conquer(
+        self,
+        *,
+        village: int,
+        x: int,
+        y: int,
+        units: dict[str, int],
+        arrive_at_ms: int | None = None,
+        allow_fewer: bool = False,
+    ) -> Receipt:
+        """Attack a player's village with chieftains, who lower its loyalty until it changes
+        hands.
+        """
+        return await self._command(
+            Conquer(
+                village=village,
+                x=x,
+                y=y,
+                units=units,
+                arrive_at_ms=arrive_at_ms,
+                allow_fewer=allow_fewer,
+            ),
+            Receipt,
+        )
+
+    async def save_farm_list(
+        self,
+        *,
+        village: int,
+        name: str,
+        targets: tuple[FarmTarget, ...],
+        farm_list: int | None = None,
+    ) -> Receipt:
+        """Save a list of raids from one village: a new list, or in place of `farm_list`."""
+        return await self._command(
+            SaveFarmList(village=village, name=name, targets=targets, farm_list=farm_list), Receipt
+        )
+
+    async def send_farm_list(self, *, farm_list: int) -> Receipt:
+        """Raid each target of a list in turn, and skip those that cannot be raided now."""
+        return await self._command(SendFarmList(farm_list=farm_list), Receipt)
+
+    async def delete_farm_list(self, *, farm_list: int) -> Receipt:
+        """Delete a list. Raids that have left go on."""
+        return await self._command(DeleteFarmList(farm_list=farm_list), Receipt)
 
     async def found_hold(self, *, village: int) -> Receipt:
         """Found a hold, which sends its tribute to this village."""
@@ -536,9 +707,11 @@ class Methods(ABC):
             Receipt,
         )
 
-    async def ban_player(self, *, player: int, reason: str = "") -> Receipt:
-        """Refuse a player's orders with `banned`. What they have under way goes on."""
-        return await self._command(BanPlayer(player=player, reason=reason), Receipt)
+    async def ban_player(
+        self, *, player: int, hours: int | None = None, reason: str = ""
+    ) -> Receipt:
+        """Refuse a player's orders, for good or for `hours`, and end all that acts for them."""
+        return await self._command(BanPlayer(player=player, hours=hours, reason=reason), Receipt)
 
     async def unban_player(self, *, player: int, reason: str = "") -> Receipt:
         """Take a banned player's orders again."""
@@ -560,6 +733,70 @@ class Methods(ABC):
             RetryDue(kind=kind, subject=subject, discard=discard, reason=reason), Receipt
         )
 
+    async def mute_player(
+        self, *, player: int, hours: int | None = None, reason: str = ""
+    ) -> Receipt:
+        """Keep a player from writing mail, chat and names, for good or for `hours`."""
+        return await self._command(MutePlayer(player=player, hours=hours, reason=reason), Receipt)
+
+    async def unmute_player(self, *, player: int, reason: str = "") -> Receipt:
+        """Let a muted player write again."""
+        return await self._command(UnmutePlayer(player=player, reason=reason), Receipt)
+
+    async def rename_player(self, *, player: int, name: str, reason: str = "") -> Receipt:
+        """Give a player another name in this world. They go on logging in under their account's."""
+        return await self._command(RenamePlayer(player=player, name=name, reason=reason), Receipt)
+
+    async def set_village_name(self, *, village: int, name: str, reason: str = "") -> Receipt:
+        """Give any player's village another name."""
+        return await self._command(
+            SetVillageName(village=village, name=name, reason=reason), Receipt
+        )
+
+    async def set_alliance_name(
+        self, *, alliance: int, name: str, tag: str, reason: str = ""
+    ) -> Receipt:
+        """Give an alliance another name and tag, and clear its description."""
+        return await self._command(
+            SetAllianceName(alliance=alliance, name=name, tag=tag, reason=reason), Receipt
+        )
+
+    async def break_up_alliance(self, *, alliance: int, reason: str = "") -> Receipt:
+        """Dissolve an alliance, as its jarl could."""
+        return await self._command(BreakUpAlliance(alliance=alliance, reason=reason), Receipt)
+
+    async def set_start(self, *, starts_us: int, reason: str = "") -> Receipt:
+        """Move the start of a round that has not yet started."""
+        return await self._command(SetStart(starts_us=starts_us, reason=reason), Receipt)
+
+    async def set_registration(
+        self, *, registration: Literal["open", "invitation", "closed"], reason: str = ""
+    ) -> Receipt:
+        """Let anyone join, only those who have an invitation code, or nobody."""
+        return await self._command(
+            SetRegistration(registration=registration, reason=reason), Receipt
+        )
+
+    async def set_invitations(
+        self, *, hashes: tuple[str, ...], uses: int = 1, reason: str = ""
+    ) -> Receipt:
+        """Let each code, given as its SHA-256 in hex, be used so many times. 0 withdraws it."""
+        return await self._command(SetInvitations(hashes=hashes, uses=uses, reason=reason), Receipt)
+
+    async def end_round(self, *, winner: int | None = None, reason: str = "") -> Receipt:
+        """End the round now, with or without a `winner`."""
+        return await self._command(EndRound(winner=winner, reason=reason), Receipt)
+
+    async def note_password_reset(self, *, player: int, reason: str = "") -> Receipt:
+        """Put on record that the sender reset a player's password, and tell the player."""
+        return await self._command(NotePasswordReset(player=player, reason=reason), Receipt)
+
+    async def note_staff_token(
+        self, *, holder: str, role: Literal["operator", "moderator", "analyst"], reason: str = ""
+    ) -> Receipt:
+        """Put on record that `holder` has a new staff token."""
+        return await self._command(NoteStaffToken(holder=holder, role=role, reason=reason), Receipt)
+
     async def world(self) -> WorldView:
         """The world's clock, and its winner."""
         return await self._view("", WorldQuery(), WorldView)
@@ -571,6 +808,12 @@ class Methods(ABC):
     async def village(self, id: int) -> VillageView:
         """The inside of a village, for its owner or an operator."""
         return await self._view("/villages/{id}", VillageQuery(id=id), VillageView)
+
+    async def villages(self, *, limit: int = 100, offset: int = 0, after: str = "") -> VillagesView:
+        """The inside of all the player's villages."""
+        return await self._view(
+            "/villages", VillagesQuery(limit=limit, offset=offset, after=after), VillagesView
+        )
 
     async def map(
         self, *, x: int = 0, y: int = 0, radius: int = 7, at_ms: int | None = None
@@ -586,29 +829,76 @@ class Methods(ABC):
         find: int | None = None,
         limit: int = 100,
         offset: int = 0,
+        after: str = "",
     ) -> LeaderboardView:
         """A page of a leaderboard."""
         return await self._view(
             "/leaderboards/{name}",
-            LeaderboardQuery(name=name, at_ms=at_ms, find=find, limit=limit, offset=offset),
+            LeaderboardQuery(
+                name=name, at_ms=at_ms, find=find, limit=limit, offset=offset, after=after
+            ),
             LeaderboardView,
         )
 
     async def reports(
-        self, *, before: int | None = None, limit: int = 100, offset: int = 0
+        self,
+        *,
+        before: int | None = None,
+        types: str = "",
+        limit: int = 100,
+        offset: int = 0,
+        after: str = "",
     ) -> ReportsView:
         """The player's reports, newest first."""
         return await self._view(
-            "/reports", ReportsQuery(before=before, limit=limit, offset=offset), ReportsView
+            "/reports",
+            ReportsQuery(before=before, types=types, limit=limit, offset=offset, after=after),
+            ReportsView,
         )
 
-    async def marches(self, *, limit: int = 100, offset: int = 0) -> MarchesView:
-        """The marches that the player may see."""
-        return await self._view("/marches", MarchesQuery(limit=limit, offset=offset), MarchesView)
+    async def battle_explanation(self, position: int) -> ExplanationView:
+        """One of the player's battles, worked out step by step."""
+        return await self._view(
+            "/reports/{position}/explanation", ExplanationQuery(position=position), ExplanationView
+        )
 
-    async def offers(self, *, limit: int = 100, offset: int = 0) -> OffersView:
+    async def target(self, *, x: int, y: int, village: int | None = None) -> TargetView:
+        """A cell's protection and tier, and when a village may next attack or raid it."""
+        return await self._view("/target", TargetQuery(x=x, y=y, village=village), TargetView)
+
+    async def farm_lists(self) -> FarmListsView:
+        """The player's farm lists, with each target's last result."""
+        return await self._view("/farm-lists", FarmListsQuery(), FarmListsView)
+
+    async def player(self, id: int) -> ProfileView:
+        """A player's public page."""
+        return await self._view("/players/{id}", ProfileQuery(id=id), ProfileView)
+
+    async def search(self, *, q: str, limit: int = 20) -> SearchView:
+        """Find players, alliances and villages by name."""
+        return await self._view("/search", SearchQuery(q=q, limit=limit), SearchView)
+
+    async def staff_actions(
+        self, *, limit: int = 100, offset: int = 0, after: str = ""
+    ) -> StaffActionsView:
+        """All that staff have done to the world."""
+        return await self._view(
+            "/staff-actions",
+            StaffActionsQuery(limit=limit, offset=offset, after=after),
+            StaffActionsView,
+        )
+
+    async def marches(self, *, limit: int = 100, offset: int = 0, after: str = "") -> MarchesView:
+        """The marches that the player may see."""
+        return await self._view(
+            "/marches", MarchesQuery(limit=limit, offset=offset, after=after), MarchesView
+        )
+
+    async def offers(self, *, limit: int = 100, offset: int = 0, after: str = "") -> OffersView:
         """The market's open offers."""
-        return await self._view("/offers", OffersQuery(limit=limit, offset=offset), OffersView)
+        return await self._view(
+            "/offers", OffersQuery(limit=limit, offset=offset, after=after), OffersView
+        )
 
     async def ruleset(self) -> RulesetView:
         """The rules, as data."""
@@ -618,9 +908,11 @@ class Methods(ABC):
         """All that stands on the whole map, now or at a past time."""
         return await self._view("/atlas", AtlasQuery(at_ms=at_ms), AtlasView)
 
-    async def holds(self, *, limit: int = 100, offset: int = 0) -> HoldsView:
+    async def holds(self, *, limit: int = 100, offset: int = 0, after: str = "") -> HoldsView:
         """The player's holds, newest first."""
-        return await self._view("/holds", HoldsQuery(limit=limit, offset=offset), HoldsView)
+        return await self._view(
+            "/holds", HoldsQuery(limit=limit, offset=offset, after=after), HoldsView
+        )
 
     async def hold(self, id: int) -> HoldView:
         """A hold's whole picture, for its owner or an operator."""
@@ -636,30 +928,40 @@ class Methods(ABC):
             "/holds/{id}/placement", PlacementQuery(id=id, kind=kind, x=x, y=y), PlacementView
         )
 
-    async def timed_marches(self, *, limit: int = 100, offset: int = 0) -> TimedMarchesView:
+    async def timed_marches(
+        self, *, limit: int = 100, offset: int = 0, after: str = ""
+    ) -> TimedMarchesView:
         """The player's marches that wait for their time to leave."""
         return await self._view(
-            "/timed-marches", TimedMarchesQuery(limit=limit, offset=offset), TimedMarchesView
+            "/timed-marches",
+            TimedMarchesQuery(limit=limit, offset=offset, after=after),
+            TimedMarchesView,
         )
 
     async def membership(self) -> MembershipView:
         """The player's alliance, invitations, applications and waits."""
         return await self._view("/membership", MembershipQuery(), MembershipView)
 
-    async def alliances(self, *, limit: int = 100, offset: int = 0) -> AlliancesView:
+    async def alliances(
+        self, *, limit: int = 100, offset: int = 0, after: str = ""
+    ) -> AlliancesView:
         """A page of the alliances."""
         return await self._view(
-            "/alliances", AlliancesQuery(limit=limit, offset=offset), AlliancesView
+            "/alliances", AlliancesQuery(limit=limit, offset=offset, after=after), AlliancesView
         )
 
     async def alliance(self, id: int) -> AllianceView:
         """An alliance's public page."""
         return await self._view("/alliances/{id}", AllianceQuery(id=id), AllianceView)
 
-    async def alliance_members(self, id: int, *, limit: int = 100, offset: int = 0) -> MembersView:
+    async def alliance_members(
+        self, id: int, *, limit: int = 100, offset: int = 0, after: str = ""
+    ) -> MembersView:
         """The units in members' villages, and the attacks on them, for members."""
         return await self._view(
-            "/alliances/{id}/members", MembersQuery(id=id, limit=limit, offset=offset), MembersView
+            "/alliances/{id}/members",
+            MembersQuery(id=id, limit=limit, offset=offset, after=after),
+            MembersView,
         )
 
     async def alliance_pending(self, id: int) -> PendingView:

@@ -4,28 +4,41 @@ from typing import Annotated, Final, Literal
 
 from msgspec import Meta
 
+from midgard_contracts.commands.alliances import Name
 from midgard_contracts.commands.base import BuildingIndex, Command, LevelOfBuilding
 from midgard_contracts.revisions import FIRST_REVISION, require_known
 from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.values import (
     DAY_MS,
+    MAX_ID,
+    AllianceId,
     Army,
     BuildingKind,
     Coordinate,
+    Count,
     Goods,
     OtherId,
     OtherKind,
     PlayerId,
+    PlayerName,
     Secret,
+    ServerText,
     SiteId,
     Text,
     VillageId,
+    VillageName,
 )
 
 MAX_ADVANCE_MS: Final = 1_000 * DAY_MS
 MAX_SPEED: Final = 1_000_000
+MAX_INVITATIONS: Final = 5_000
 
 ClockMode = Literal["wall", "manual"]
+Registration = Literal["open", "invitation", "closed"]
+# Microseconds since 1970, in UTC.
+WallTime = Annotated[int, Meta(ge=0, le=MAX_ID)]
+GameHours = Annotated[int, Meta(ge=1, le=100_000)]
+CodeHash = Annotated[Secret, Meta(min_length=64, max_length=64)]
 SpeedThousandths = Annotated[int, Meta(ge=1, le=MAX_SPEED * 1_000)]
 
 
@@ -104,15 +117,103 @@ class TakeUnits(OperatorCommand, frozen=True, tag="take_units"):
 
 
 class BanPlayer(ModeratorCommand, frozen=True, tag="ban_player"):
-    """Refuse a player's orders with `banned`. What they have under way goes on."""
+    """Refuse a player's orders, for good or for `hours`, and end all that acts for them.
+
+    The player is shown the `reason`.
+    """
 
     player: PlayerId
+    hours: GameHours | None = None
 
 
 class UnbanPlayer(ModeratorCommand, frozen=True, tag="unban_player"):
     """Take a banned player's orders again."""
 
     player: PlayerId
+
+
+class MutePlayer(ModeratorCommand, frozen=True, tag="mute_player"):
+    """Keep a player from writing mail, chat and names, for good or for `hours`."""
+
+    player: PlayerId
+    hours: GameHours | None = None
+
+
+class UnmutePlayer(ModeratorCommand, frozen=True, tag="unmute_player"):
+    """Let a muted player write again."""
+
+    player: PlayerId
+
+
+class RenamePlayer(ModeratorCommand, frozen=True, tag="rename_player"):
+    """Give a player another name in this world. They go on logging in under their account's."""
+
+    player: PlayerId
+    name: Annotated[PlayerName, Meta(min_length=1, max_length=40)]
+
+
+class SetVillageName(ModeratorCommand, frozen=True, tag="set_village_name"):
+    """Give any player's village another name."""
+
+    village: VillageId
+    name: Annotated[VillageName, Meta(min_length=1, max_length=40)]
+
+
+class SetAllianceName(ModeratorCommand, frozen=True, tag="set_alliance_name"):
+    """Give an alliance another name and tag, and clear its description.
+
+    Leave out `name_key` and `tag_key`, which the service adds.
+    """
+
+    alliance: AllianceId
+    name: Name
+    tag: Name
+    name_key: ServerText = ""
+    tag_key: ServerText = ""
+
+
+class BreakUpAlliance(ModeratorCommand, frozen=True, tag="break_up_alliance"):
+    """Dissolve an alliance, as its jarl could."""
+
+    alliance: AllianceId
+
+
+class SetStart(OperatorCommand, frozen=True, tag="set_start"):
+    """Move the start of a round that has not yet started."""
+
+    starts_us: WallTime
+
+
+class SetRegistration(OperatorCommand, frozen=True, tag="set_registration"):
+    """Let anyone join, only those who have an invitation code, or nobody."""
+
+    registration: Registration
+
+
+class SetInvitations(OperatorCommand, frozen=True, tag="set_invitations"):
+    """Let each code, given as its SHA-256 in hex, be used so many times. 0 withdraws it."""
+
+    hashes: Annotated[tuple[CodeHash, ...], Meta(min_length=1, max_length=500)]
+    uses: Count = 1
+
+
+class EndRound(OperatorCommand, frozen=True, tag="end_round"):
+    """End the round now, with or without a `winner`."""
+
+    winner: PlayerId | None = None
+
+
+class NotePasswordReset(OperatorCommand, frozen=True, tag="note_password_reset"):
+    """Put on record that the sender reset a player's password, and tell the player."""
+
+    player: PlayerId
+
+
+class NoteStaffToken(OperatorCommand, frozen=True, tag="note_staff_token"):
+    """Put on record that `holder` has a new staff token."""
+
+    holder: Annotated[Text, Meta(min_length=1, max_length=100)]
+    role: Literal["operator", "moderator", "analyst"]
 
 
 class ErasePlayer(OperatorCommand, frozen=True, tag="erase_player"):
@@ -151,6 +252,18 @@ AdminCommand = (
     | ErasePlayer
     | ActivateRuleset
     | RetryDue
+    | MutePlayer
+    | UnmutePlayer
+    | RenamePlayer
+    | SetVillageName
+    | SetAllianceName
+    | BreakUpAlliance
+    | SetStart
+    | SetRegistration
+    | SetInvitations
+    | EndRound
+    | NotePasswordReset
+    | NoteStaffToken
 )
 
 
@@ -163,15 +276,25 @@ class CreateWorld(OperatorCommand, frozen=True, tag="create_world"):
     speed_thousandths: SpeedThousandths
     # Release 1 wrote no revision. It also rejects this field, and so leaves a newer world alone.
     revision: Annotated[int, Meta(ge=FIRST_REVISION)] = FIRST_REVISION
+    starts_us: WallTime = 0
+    registration: Registration = "open"
 
     def __post_init__(self) -> None:
         require_known(self.revision)
 
 
 class BeginEpoch(OperatorCommand, frozen=True, tag="begin_epoch"):
-    """The first order after a restore or an import."""
+    """The first order after a restore or an import, which `dropped` so many records, if known."""
 
     epoch: int
+    dropped: int | None = None
+
+
+class SkipOutage(OperatorCommand, frozen=True, tag="skip_outage"):
+    """Stands the clock still from `since_us` to `until_us`, in which no resolver ran."""
+
+    since_us: WallTime
+    until_us: WallTime
 
 
 class ReviseRules(OperatorCommand, frozen=True, tag="revise_rules"):
@@ -181,4 +304,4 @@ class ReviseRules(OperatorCommand, frozen=True, tag="revise_rules"):
 
 
 # No service takes these from a client.
-SystemCommand = CreateWorld | BeginEpoch | ReviseRules
+SystemCommand = CreateWorld | BeginEpoch | ReviseRules | SkipOutage

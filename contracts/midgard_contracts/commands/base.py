@@ -22,7 +22,13 @@ class Departure(Command, frozen=True, kw_only=True):
     arrive_at_ms: GameTime | None = None
 
 
-class SendUnits(Departure, frozen=True):
+class UnitsDeparture(Departure, frozen=True, kw_only=True):
+    """With `allow_fewer`, a march that lacks some of its units leaves with those that are there."""
+
+    allow_fewer: bool = False
+
+
+class SendUnits(UnitsDeparture, frozen=True):
     """Units that set out from one of the sender's villages for a cell."""
 
     village: VillageId

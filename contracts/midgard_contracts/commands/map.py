@@ -1,11 +1,20 @@
 """Commands of the map service."""
 
+from typing import Annotated
+
+from msgspec import Meta
+
 from midgard_contracts.commands.base import Command, SendUnits
-from midgard_contracts.values import Coordinate, VillageId
+from midgard_contracts.values import Coordinate, Secret, VillageId
 
 
 class JoinWorld(Command, frozen=True, tag="join_world"):
-    """Enter the world, with a first village on a cell that the world picks."""
+    """Enter the world, with a first village on a cell that the world picks.
+
+    Some worlds ask for an `invitation` code. The service logs only its hash.
+    """
+
+    invitation: Annotated[Secret, Meta(max_length=64)] = ""
 
 
 class FoundVillage(SendUnits, frozen=True, tag="found_village"):

@@ -7,6 +7,7 @@ from msgspec import Meta
 from midgard_contracts.commands.base import BuildingIndex, Command
 from midgard_contracts.values import (
     Amount,
+    Army,
     BuildingKind,
     JobId,
     OtherId,
@@ -40,6 +41,38 @@ class TrainUnits(Command, frozen=True, tag="train_units"):
     village: VillageId
     unit: UnitKind
     count: Amount
+
+
+class DemolishBuilding(Command, frozen=True, tag="demolish_building"):
+    """Queue a job that takes one level off a building, with no refund."""
+
+    village: VillageId
+    building: BuildingKind
+    index: BuildingIndex = 0
+
+
+class CancelTraining(Command, frozen=True, tag="cancel_training"):
+    """End a batch, for a partial refund of the units not yet made. Later batches move up."""
+
+    village: VillageId
+    batch: OtherId
+
+
+class DisbandUnits(Command, frozen=True, tag="disband_units"):
+    """Remove units that stand at home, with no refund."""
+
+    village: VillageId
+    units: Army
+
+
+class StartVacation(Command, frozen=True, tag="start_vacation"):
+    """Give notice of a vacation, in which one's villages stand still and cannot be attacked."""
+
+    days: Amount
+
+
+class EndVacation(Command, frozen=True, tag="end_vacation"):
+    """Take back the notice of a vacation, or come back early."""
 
 
 class RenameVillage(Command, frozen=True, tag="rename_village"):
@@ -83,4 +116,9 @@ VillagesCommand = (
     | MakeOffer
     | AcceptOffer
     | WithdrawOffer
+    | DemolishBuilding
+    | CancelTraining
+    | DisbandUnits
+    | StartVacation
+    | EndVacation
 )

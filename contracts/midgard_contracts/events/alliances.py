@@ -30,6 +30,16 @@ class AllianceFounded(PublicEvent, frozen=True, tag="alliance_founded"):
     tag_key: ServerText
 
 
+class AllianceRenamed(PublicEvent, frozen=True, tag="alliance_renamed"):
+    """Staff gave an alliance a new name and tag."""
+
+    alliance: AllianceRef
+    name: Text
+    tag: Text
+    name_key: ServerText
+    tag_key: ServerText
+
+
 class AllianceDissolved(PublicEvent, frozen=True, tag="alliance_dissolved"):
     """An alliance with no member or treaty left is no more. Its name and tag are free."""
 
@@ -183,6 +193,7 @@ class MemberTookOasis(AllianceNews, frozen=True, tag="member_took_oasis"):
 
 AlliancesEvent = (
     AllianceFounded
+    | AllianceRenamed
     | AllianceDissolved
     | AllianceDescribed
     | InvitationChanged

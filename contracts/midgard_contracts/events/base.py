@@ -21,6 +21,9 @@ DueKind = Literal[
     "oasis_regrowth",
     "rate_review",
     "final_count",
+    "victory",
+    "ban_end",
+    "vacation",
 ]
 
 

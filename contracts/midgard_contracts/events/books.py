@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from midgard_contracts.events.base import Event, OwnEvent
-from midgard_contracts.values import PlayerRef, Resources, Units
+from midgard_contracts.events.base import Event, OwnEvent, ReportEvent
+from midgard_contracts.values import PlayerRef, Resources, Units, VillageRef
 
 # A holder is an entity, named with its id. Any other account lies outside the world, and has id 0.
 Holder = Literal["village", "oasis", "march", "garrison", "offer"]
@@ -21,6 +21,8 @@ Account = Literal[
     "hold",
     "tribute",
     "operator",
+    "disbanding",
+    "conquest",
 ]
 
 
@@ -62,4 +64,13 @@ class UnitsMoved(Transfer, frozen=True, tag="units_moved"):
     units: Units
 
 
-BooksEvent = StockSettled | ResourcesMoved | UnitsMoved
+class StoreOverflowed(ReportEvent, frozen=True, tag="store_overflowed"):
+    """Goods came from `source`, and the village's stores could not hold them all."""
+
+    village: VillageRef
+    source: Account
+    kept: Resources
+    lost: Resources
+
+
+BooksEvent = StockSettled | ResourcesMoved | UnitsMoved | StoreOverflowed

@@ -1,11 +1,13 @@
 """Events of battle."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec import Struct
 
-from midgard_contracts.events.base import Event, ReportEvent
+from midgard_contracts.events.base import Event, PublicEvent, ReportEvent
+from midgard_contracts.revisions import Since
 from midgard_contracts.values import (
+    AllianceRef,
     CellKind,
     MarchRef,
     Mission,
@@ -28,6 +30,11 @@ class Force(Struct, frozen=True, omit_defaults=True, gc=False):
     units: Units
     survivors: Units
 
+    @property
+    def dead(self) -> Units:
+        left = self.survivors
+        return {kind: dead for kind, n in self.units.items() if (dead := n - left.get(kind, 0))}
+
 
 class Odds(Struct, frozen=True, omit_defaults=True, gc=False):
     """All that decides a battle besides its units. Morale needs a defending player."""
@@ -47,12 +54,22 @@ class Bombardment(Struct, frozen=True, omit_defaults=True, gc=False):
     hit: bool
 
 
+class Damage(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What rams or catapults did. `hundredths` is their damage, of which level L takes 100 L."""
+
+    building: ServerText
+    engines: int
+    hundredths: int
+    level_before: int
+    level_after: int
+
+
 class BattleFought(Event, frozen=True, tag="battle_fought"):
     """A battle at the village or oasis `target` of the player `defender`, or with their
     settler party `target` on its way, where there is no `cell`.
 
-    An attacker with no survivor is shown no `defenders`, `odds` or `winner`. Only the defender
-    is shown what was `exposed`.
+    An attacker with no survivor is shown no `defenders`, `odds`, `winner` or `damage`. Only the
+    defender is shown what was `exposed`.
     """
 
     march: MarchRef
@@ -69,6 +86,7 @@ class BattleFought(Event, frozen=True, tag="battle_fought"):
     exposed: Resources | None = None
     loot: Resources | None = None
     bombardment: Bombardment | None = None
+    damage: Annotated[tuple[Damage, ...], Since(2)] = ()
 
 
 class VillageScouted(ReportEvent, frozen=True, tag="village_scouted"):
@@ -84,4 +102,51 @@ class VillageScouted(ReportEvent, frozen=True, tag="village_scouted"):
     units: Units
 
 
-CombatEvent = BattleFought | VillageScouted
+class LoyaltySwayed(ReportEvent, frozen=True, tag="loyalty_swayed"):
+    """Chieftains spoke in a village, and each took its roll from its loyalty. Both sides get this.
+
+    There are no `rolls` if the building `barred_by` still stood. `taken` says that none is left.
+    """
+
+    march: MarchRef
+    attacker: PlayerRef
+    defender: PlayerRef
+    village: VillageRef
+    x: int
+    y: int
+    rolls: tuple[int, ...]
+    before: int
+    after: int
+    taken: bool = False
+    barred_by: ServerText = ""
+
+
+class VillageConquered(ReportEvent, frozen=True, tag="village_conquered"):
+    """The village is now `player`'s. Everyone sees the `village_lost` that comes before this."""
+
+    village: VillageRef
+    x: int
+    y: int
+    taken_from: PlayerRef
+
+
+class YggdrasilHeld(PublicEvent, frozen=True, tag="yggdrasil_held"):
+    """`player` holds Yggdrasil for `alliance`, or alone. Their side wins at `wins_at_ms`."""
+
+    player: PlayerRef
+    alliance: AllianceRef
+    wins_at_ms: int
+
+
+class YggdrasilAbandoned(PublicEvent, frozen=True, tag="yggdrasil_abandoned"):
+    """Its garrison is empty, so nobody holds it and its guard grows again."""
+
+
+CombatEvent = (
+    BattleFought
+    | VillageScouted
+    | LoyaltySwayed
+    | VillageConquered
+    | YggdrasilHeld
+    | YggdrasilAbandoned
+)

@@ -1,11 +1,12 @@
 """What the world sees of holds."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from midgard_contracts.events.base import Event, OwnEvent, ReportEvent
-from midgard_contracts.values import HoldRef, VillageRef
+from midgard_contracts.revisions import Since
+from midgard_contracts.values import HoldRef, Resources, VillageRef
 
-Ending = Literal["won", "lost", "village_lost", "round_over"]
+Ending = Literal["won", "lost", "village_lost", "round_over", "banned"]
 
 
 class HoldFounded(OwnEvent, frozen=True, tag="hold_founded"):
@@ -14,11 +15,12 @@ class HoldFounded(OwnEvent, frozen=True, tag="hold_founded"):
 
 
 class TributePaid(ReportEvent, frozen=True, tag="tribute_paid"):
-    """A razed stronghold has paid, once and for good. The resources move beside this."""
+    """A razed stronghold has paid, once and for good. The village had no room for `lost`."""
 
     hold: HoldRef
     village: VillageRef
     stronghold: int
+    lost: Annotated[Resources | None, Since(2)] = None
 
 
 class HoldEnded(ReportEvent, frozen=True, tag="hold_ended"):

@@ -1,7 +1,13 @@
 """Events of a player as a whole."""
 
-from midgard_contracts.events.base import OwnEvent, PublicEvent
-from midgard_contracts.values import PlayerName, PlayerRef, ServerText
+from typing import Annotated, Literal
+
+from midgard_contracts.events.base import OwnEvent, PublicEvent, ReportEvent
+from midgard_contracts.revisions import Since
+from midgard_contracts.values import PlayerName, PlayerRef, ServerText, Text
+
+# A vacation is `blocked` if a hostile march was on its way when the notice ran out.
+VacationState = Literal["announced", "away", "over", "blocked"]
 
 
 class PlayerJoined(PublicEvent, frozen=True, tag="player_joined"):
@@ -26,6 +32,10 @@ class AggressionNoted(OwnEvent, frozen=True, tag="aggression_noted"):
     ends_shield: bool
 
 
+class ShieldEnded(OwnEvent, frozen=True, tag="shield_ended"):
+    """A beginner scouted another player, which ends their shield."""
+
+
 class PointsScored(OwnEvent, frozen=True, tag="points_scored"):
     """Points for the leaderboards."""
 
@@ -35,9 +45,44 @@ class PointsScored(OwnEvent, frozen=True, tag="points_scored"):
 
 
 class BanChanged(OwnEvent, frozen=True, tag="ban_changed"):
-    """An operator banned a player, or lifted the ban."""
+    """Staff banned a player, for good or `until_ms`, or the ban is over."""
 
     banned: bool
+    reason: Annotated[Text, Since(2)] = ""
+    until_ms: Annotated[int | None, Since(2)] = None
+
+
+class MuteChanged(ReportEvent, frozen=True, tag="mute_changed"):
+    """A player may not write to others, for good or `until_ms`, or may do so again."""
+
+    muted: bool
+    reason: Text = ""
+    until_ms: int | None = None
+
+
+class PlayerRenamed(PublicEvent, frozen=True, tag="player_renamed"):
+    """Staff gave a player a new name in this world."""
+
+    player: PlayerRef
+    name: PlayerName
+
+
+class PasswordWasReset(ReportEvent, frozen=True, tag="password_was_reset"):
+    """The named `operator` reset this player's password."""
+
+    operator: ServerText
+
+
+class VacationChanged(ReportEvent, frozen=True, tag="vacation_changed"):
+    """A vacation's new `state`, and when that state ends.
+
+    `days` are those booked, and `days_used` all that the player has used up in this round.
+    """
+
+    state: VacationState
+    days_used: int
+    days: int = 0
+    until_ms: int = 0
 
 
 class PlayerErased(PublicEvent, frozen=True, tag="player_erased"):
@@ -48,5 +93,15 @@ class PlayerErased(PublicEvent, frozen=True, tag="player_erased"):
 
 
 PlayersEvent = (
-    PlayerJoined | PlayerRetired | AggressionNoted | PointsScored | BanChanged | PlayerErased
+    PlayerJoined
+    | PlayerRetired
+    | AggressionNoted
+    | PointsScored
+    | BanChanged
+    | PlayerErased
+    | ShieldEnded
+    | MuteChanged
+    | PlayerRenamed
+    | PasswordWasReset
+    | VacationChanged
 )

@@ -1,12 +1,12 @@
 """Events of marches that were ordered with `arrive_at_ms`."""
 
-from midgard_contracts.commands.combat import CombatCommand
+from midgard_contracts.commands.combat import CombatMarch
 from midgard_contracts.commands.map import MapCommand
 from midgard_contracts.commands.movements import MovementsCommand
 from midgard_contracts.events.base import OwnEvent, ReportEvent
 from midgard_contracts.values import MarchRef, ServerText, VillageRef
 
-MarchCommand = MapCommand | MovementsCommand | CombatCommand
+MarchCommand = MapCommand | MovementsCommand | CombatMarch
 
 
 class TimedMarchSet(OwnEvent, frozen=True, tag="timed_march_set"):

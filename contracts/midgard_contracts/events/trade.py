@@ -1,6 +1,9 @@
 """Events of the market. The goods move by `resources_moved`."""
 
-from midgard_contracts.events.base import PublicEvent, ReportEvent
+from typing import Annotated
+
+from midgard_contracts.events.base import OwnEvent, PublicEvent, ReportEvent
+from midgard_contracts.revisions import Since
 from midgard_contracts.values import MarchRef, PlayerRef, Resources, VillageRef
 
 
@@ -16,7 +19,7 @@ class OfferMade(PublicEvent, frozen=True, tag="offer_made"):
 
 
 class OfferEnded(PublicEvent, frozen=True, tag="offer_ended"):
-    """An offer was `accepted`, or else withdrawn or lost with its village."""
+    """An offer was `accepted`, or else withdrawn, looted or lost with its village."""
 
     player: PlayerRef
     offer: int
@@ -24,12 +27,20 @@ class OfferEnded(PublicEvent, frozen=True, tag="offer_ended"):
 
 
 class ResourcesDelivered(ReportEvent, frozen=True, tag="resources_delivered"):
-    """Merchants of the player `sender` unloaded in `village`."""
+    """Merchants of the player `sender` unloaded in `village`, which had no room for `lost`."""
 
     village: VillageRef
     march: MarchRef
     sender: PlayerRef
     resources: Resources
+    lost: Annotated[Resources | None, Since(2)] = None
 
 
-TradeEvent = OfferMade | OfferEnded | ResourcesDelivered
+class ShipmentCounted(OwnEvent, frozen=True, tag="shipment_counted"):
+    """A protected player has been sent this `total` today, with or no longer with the `march`."""
+
+    march: MarchRef
+    total: int
+
+
+TradeEvent = OfferMade | OfferEnded | ResourcesDelivered | ShipmentCounted

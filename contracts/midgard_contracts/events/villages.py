@@ -1,12 +1,16 @@
 """Events of a village's life, economy and queues."""
 
-from midgard_contracts.events.base import OwnEvent, PublicEvent
+from typing import Annotated
+
+from midgard_contracts.events.base import OwnEvent, PublicEvent, ReportEvent
 from midgard_contracts.events.world import NpcPlan
+from midgard_contracts.revisions import Since
 from midgard_contracts.values import (
     JobRef,
     PlayerRef,
     Resources,
     ServerText,
+    Units,
     VillageName,
     VillageRef,
 )
@@ -32,13 +36,21 @@ class VillageRenamed(PublicEvent, frozen=True, tag="village_renamed"):
 
 
 class VillageLost(PublicEvent, frozen=True, tag="village_lost"):
-    """A village was razed, or else became the `npc` village described."""
+    """A village was razed, became the `npc` village described, or was `taken_by` a player."""
 
     player: PlayerRef
     village: VillageRef
     x: int
     y: int
     npc: NpcPlan | None = None
+    taken_by: Annotated[PlayerRef, Since(2)] = 0
+
+
+class VillageLoyaltySet(OwnEvent, frozen=True, tag="village_loyalty_set"):
+    """A village's `loyalty` in grains, from which it grows again."""
+
+    village: VillageRef
+    loyalty: int
 
 
 class EconomyChanged(OwnEvent, frozen=True, tag="economy_changed"):
@@ -66,7 +78,7 @@ class FamineStruck(OwnEvent, frozen=True, tag="famine_struck"):
 
 
 class BuildQueued(OwnEvent, frozen=True, tag="build_queued"):
-    """A job was paid for, at the price of `level`."""
+    """A job was paid for, at the price of `level`. A `demolition` is free, and takes one off."""
 
     village: VillageRef
     job: JobRef
@@ -74,6 +86,7 @@ class BuildQueued(OwnEvent, frozen=True, tag="build_queued"):
     index: int
     level: int
     paid: Resources
+    demolition: Annotated[bool, Since(2)] = False
 
 
 class BuildStarted(OwnEvent, frozen=True, tag="build_started"):
@@ -101,6 +114,15 @@ class BuildingChanged(OwnEvent, frozen=True, tag="building_changed"):
     level: int
 
 
+class BuildingDemolished(ReportEvent, frozen=True, tag="building_demolished"):
+    """A demolition is finished, and left the building at `level`."""
+
+    village: VillageRef
+    building: ServerText
+    index: int
+    level: int
+
+
 class TrainingQueued(OwnEvent, frozen=True, tag="training_queued"):
     """A batch was paid for. Its first unit appears at `first_ms`, and then one `each_ms`."""
 
@@ -111,6 +133,32 @@ class TrainingQueued(OwnEvent, frozen=True, tag="training_queued"):
     count: int
     first_ms: int
     each_ms: int
+    each_cost: Annotated[Resources | None, Since(2)] = None
+
+
+class TrainingRescheduled(OwnEvent, frozen=True, tag="training_rescheduled"):
+    """A batch's next unit now appears at `next_ms`."""
+
+    village: VillageRef
+    batch: int
+    next_ms: int
+
+
+class TrainingCancelled(ReportEvent, frozen=True, tag="training_cancelled"):
+    """A batch was ended with `count` units not yet made."""
+
+    village: VillageRef
+    batch: int
+    unit: ServerText
+    count: int
+    refund: Resources
+
+
+class UnitsDisbanded(ReportEvent, frozen=True, tag="units_disbanded"):
+    """Their owner sent these units away for good."""
+
+    village: VillageRef
+    units: Units
 
 
 class UnitTrained(OwnEvent, frozen=True, tag="unit_trained"):
@@ -137,4 +185,9 @@ VillagesEvent = (
     | BuildingChanged
     | TrainingQueued
     | UnitTrained
+    | VillageLoyaltySet
+    | BuildingDemolished
+    | TrainingRescheduled
+    | TrainingCancelled
+    | UnitsDisbanded
 )

@@ -1,10 +1,12 @@
 """Events of the world as a whole: its making, its clock and its end."""
 
+from typing import Annotated
+
 from msgspec import Struct
 
-from midgard_contracts.commands.admin import ClockMode
+from midgard_contracts.commands.admin import ClockMode, Registration
 from midgard_contracts.events.base import DueKind, Event, PublicEvent
-from midgard_contracts.revisions import require_known
+from midgard_contracts.revisions import Since, require_known
 from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.values import AllianceRef, PlayerRef, Resources, Secret, ServerText, Units
 
@@ -39,22 +41,50 @@ class WorldCreated(Event, frozen=True, tag="world_created"):
     npc_villages: dict[int, int]
     yggdrasil: NpcPlan
     reserved: dict[str, tuple[int, ...]]
+    starts_us: Annotated[int, Since(2)] = 0
+    registration: Annotated[Registration | None, Since(2)] = None
 
     def __post_init__(self) -> None:
         require_known(self.rules_revision)
 
 
 class ClockSet(PublicEvent, frozen=True, tag="clock_set"):
-    """From this record's game and wall time on, the clock runs like this."""
+    """From this record's game and wall time on, the clock runs like this.
+
+    It stands still until the wall time `runs_from_us`, if that is later.
+    """
 
     speed_thousandths: int
     paused: bool
+    runs_from_us: Annotated[int, Since(2)] = 0
+
+
+class StartSet(PublicEvent, frozen=True, tag="start_set"):
+    """The round now starts at this wall time."""
+
+    starts_us: int
+
+
+class RegistrationSet(PublicEvent, frozen=True, tag="registration_set"):
+    """Who may join from now on."""
+
+    registration: Registration
+
+
+class InvitationsChanged(Event, frozen=True, tag="invitations_changed"):
+    """How often each invitation code, named by its hash, may still be used."""
+
+    uses: dict[str, int]
 
 
 class EpochBegun(PublicEvent, frozen=True, tag="epoch_begun"):
-    """The world was restored or imported. Anything once logged after this position is gone."""
+    """The world was restored or imported. Anything once logged after this position is gone.
+
+    `dropped` counts those records, if the one who restored it could tell.
+    """
 
     epoch: int
+    dropped: Annotated[int | None, Since(2)] = None
 
 
 class RulesRevised(Event, frozen=True, tag="rules_revised"):
@@ -73,9 +103,13 @@ class RulesetActivated(Event, frozen=True, tag="ruleset_activated"):
 
 
 class RulesetAnnounced(PublicEvent, frozen=True, tag="ruleset_announced"):
-    """The figures have changed. Read the world's `ruleset` again."""
+    """The figures have changed. Read the world's `ruleset` again.
+
+    `changes` has a line for each of the first figures that differ.
+    """
 
     name: ServerText
+    changes: Annotated[tuple[ServerText, ...], Since(2)] = ()
 
 
 class DueUnparked(Event, frozen=True, tag="due_unparked"):
@@ -94,10 +128,14 @@ class TimerSet(Event, frozen=True, tag="timer_set"):
 
 
 class RoundWon(PublicEvent, frozen=True, tag="round_won"):
-    """Yggdrasil is taken, and the world stands still."""
+    """Yggdrasil is won, or the operator has named a winner. The world stands still."""
 
     player: PlayerRef
     alliance: AllianceRef = 0
+
+
+class RoundEnded(PublicEvent, frozen=True, tag="round_ended"):
+    """The operator ended the round with no winner. The world stands still."""
 
 
 WorldEvent = (
@@ -110,4 +148,8 @@ WorldEvent = (
     | DueUnparked
     | TimerSet
     | RoundWon
+    | RoundEnded
+    | StartSet
+    | RegistrationSet
+    | InvitationsChanged
 )

@@ -11,6 +11,7 @@ from midgard_contracts.events.world import WorldCreated
 from midgard_contracts.evolve import (
     alliances,
     books,
+    farm_lists,
     holds,
     marches,
     oases,
@@ -21,6 +22,7 @@ from midgard_contracts.evolve import (
 )
 from midgard_contracts.evolve import world as whole
 from midgard_contracts.records import Due, Order, Record
+from midgard_contracts.revisions import Change
 from midgard_contracts.state.world import Appliers, World
 
 APPLY: Final[Appliers] = {
@@ -34,6 +36,7 @@ APPLY: Final[Appliers] = {
     **timetable.APPLY,
     **alliances.APPLY,
     **holds.APPLY,
+    **farm_lists.APPLY,
 }
 
 
@@ -65,7 +68,8 @@ def begin(world: World, at_ms: int, wall_us: int, cause: Order | Due | None) -> 
     elif cause is not None and type(cause.command) is not ReviseRules:
         # Ids and dice follow from this count, and an upgrade must not shift them.
         world.orders += 1
-        if player := world.players.get(cause.player):
+        player = world.players.get(cause.player)
+        if player and not (player.is_shut_out and world.has(Change.BANS_STOP_ALL)):
             player.active_ms = at_ms
             world.touched.append(player)
 

@@ -28,6 +28,12 @@ def _alliance_founded(world: World, event: events.AllianceFounded) -> None:
     _touch(world, event.alliance)
 
 
+def _alliance_renamed(world: World, event: events.AllianceRenamed) -> None:
+    alliance = _touch(world, event.alliance)
+    alliance.name, alliance.tag = event.name, event.tag
+    alliance.name_key, alliance.tag_key = event.name_key, event.tag_key
+
+
 def _alliance_dissolved(world: World, event: events.AllianceDissolved) -> None:
     alliance = _touch(world, event.alliance)
     if alliance.members or alliance.treaties:
@@ -139,6 +145,7 @@ def _plan_cancelled(world: World, event: events.PlanCancelled) -> None:
 
 APPLY: Final[Appliers] = {
     events.AllianceFounded: _alliance_founded,
+    events.AllianceRenamed: _alliance_renamed,
     events.AllianceDissolved: _alliance_dissolved,
     events.AllianceDescribed: _alliance_described,
     events.InvitationChanged: _invitation_changed,

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, Final
 
-from midgard_contracts.events.books import ResourcesMoved, StockSettled, UnitsMoved
+from midgard_contracts.events.books import ResourcesMoved, StockSettled, StoreOverflowed, UnitsMoved
+from midgard_contracts.evolve.world import only_tells
 from midgard_contracts.state.world import Appliers, World
 from midgard_contracts.values import GRAINS
 
@@ -62,4 +63,5 @@ APPLY: Final[Appliers] = {
     StockSettled: _stock_settled,
     ResourcesMoved: _resources_moved,
     UnitsMoved: _units_moved,
+    StoreOverflowed: only_tells,
 }

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from midgard_contracts.events.combat import VillageScouted
+from midgard_contracts.events.combat import LoyaltySwayed, VillageConquered, VillageScouted
 from midgard_contracts.events.marches import (
     GarrisonEnded,
     GarrisonFormed,
@@ -79,6 +79,8 @@ def _garrison_formed(world: World, event: GarrisonFormed) -> None:
     world.touched.append(garrison)
     touch_village(world, garrison.village).abroad.append(garrison.id)
     touch_village(world, garrison.fed_by).guests.append(garrison.id)
+    if garrison.site == world.yggdrasil.id:
+        touch_village(world, garrison.site).guests.append(garrison.id)
 
 
 def _garrison_ended(world: World, event: GarrisonEnded) -> None:
@@ -88,6 +90,8 @@ def _garrison_ended(world: World, event: GarrisonEnded) -> None:
     world.touched.append(garrison)
     touch_village(world, garrison.village).abroad.remove(garrison.id)
     touch_village(world, garrison.fed_by).guests.remove(garrison.id)
+    if garrison.site == world.yggdrasil.id:
+        touch_village(world, garrison.site).guests.remove(garrison.id)
 
 
 APPLY: Final[Appliers] = {
@@ -98,4 +102,6 @@ APPLY: Final[Appliers] = {
     GarrisonFormed: _garrison_formed,
     GarrisonEnded: _garrison_ended,
     VillageScouted: only_tells,
+    LoyaltySwayed: only_tells,
+    VillageConquered: only_tells,
 }

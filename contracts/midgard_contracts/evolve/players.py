@@ -5,12 +5,18 @@ from typing import Final
 from midgard_contracts.events.players import (
     AggressionNoted,
     BanChanged,
+    MuteChanged,
+    PasswordWasReset,
     PlayerErased,
     PlayerJoined,
+    PlayerRenamed,
     PlayerRetired,
     PointsScored,
+    ShieldEnded,
+    VacationChanged,
 )
-from midgard_contracts.state.entities import Player
+from midgard_contracts.evolve.world import only_tells
+from midgard_contracts.state.entities import Player, Restriction, Vacation
 from midgard_contracts.state.world import Appliers, World
 
 
@@ -21,6 +27,7 @@ def touch_player(world: World, player_id: int) -> Player:
 
 
 def _player_joined(world: World, event: PlayerJoined) -> None:
+    former = world.players.get(event.player)
     player = world.players[event.player] = Player(
         id=event.player,
         name=event.name,
@@ -30,6 +37,8 @@ def _player_joined(world: World, event: PlayerJoined) -> None:
         shield_until_ms=event.shield_until_ms,
         bonus_until_ms=event.bonus_until_ms,
     )
+    if former:  # Retiring lifts no mute, and gives back no vacation.
+        player.mute, player.vacation_days = former.mute, former.vacation_days
     world.quadrant_players[player.quadrant] += 1
     world.touched.append(player)
 
@@ -53,7 +62,39 @@ def _points_scored(world: World, event: PointsScored) -> None:
 
 
 def _ban_changed(world: World, event: BanChanged) -> None:
-    touch_player(world, event.player).banned = event.banned
+    player = touch_player(world, event.player)
+    player.banned = event.banned
+    player.ban = Restriction(event.reason, event.until_ms) if event.banned else None
+    if event.until_ms is None:
+        world.agenda.cancel("ban_end", player.id)
+    else:
+        world.agenda.schedule("ban_end", player.id, event.until_ms)
+
+
+def _mute_changed(world: World, event: MuteChanged) -> None:
+    mute = Restriction(event.reason, event.until_ms) if event.muted else None
+    touch_player(world, event.player).mute = mute
+
+
+def _player_renamed(world: World, event: PlayerRenamed) -> None:
+    touch_player(world, event.player).name = event.name
+
+
+def _shield_ended(world: World, event: ShieldEnded) -> None:
+    touch_player(world, event.player).shield_until_ms = world.now_ms
+
+
+def _vacation_changed(world: World, event: VacationChanged) -> None:
+    player = touch_player(world, event.player)
+    if player.is_away:  # Days of vacation are not idle days.
+        player.active_ms = world.now_ms
+    player.vacation_days = event.days_used
+    if event.state in ("announced", "away"):
+        player.vacation = Vacation(event.days, event.until_ms, away=event.state == "away")
+        world.agenda.schedule("vacation", player.id, event.until_ms)
+    else:
+        player.vacation = None
+        world.agenda.cancel("vacation", player.id)
 
 
 def _player_erased(world: World, event: PlayerErased) -> None:
@@ -68,4 +109,9 @@ APPLY: Final[Appliers] = {
     PointsScored: _points_scored,
     BanChanged: _ban_changed,
     PlayerErased: _player_erased,
+    MuteChanged: _mute_changed,
+    PlayerRenamed: _player_renamed,
+    ShieldEnded: _shield_ended,
+    VacationChanged: _vacation_changed,
+    PasswordWasReset: only_tells,
 }

@@ -2,22 +2,29 @@
 
 from typing import Final
 
+from msgspec.structs import replace
+
 from midgard_contracts.events.villages import (
     BuildEnded,
     BuildingChanged,
+    BuildingDemolished,
     BuildQueued,
     BuildStarted,
     EconomyChanged,
     FamineStruck,
+    TrainingCancelled,
     TrainingQueued,
+    TrainingRescheduled,
+    UnitsDisbanded,
     UnitTrained,
     UpkeepChanged,
     VillageFounded,
     VillageLost,
+    VillageLoyaltySet,
     VillageRenamed,
 )
 from midgard_contracts.evolve.players import touch_player
-from midgard_contracts.evolve.world import NPC_NAME, place_npc
+from midgard_contracts.evolve.world import NPC_NAME, only_tells, place_npc
 from midgard_contracts.revisions import Change
 from midgard_contracts.state.entities import Batch, Job, Village
 from midgard_contracts.state.world import Appliers, World
@@ -72,6 +79,26 @@ def _village_lost(world: World, event: VillageLost) -> None:
     if event.npc:
         npc = place_npc(world, village.id, NPC_NAME, village.x, village.y, event.npc)
         npc.incoming = village.incoming
+    elif event.taken_by:
+        # A new object, for a digest relies on a removed one never being put back.
+        taken = world.villages[village.id] = replace(
+            village,
+            player=event.taken_by,
+            population=0,
+            upkeep=0,
+            starved_ms=0,
+            jobs=[],
+            batches=[],
+            strikes={},
+        )
+        world.occupy(taken)
+        world.touched.append(taken)
+        touch_player(world, event.taken_by).villages.append(taken.id)
+
+
+def _village_loyalty_set(world: World, event: VillageLoyaltySet) -> None:
+    village = touch_village(world, event.village)
+    village.loyalty, village.loyal_ms = event.loyalty, world.now_ms
 
 
 def _economy_changed(world: World, event: EconomyChanged) -> None:
@@ -92,7 +119,9 @@ def _famine_struck(world: World, event: FamineStruck) -> None:
 
 
 def _build_queued(world: World, event: BuildQueued) -> None:
-    job = Job(event.job, event.building, event.index, event.level, event.paid)
+    job = Job(
+        event.job, event.building, event.index, event.level, event.paid, None, event.demolition
+    )
     touch_village(world, event.village).jobs.append(job)
 
 
@@ -123,10 +152,24 @@ def _training_queued(world: World, event: TrainingQueued) -> None:
         left=event.count,
         next_ms=event.first_ms,
         each_ms=event.each_ms,
+        each_cost=event.each_cost,
     )
     world.touched.append(batch)
     touch_village(world, event.village).batches.append(batch.id)
     world.agenda.schedule("training", batch.id, batch.next_ms)
+
+
+def _training_rescheduled(world: World, event: TrainingRescheduled) -> None:
+    batch = world.batches[event.batch]
+    batch.next_ms = event.next_ms
+    world.touched += [batch, world.villages[event.village]]
+    world.agenda.schedule("training", batch.id, batch.next_ms)
+
+
+def _training_cancelled(world: World, event: TrainingCancelled) -> None:
+    world.touched.append(world.batches.pop(event.batch))
+    touch_village(world, event.village).batches.remove(event.batch)
+    world.agenda.cancel("training", event.batch)
 
 
 def _unit_trained(world: World, event: UnitTrained) -> None:
@@ -156,4 +199,9 @@ APPLY: Final[Appliers] = {
     BuildingChanged: _building_changed,
     TrainingQueued: _training_queued,
     UnitTrained: _unit_trained,
+    VillageLoyaltySet: _village_loyalty_set,
+    TrainingRescheduled: _training_rescheduled,
+    TrainingCancelled: _training_cancelled,
+    BuildingDemolished: only_tells,
+    UnitsDisbanded: only_tells,
 }

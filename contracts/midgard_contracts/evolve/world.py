@@ -3,17 +3,20 @@
 from typing import Final
 
 from midgard_contracts.events.base import Event
-from midgard_contracts.events.combat import BattleFought
-from midgard_contracts.events.marches import MarchThwarted
+from midgard_contracts.events.combat import YggdrasilAbandoned, YggdrasilHeld
 from midgard_contracts.events.world import (
     ClockSet,
     DueUnparked,
     EpochBegun,
+    InvitationsChanged,
     NpcPlan,
+    RegistrationSet,
+    RoundEnded,
     RoundWon,
     RulesetActivated,
     RulesetAnnounced,
     RulesRevised,
+    StartSet,
     TimerSet,
     WorldCreated,
 )
@@ -23,7 +26,7 @@ from midgard_contracts.ruleset.schema import WALL
 from midgard_contracts.state.agenda import Agenda
 from midgard_contracts.state.clock import Clock
 from midgard_contracts.state.entities import Oasis, Village
-from midgard_contracts.state.world import Appliers, Winner, World
+from midgard_contracts.state.world import Appliers, Holder, Winner, World
 from midgard_contracts.values import GRAINS, NOTHING
 
 NPC_NAME: Final = "Jotun camp"
@@ -32,7 +35,9 @@ YGGDRASIL_NAME: Final = "Yggdrasil"
 
 def create(event: WorldCreated, wall_us: int) -> World:
     """The world just before its first event: rules and a clock, and an empty map."""
-    clock = Clock(event.clock, event.speed_thousandths, anchor_ms=0, anchor_us=wall_us)
+    clock = Clock(
+        event.clock, event.speed_thousandths, anchor_ms=0, anchor_us=max(wall_us, event.starts_us)
+    )
     return World(event.seed, event.ruleset, event.rules_revision, clock, event.reserved, Agenda())
 
 
@@ -58,6 +63,7 @@ def place_npc(world: World, village_id: int, name: str, x: int, y: int, plan: Np
 
 
 def _world_created(world: World, event: WorldCreated) -> None:
+    world.starts_us, world.registration = event.starts_us, event.registration
     stock = event.oasis_stock * GRAINS
     for plan in event.oases:
         x, y = world.grid.cell(plan.tile)
@@ -74,9 +80,23 @@ def _world_created(world: World, event: WorldCreated) -> None:
 
 
 def _clock_set(world: World, event: ClockSet) -> None:
+    anchor_us = max(world.wall_us, event.runs_from_us)
     world.clock = Clock(
-        world.clock.mode, event.speed_thousandths, world.now_ms, world.wall_us, event.paused
+        world.clock.mode, event.speed_thousandths, world.now_ms, anchor_us, event.paused
     )
+
+
+def _start_set(world: World, event: StartSet) -> None:
+    world.starts_us = event.starts_us
+
+
+def _registration_set(world: World, event: RegistrationSet) -> None:
+    world.registration = None if event.registration == "open" else event.registration
+
+
+def _invitations_changed(world: World, event: InvitationsChanged) -> None:
+    changed = world.invitations | event.uses
+    world.invitations = {code: uses for code, uses in changed.items() if uses}
 
 
 def _epoch_begun(world: World, event: EpochBegun) -> None:
@@ -110,6 +130,21 @@ def _round_won(world: World, event: RoundWon) -> None:
     world.winner = Winner(event.player, event.alliance, world.now_ms)
 
 
+def _round_ended(world: World, event: RoundEnded) -> None:
+    world.winner = Winner(0, 0, world.now_ms)
+
+
+def _yggdrasil_held(world: World, event: YggdrasilHeld) -> None:
+    world.holder = Holder(event.player, event.alliance, event.wins_at_ms)
+    world.agenda.cancel("npc_regrowth", world.yggdrasil.id)
+    world.agenda.schedule("victory", world.yggdrasil.id, event.wins_at_ms)
+
+
+def _yggdrasil_abandoned(world: World, event: YggdrasilAbandoned) -> None:
+    world.holder = None
+    world.agenda.cancel("victory", world.yggdrasil.id)
+
+
 def only_tells(world: World, event: Event) -> None:
     """For an event that explains, and leaves the changes to the events beside it."""
 
@@ -124,6 +159,10 @@ APPLY: Final[Appliers] = {
     DueUnparked: _due_unparked,
     TimerSet: _timer_set,
     RoundWon: _round_won,
-    MarchThwarted: only_tells,
-    BattleFought: only_tells,
+    RoundEnded: _round_ended,
+    StartSet: _start_set,
+    RegistrationSet: _registration_set,
+    InvitationsChanged: _invitations_changed,
+    YggdrasilHeld: _yggdrasil_held,
+    YggdrasilAbandoned: _yggdrasil_abandoned,
 }

@@ -11,7 +11,7 @@ from midgard_contracts.values import RESOURCES
 
 def find_faults(rules: Ruleset) -> list[str]:
     """Each fault names its key and its cause. Later checks rely on the earlier ones."""
-    for check in (_levels, _names, _needs, _figures, _prices, _store_prices, _map):
+    for check in (_levels, _names, _needs, _figures, _mechanics, _prices, _store_prices, _map):
         if faults := list(check(rules)):
             return faults
     return []
@@ -47,6 +47,8 @@ def _level_references(rules: Ruleset) -> Iterator[tuple[str, str, int]]:
     yield "oases.slot_building", rules.oases.slot_building, 0
     for level in rules.oases.slot_levels:
         yield "oases.slot_levels", rules.oases.slot_building, level
+    if rules.conquest:
+        yield "conquest.building", rules.conquest.building, 0
     yield "yggdrasil.wall", WALL, rules.yggdrasil.wall
     yield "npc.wall_below_tier", WALL, rules.npc.top_tier - rules.npc.wall_below_tier
 
@@ -93,6 +95,18 @@ def _figures(rules: Ruleset) -> Iterator[str]:
                 yield f"`oases.types.{name}.animals.{animal}` has its least above its most."
     if rules.oases.needs_hero and all(unit.role != "hero" for unit in rules.units.values()):
         yield '`oases.needs_hero` is true, but no unit has `role = "hero"`.'
+
+
+def _mechanics(rules: Ruleset) -> Iterator[str]:
+    if conquest := rules.conquest:
+        if conquest.least_taken > conquest.most_taken:
+            yield "`conquest.least_taken` is above `conquest.most_taken`."
+        if conquest.loyalty_after > conquest.loyalty:
+            yield "`conquest.loyalty_after` is above `conquest.loyalty`."
+        if all(unit.role != "chieftain" for unit in rules.units.values()):
+            yield '`conquest` is on, but no unit has `role = "chieftain"`.'
+    if rules.vacation and rules.vacation.least_days > rules.vacation.days_per_round:
+        yield "`vacation.least_days` is above `vacation.days_per_round`."
 
 
 def _prices(rules: Ruleset) -> Iterator[str]:

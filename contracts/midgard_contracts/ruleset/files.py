@@ -13,7 +13,7 @@ from midgard_contracts.holds.checks import find_hold_faults
 from midgard_contracts.ruleset.checks import find_faults
 from midgard_contracts.ruleset.schema import Ruleset
 
-BUILT_IN: Final = ("midgard", "classic")
+BUILT_IN: Final = ("midgard", "classic", "saga")
 MAX_FILE_BYTES: Final = 512 * 1024
 _MAX_FAULTS_SHOWN: Final = 10
 _OPTIONAL_SECTIONS: Final = [f.name for f in msgspec.structs.fields(Ruleset) if f.default is None]
@@ -61,8 +61,8 @@ def _read(path: Path) -> Table:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
-        choices = " or ".join(BUILT_IN)
-        raise RulesetError(f"{error.strerror}. Name {choices}, or a ruleset file.") from None
+        choices = ", ".join(BUILT_IN)
+        raise RulesetError(f"{error.strerror}. Name {choices} or a ruleset file.") from None
     if len(data) > MAX_FILE_BYTES:
         raise RulesetError(f"the file is larger than {MAX_FILE_BYTES} bytes.")
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))

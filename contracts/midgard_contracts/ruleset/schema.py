@@ -10,6 +10,7 @@ from midgard_contracts.values import MAX_RADIUS, Amount, Count, Kind, Resource, 
 Percent = Annotated[int, Meta(ge=0, le=100)]
 Level = Annotated[int, Meta(ge=0, le=100)]
 Few = Annotated[int, Meta(ge=1, le=1_000)]
+Halves = Annotated[int, Meta(ge=1, le=10)]
 Days = Annotated[int, Meta(ge=0, le=100_000)]
 
 # The buildings whose part in the rules is their own. The rest are told apart by their figures.
@@ -42,7 +43,7 @@ class BuildingLevel(Priced, frozen=True):
 
 
 class Building(Section, frozen=True):
-    """A level's `effect` is its output, capacity or bonus, by what the building does."""
+    """A level's `effect` is its output, capacity or bonus, or what it `hides` of each resource."""
 
     copies: Few
     levels: dict[int, BuildingLevel]
@@ -53,6 +54,7 @@ class Building(Section, frozen=True):
     stores: tuple[Resource, ...] = ()
     training_time_cut_percent: Percent = 0
     training_cost_cut_percent: Percent = 0
+    hides: bool = False
 
     def effect_at(self, level: int) -> int:
         return self.levels[level].effect if level else 0
@@ -77,8 +79,9 @@ class Unit(Priced, frozen=True):
     minutes: Amount
     trained_at: Kind
     level: Level
-    role: Literal["ram", "catapult", "settler", "hero"] | None = None
+    role: Literal["ram", "catapult", "settler", "hero", "chieftain"] | None = None
     most_per_player: Count = 0
+    fixed_price: bool = False
 
 
 class Zone(Section, frozen=True):
@@ -116,12 +119,14 @@ class VillageRules(Section, frozen=True):
     refund_percent: Percent
     famine_minutes: Amount
     famine_loss_percent: Percent
+    demolition_time_percent: Few = 50
 
 
 class BeginnerRules(Section, frozen=True):
     shield_hours: Count
     bonus_days: Days
     bonus_percent: Count
+    start_together: bool = False
 
 
 class IdleRules(Section, frozen=True):
@@ -135,6 +140,7 @@ class MarchRules(Section, frozen=True):
     recall_seconds: Count
     most_per_village: Few
     timed_per_village: Count = 0
+    farm_lists_per_player: Count = 20
 
 
 class TradeRules(Section, frozen=True):
@@ -157,6 +163,43 @@ class CombatRules(Section, frozen=True):
     points_percent: Percent
     scout_attack: Amount
     scout_defence: Count
+
+
+class LossRules(Section, frozen=True):
+    """Both sides lose in proportion to (A / D) to the power of `exponent_halves` / 2."""
+
+    exponent_halves: Halves
+
+
+class SiegeRules(Section, frozen=True):
+    """Engines do lasting damage. The share that fires follows from (A / D) to the given power."""
+
+    exponent_halves: Halves
+    wasted_hundredths: Count
+
+
+class ConquestRules(Section, frozen=True):
+    """While `building` stands, chieftains take no loyalty. Each of its levels regains some."""
+
+    building: Kind
+    loyalty: Few
+    least_taken: Few
+    most_taken: Few
+    loyalty_after: Few
+    regained_per_level: Count
+    least_regained: Count
+
+
+class PushingRules(Section, frozen=True):
+    """The most resources that other players may send a protected player on one day of the game."""
+
+    most_per_day: Count
+
+
+class VacationRules(Section, frozen=True):
+    notice_hours: Count
+    least_days: Few
+    days_per_round: Few
 
 
 class FairPlayRules(Section, frozen=True):
@@ -213,9 +256,12 @@ class SettlingRules(Section, frozen=True):
 
 
 class YggdrasilRules(Section, frozen=True):
+    """With no `hold_hours`, the first won attack wins the round."""
+
     opens_on_day: Days
     wall: Level
     units: dict[Kind, Amount]
+    hold_hours: Count = 0
 
 
 class AllianceRules(Section, frozen=True):
@@ -270,3 +316,8 @@ class Ruleset(Section, frozen=True):
     alliances: AllianceRules | None = None
     idle: IdleRules | None = None
     holds: HoldRules | None = None
+    losses: LossRules | None = None
+    sieges: SiegeRules | None = None
+    conquest: ConquestRules | None = None
+    pushing: PushingRules | None = None
+    vacation: VacationRules | None = None

@@ -1,7 +1,7 @@
 """What grows with time alone, worked out when it is looked at rather than on a tick."""
 
 from midgard_contracts.events.books import StockSettled
-from midgard_contracts.ruleset.schema import OasisRules, Ruleset
+from midgard_contracts.ruleset.schema import ConquestRules, OasisRules, Ruleset
 from midgard_contracts.state.entities import Oasis, Site, Village
 from midgard_contracts.values import DAY_MS, GRAINS, MINUTE_MS, NOTHING, Resources
 
@@ -84,6 +84,15 @@ def loyalty_at(oasis: Oasis, rules: OasisRules, now_ms: int) -> int:
     """In grains."""
     regained = rules.loyalty_per_hour * (now_ms - oasis.loyal_ms)
     return min(rules.loyalty * GRAINS, oasis.loyalty + regained)
+
+
+def village_loyalty_at(village: Village, rules: ConquestRules, now_ms: int) -> int:
+    """In grains."""
+    full = rules.loyalty * GRAINS
+    if village.loyalty is None:
+        return full
+    hourly = max(rules.least_regained, rules.regained_per_level * village.level(rules.building))
+    return min(full, village.loyalty + hourly * (now_ms - village.loyal_ms))
 
 
 def _accrue(

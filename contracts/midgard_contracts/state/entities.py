@@ -16,7 +16,24 @@ class Entity(Struct, omit_defaults=True, gc=False):
     id: int
 
 
+class Restriction(Struct, frozen=True, omit_defaults=True, gc=False):
+    """The terms of a ban or a mute. With no `until_ms` it lasts until it is lifted."""
+
+    reason: str = ""
+    until_ms: int | None = None
+
+
+class Vacation(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A vacation of `days` that the player is `away` on, or has given notice of, `until_ms`."""
+
+    days: int
+    until_ms: int
+    away: bool = False
+
+
 class Player(Entity):
+    """`shipped` is what others have sent a protected player on the day `shipped_day`."""
+
     name: str
     joined_ms: int
     active_ms: int
@@ -34,6 +51,25 @@ class Player(Entity):
     strongholds_razed: int = 0
     banned: bool = False
     erased: bool = False
+    ban: Annotated[Restriction | None, Since(2)] = None
+    mute: Annotated[Restriction | None, Since(2)] = None
+    vacation: Annotated[Vacation | None, Since(2)] = None
+    vacation_days: Annotated[int, Since(2)] = 0
+    shipped: Annotated[int, Since(2)] = 0
+    shipped_day: Annotated[int, Since(2)] = 0
+    farm_lists: Annotated[list[int], Since(2)] = []
+
+    @property
+    def is_shut_out(self) -> bool:
+        return self.banned or self.erased
+
+    @property
+    def is_away(self) -> bool:
+        return self.vacation is not None and self.vacation.away
+
+    def mute_at(self, at_ms: int) -> Restriction | None:
+        mute = self.mute
+        return mute if mute and (mute.until_ms is None or at_ms < mute.until_ms) else None
 
 
 class Job(Entity):
@@ -42,6 +78,7 @@ class Job(Entity):
     level: int
     paid: Resources
     done_ms: int | None = None
+    demolition: Annotated[bool, Since(2)] = False
 
 
 class Batch(Entity):
@@ -57,6 +94,7 @@ class Batch(Entity):
     next_ms: int
     each_ms: int
     former_upkeep: Annotated[int | None, Since(2)] = None
+    each_cost: Annotated[Resources | None, Since(2)] = None
 
     @property
     def done_ms(self) -> int:
@@ -78,7 +116,9 @@ class Village(Entity):
     """A player's or an NPC's village, or Yggdrasil.
 
     `marches` and `abroad` are its own marches and garrisons. `guests` are the garrisons that it
-    feeds, in it or in its oases. `incoming` are the marches on their way out to it.
+    feeds: in it, in its oases, and its own at Yggdrasil, whose `guests` are all that stand there.
+    `incoming` are the marches on their way out to it.
+    `loyalty` is in grains, as of `loyal_ms`, and is None until a chieftain has lowered it.
     """
 
     account: ClassVar[Literal["village"]] = "village"
@@ -109,10 +149,16 @@ class Village(Entity):
     offers: list[int] = []
     strikes: dict[int, Strikes] = {}
     oasis_looted_ms: int | None = None
+    loyalty: Annotated[int | None, Since(2)] = None
+    loyal_ms: Annotated[int, Since(2)] = 0
 
     def level(self, building: str) -> int:
         """The level of the highest copy."""
         return max(self.buildings.get(building, (0,)))
+
+    def level_of(self, building: str, index: int) -> int:
+        levels = self.buildings.get(building, ())
+        return levels[index] if index < len(levels) else 0
 
 
 class Oasis(Entity):
@@ -135,7 +181,10 @@ class Oasis(Entity):
 
 
 class March(Entity):
-    """Units or merchants on the way from their home `village` to `x`, `y`, or `returning`."""
+    """Units or merchants on the way from their home `village` to `x`, `y`, or `returning`.
+
+    Its load is `counted` if it is part of its target's `Player.shipped`.
+    """
 
     account: ClassVar[Literal["march"]] = "march"
 
@@ -155,6 +204,7 @@ class March(Entity):
     party: int = 0
     offer: int = 0
     units: Units = {}
+    counted: Annotated[bool, Since(2)] = False
 
 
 class Garrison(Entity):

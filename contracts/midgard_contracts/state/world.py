@@ -1,14 +1,15 @@
 """The whole state of one world."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, Final
+from typing import Annotated, Any, Final
 
 from msgspec import Struct
 
 from midgard_contracts.chain import EMPTY, Head
+from midgard_contracts.commands.admin import Registration
 from midgard_contracts.geometry import Grid, quadrant_of
 from midgard_contracts.records import Due
-from midgard_contracts.revisions import Change
+from midgard_contracts.revisions import Change, Since
 from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.state.agenda import Agenda, Entry
 from midgard_contracts.state.alliances import Alliance, Suitor, TimedMarch
@@ -25,6 +26,7 @@ from midgard_contracts.state.entities import (
     Site,
     Village,
 )
+from midgard_contracts.state.farm_lists import FarmList
 from midgard_contracts.state.parts import Parts
 from midgard_contracts.state.spacing import Spacing
 from midgard_contracts.values import CellKind
@@ -39,7 +41,17 @@ _FIRST_ID: Final = 1_000_000
 _IDS_PER_ORDER: Final = 10
 
 
+class Holder(Struct, frozen=True, omit_defaults=True, gc=False):
+    """The player who holds Yggdrasil, for their `alliance` or, if that is 0, alone."""
+
+    player: int
+    alliance: int
+    wins_at_ms: int
+
+
 class Winner(Struct, frozen=True, omit_defaults=True, gc=False):
+    """How the round ended. `player` is 0 if nobody won it."""
+
     player: int
     alliance: int
     at_ms: int
@@ -48,8 +60,9 @@ class Winner(Struct, frozen=True, omit_defaults=True, gc=False):
 class World(Struct, omit_defaults=True, dict=True):
     """The fields are the state. The indexes that `__post_init__` adds follow from them.
 
-    `orders` counts the orders so far, except `revise_rules`. `parked` are due things that failed,
-    until they are retried.
+    `orders` counts the orders so far, except `revise_rules`, and one that made many things
+    counts several times. `parked` are due things that failed, until they are retried.
+    `invitations` gives the uses left of each code, by its hash.
     """
 
     seed: str
@@ -78,6 +91,11 @@ class World(Struct, omit_defaults=True, dict=True):
     alliances: dict[int, Alliance] = {}
     suitors: dict[int, Suitor] = {}
     holds: dict[int, Charter] = {}
+    farm_lists: Annotated[dict[int, FarmList], Since(2)] = {}
+    holder: Annotated[Holder | None, Since(2)] = None
+    starts_us: Annotated[int, Since(2)] = 0
+    registration: Annotated[Registration | None, Since(2)] = None
+    invitations: Annotated[dict[str, int], Since(2)] = {}
 
     def __post_init__(self) -> None:
         self.grid = Grid(self.rules.map.radius)
@@ -109,6 +127,14 @@ class World(Struct, omit_defaults=True, dict=True):
     def head(self) -> Head:
         return Head(self.position, self.hash)
 
+    @property
+    def yggdrasil(self) -> Village:
+        return self.villages[self.grid.tile(0, 0)]
+
+    def keeper_of(self, site: Site) -> int:
+        """The player who owns a site, or who holds it if it is Yggdrasil. 0 is nobody."""
+        return self.holder.player if self.holder and not (site.x or site.y) else site.player
+
     def has(self, change: Change) -> bool:
         """Whether the world's revision of the rules includes this change."""
         return self.rules_revision >= change.revision
@@ -124,6 +150,10 @@ class World(Struct, omit_defaults=True, dict=True):
     def new_id(self, slot: int = 0) -> int:
         """The id of the `slot`-th thing that the current order makes."""
         return _FIRST_ID + self.orders * _IDS_PER_ORDER + slot
+
+    def reserve_ids(self, count: int) -> None:
+        """Keep later orders from the first `count` ids of the current one."""
+        self.orders += max(0, count - 1) // _IDS_PER_ORDER
 
     def site(self, site_id: int) -> Site | None:
         return self.villages.get(site_id) or self.oases.get(site_id)

@@ -25,10 +25,31 @@ from midgard_contracts.views.map import (
 )
 from midgard_contracts.views.marches import GarrisonView, MarchesQuery, MarchesView, MarchView
 from midgard_contracts.views.market import OffersQuery, OffersView, OfferView
-from midgard_contracts.views.players import PlayerQuery, PlayerView, VillageEntry
+from midgard_contracts.views.players import (
+    AllianceMatch,
+    PlayerMatch,
+    PlayerQuery,
+    PlayerView,
+    ProfileQuery,
+    ProfileView,
+    RestrictionView,
+    SearchQuery,
+    SearchView,
+    VacationView,
+    VillageEntry,
+    VillageMatch,
+)
 from midgard_contracts.views.receipts import Receipt
-from midgard_contracts.views.reports import Report, ReportsQuery, ReportsView
+from midgard_contracts.views.reports import (
+    ExplanationQuery,
+    ExplanationView,
+    Report,
+    ReportsQuery,
+    ReportsView,
+    WorkingStep,
+)
 from midgard_contracts.views.server import Health, ReadyQuery, WorldEntry, WorldList
+from midgard_contracts.views.staff_actions import StaffAction, StaffActionsQuery, StaffActionsView
 from midgard_contracts.views.stream import (
     AnyFrame,
     ErrorFrame,
@@ -37,11 +58,22 @@ from midgard_contracts.views.stream import (
     RecordFrame,
     StreamQuery,
 )
+from midgard_contracts.views.targets import (
+    FarmListsQuery,
+    FarmListsView,
+    FarmListView,
+    FarmView,
+    ProtectionView,
+    TargetQuery,
+    TargetView,
+)
 from midgard_contracts.views.villages import (
     BatchView,
     HeldOasisView,
     JobView,
     VillageQuery,
+    VillagesQuery,
+    VillagesView,
     VillageView,
 )
 from midgard_contracts.views.world import (
@@ -50,6 +82,7 @@ from midgard_contracts.views.world import (
     WinnerView,
     WorldQuery,
     WorldView,
+    YggdrasilView,
 )
 
 AnyQuery = (
@@ -64,6 +97,13 @@ AnyQuery = (
     | LeaderboardQuery
     | ReportsQuery
     | MapDumpQuery
+    | VillagesQuery
+    | ProfileQuery
+    | SearchQuery
+    | TargetQuery
+    | FarmListsQuery
+    | ExplanationQuery
+    | StaffActionsQuery
 )
 
 __all__ = [
@@ -71,6 +111,7 @@ __all__ = [
     "MAX_PAGE",
     "MAX_PASSWORD_LENGTH",
     "AccountName",
+    "AllianceMatch",
     "AnyFrame",
     "AnyQuery",
     "AtlasQuery",
@@ -78,6 +119,12 @@ __all__ = [
     "BatchView",
     "CellView",
     "ErrorFrame",
+    "ExplanationQuery",
+    "ExplanationView",
+    "FarmListView",
+    "FarmListsQuery",
+    "FarmListsView",
+    "FarmView",
     "Frame",
     "GarrisonView",
     "Health",
@@ -100,8 +147,12 @@ __all__ = [
     "Offset",
     "PageSize",
     "PagedQuery",
+    "PlayerMatch",
     "PlayerQuery",
     "PlayerView",
+    "ProfileQuery",
+    "ProfileView",
+    "ProtectionView",
     "Query",
     "ReadyQuery",
     "Receipt",
@@ -109,19 +160,33 @@ __all__ = [
     "Report",
     "ReportsQuery",
     "ReportsView",
+    "RestrictionView",
     "RulesetQuery",
     "RulesetView",
+    "SearchQuery",
+    "SearchView",
     "SignUp",
+    "StaffAction",
+    "StaffActionsQuery",
+    "StaffActionsView",
     "StreamQuery",
+    "TargetQuery",
+    "TargetView",
     "Ticket",
     "Token",
+    "VacationView",
     "View",
     "VillageEntry",
+    "VillageMatch",
     "VillageQuery",
     "VillageView",
+    "VillagesQuery",
+    "VillagesView",
     "WinnerView",
+    "WorkingStep",
     "WorldEntry",
     "WorldList",
     "WorldQuery",
     "WorldView",
+    "YggdrasilView",
 ]

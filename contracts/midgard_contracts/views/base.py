@@ -9,6 +9,7 @@ from midgard_contracts.values import MAX_ID
 MAX_PAGE: Final = 1_000
 
 PageSize = Annotated[int, Meta(ge=1, le=MAX_PAGE)]
+EventTypes = Annotated[str, Meta(max_length=2_000)]
 Offset = Annotated[int, Meta(ge=0, le=MAX_ID)]
 
 
@@ -27,5 +28,8 @@ class Query(Struct, frozen=True, tag_field="type", omit_defaults=True, kw_only=T
 
 
 class PagedQuery(Query, frozen=True, kw_only=True):
+    """`after` is the `next` of the page before. It skips no row when the list changes meanwhile."""
+
     limit: PageSize = 100
     offset: Offset = 0
+    after: Annotated[str, Meta(max_length=100)] = ""

@@ -17,6 +17,7 @@ class LeaderboardView(View, frozen=True):
     name: str
     rows: list[LeaderboardRow]
     next_offset: int | None
+    next: str | None = None
 
 
 class LeaderboardQuery(PagedQuery, frozen=True, tag="leaderboard"):

@@ -11,7 +11,7 @@ MAX_MAP_RADIUS: Final = 50
 
 
 class CellView(Struct, frozen=True, omit_defaults=True, gc=False):
-    """On a held oasis, `village_id` and `player_id` name its holder."""
+    """On a held oasis, `village_id` and `player_id` name its holder. Only NPCs have a `tier`."""
 
     x: int
     y: int
@@ -28,6 +28,7 @@ class CellView(Struct, frozen=True, omit_defaults=True, gc=False):
     alliance_id: int | None = None
     alliance_tag: str | None = None
     relation: Relation | None = None
+    tier: int | None = None
 
 
 class MapView(View, frozen=True):

@@ -44,6 +44,7 @@ class GarrisonView(Struct, frozen=True):
 class MarchesView(View, frozen=True):
     marches: list[MarchView]
     next_offset: int | None
+    next: str | None = None
 
 
 class MarchesQuery(PagedQuery, frozen=True, tag="marches"):

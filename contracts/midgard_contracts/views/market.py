@@ -23,6 +23,7 @@ class OffersView(View, frozen=True):
 
     offers: list[OfferView]
     next_offset: int | None
+    next: str | None = None
 
 
 class OffersQuery(PagedQuery, frozen=True, tag="offers"):

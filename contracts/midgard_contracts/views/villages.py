@@ -3,13 +3,13 @@
 from msgspec import Struct
 
 from midgard_contracts.values import Id, Resources, Units
-from midgard_contracts.views.base import Query, View
+from midgard_contracts.views.base import PagedQuery, Query, View
 from midgard_contracts.views.marches import GarrisonView, MarchView
 from midgard_contracts.views.market import OfferView
 
 
 class JobView(Struct, frozen=True):
-    """Only the running job has a `done_ms`."""
+    """`level` is the one that it will leave. Only the running job has a `done_ms`."""
 
     id: int
     building: str
@@ -17,6 +17,7 @@ class JobView(Struct, frozen=True):
     level: int
     paid: Resources
     done_ms: int | None
+    demolition: bool = False
 
 
 class BatchView(Struct, frozen=True):
@@ -38,7 +39,8 @@ class HeldOasisView(Struct, frozen=True):
 class VillageView(View, frozen=True):
     """`production` is hourly and before `upkeep`. `buildings` gives the level of each copy.
 
-    `famine_ms` is when units will next starve, if nothing changes.
+    `famine_ms` is when units will next starve, if nothing changes. `hidden` is how much of each
+    resource a looter cannot find. `loyalty` is null where no village can be conquered.
     """
 
     id: int
@@ -66,6 +68,20 @@ class VillageView(View, frozen=True):
     free_merchants: int
     offers: list[OfferView]
     famine_ms: int | None
+    loyalty: int | None = None
+    hidden: int = 0
+
+
+class VillagesView(View, frozen=True):
+    """All of a player's villages, by id."""
+
+    villages: list[VillageView]
+    next_offset: int | None
+    next: str | None = None
+
+
+class VillagesQuery(PagedQuery, frozen=True, tag="villages"):
+    pass
 
 
 class VillageQuery(Query, frozen=True, tag="village"):

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from midgard_contracts.commands.admin import ClockMode
+from midgard_contracts.commands.admin import ClockMode, Registration
 from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.views.base import Query, View
 
@@ -14,8 +14,19 @@ class WinnerView(Struct, frozen=True):
     at_ms: int
 
 
+class YggdrasilView(Struct, frozen=True):
+    """Who holds Yggdrasil, and when their side wins if it goes on holding it."""
+
+    player_id: int
+    alliance_id: int | None
+    wins_at_ms: int
+
+
 class WorldView(View, frozen=True):
-    """`hash` is that of the record at `position`. `server_time` is RFC 3339."""
+    """`hash` is that of the record at `position`. `server_time` and `starts_at` are RFC 3339.
+
+    `starts_at` is null once the round has started. A round can have `ended_ms` and no `winner`.
+    """
 
     name: str
     hash: str
@@ -27,6 +38,11 @@ class WorldView(View, frozen=True):
     ruleset: str
     players: int
     winner: WinnerView | None
+    yggdrasil: YggdrasilView | None = None
+    starts_at: str | None = None
+    ended_ms: int | None = None
+    registration: Registration = "open"
+    seed_commitment: str = ""
 
 
 class RulesetView(View, frozen=True):

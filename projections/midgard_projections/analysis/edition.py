@@ -1,7 +1,7 @@
 """An edition: a world at one position, in DuckDB files that never change.
 
-No other process can open the projector's own file, so analysts read copies. History is copied once,
-in segments that editions share. Only the present state, with the views, is written for each.
+No other process can open the projector's own file, so analysts read copies. History lies in
+segments that editions share. Only the present state, with the views, is written for each.
 """
 
 from pathlib import Path

@@ -1,7 +1,7 @@
 """The holds as their logs last summed them up."""
 
 from collections.abc import Iterable
-from typing import Final
+from typing import Final, Self
 
 import msgspec
 from msgspec import Struct
@@ -23,6 +23,16 @@ class HoldSummaries:
         self._latest: dict[int, Summary] = {}
         # A summary forgets the bounties that closed long ago.
         self._bounties: dict[int, dict[int, BountyRow]] = {}
+
+    def encoded(self) -> bytes:
+        return msgspec.msgpack.encode((self._latest, self._bounties))
+
+    @classmethod
+    def decoded(cls, data: bytes) -> Self:
+        summaries = cls()
+        shape = tuple[dict[int, Summary], dict[int, dict[int, BountyRow]]]
+        summaries._latest, summaries._bounties = msgspec.msgpack.decode(data, type=shape)
+        return summaries
 
     def note(self, lines: Iterable[bytes]) -> None:
         """Take the next lines of any holds."""

@@ -12,6 +12,7 @@ class WriteSnapshot(Struct, frozen=True, tag_field="type", tag="write_snapshot")
     format: SnapshotFormat
     path: str
     limits: Limits
+    after: int = 0
 
 
 class Job(Struct, frozen=True):

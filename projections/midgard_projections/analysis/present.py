@@ -11,6 +11,7 @@ from msgspec.structs import asdict
 
 from midgard_contracts.state.training import village_at
 from midgard_contracts.state.world import World
+from midgard_contracts.values import DAY_MS
 from midgard_projections.analysis import schema
 from midgard_projections.analysis.edition import (
     SMALL_BLOCKS,
@@ -20,6 +21,7 @@ from midgard_projections.analysis.edition import (
 )
 from midgard_projections.analysis.holds import HoldSummaries
 from midgard_projections.store.database import literal, script, transaction
+from midgard_projections.store.days import take_stock
 from midgard_projections.store.writer import Writer
 
 _TABLES_OF: Final = "SELECT table_name FROM duckdb_tables() WHERE database_name = ?"
@@ -34,8 +36,8 @@ class Present(Struct, frozen=True):
     tables: Mapping[str, bytes]
 
 
-def present_of(world: World, holds: HoldSummaries, as_of_ms: int) -> Present:
-    """Python runs only for the villages that are training, so this holds the fold up briefly."""
+def present_of(name: str, world: World, holds: HoldSummaries, as_of_ms: int) -> Present:
+    """It holds the fold up for as long as it takes to go through the players' villages once."""
     training = {batch.village for batch in world.batches.values() if batch.next_ms <= as_of_ms}
     villages = world.villages | {
         each: village_at(world, world.villages[each], as_of_ms) for each in training
@@ -53,8 +55,19 @@ def present_of(world: World, holds: HoldSummaries, as_of_ms: int) -> Present:
         "paused": world.clock.paused,
         "winner": world.winner,
         "oasis_rules": rules.oases,
+        "name": name,
+        "holder": world.holder,
+        "conquest": rules.conquest,
     }
+    days = [
+        take_stock(world, world.position, day, min(as_of_ms, (day + 1) * DAY_MS))
+        for day in range(world.now_ms // DAY_MS, as_of_ms // DAY_MS + 1)
+    ]
     tables = {
+        "latest_accruals": [row for accruals, _ in days for row in accruals],
+        "latest_holdings": [row for _, holdings in days for row in holdings],
+        "timed_marches": list(world.timed_marches.values()),
+        "farm_lists": list(world.farm_lists.values()),
         "world": [whole],
         "unit_types": [{"unit": kind, **asdict(each)} for kind, each in creatures.items()],
         "players": list(world.players.values()),
@@ -81,6 +94,7 @@ def write_present(folder: Path, edition: Edition, present: Present) -> None:
             writer = Writer(connection, keys={})
             for table, rows in present.tables.items():
                 writer.append(table, rows)
+            connection.execute("UPDATE internal.world SET erased = ?", [edition.erased])
             for (table,) in connection.execute(_TABLES_OF, [edition.segments[0].alias]).fetchall():
                 parts = " UNION ALL ".join(f"FROM {s.alias}.{table}" for s in edition.segments)
                 connection.execute(f"CREATE VIEW internal.{table} AS {parts}")

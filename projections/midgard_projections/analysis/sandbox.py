@@ -61,7 +61,7 @@ def _do(job: Job, connection: DuckDBPyConnection) -> bytes:
     _hold_to(task.limits, connection)
     if not isinstance(task, RunSql):
         connection.execute(f"SET temp_directory = {literal(f'{task.path}.spill')}")
-        write_snapshot(connection, task.format, Path(task.path))
+        write_snapshot(connection, task.format, Path(task.path), task.after)
         return b""
     resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
     connection.execute(_SHUT)
@@ -76,7 +76,9 @@ def _hold_to(limits: Limits, connection: DuckDBPyConnection) -> None:
     connection.execute(f"SET threads = {min(os.cpu_count() or 1, _MAX_THREADS)}")
     connection.execute(f"SET memory_limit = '{limits.memory_mib}MiB'")
     most = (limits.memory_mib + _OVERHEAD_MIB) * MIB
-    resource.setrlimit(resource.RLIMIT_DATA, (most, most))
+    # macOS does not enforce this limit and refuses to set it, so there only DuckDB's own holds.
+    if sys.platform != "darwin":
+        resource.setrlimit(resource.RLIMIT_DATA, (most, most))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     # Unhandled, the alarm ends the process wherever it is, even if its parent has gone.
     signal.signal(signal.SIGALRM, signal.SIG_DFL)

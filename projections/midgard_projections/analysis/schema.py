@@ -10,10 +10,12 @@ from typing import Final
 
 from duckdb import DuckDBPyConnection
 
-from midgard_projections.store.database import literal, script
+from midgard_projections.store.database import literal, script, time_travel
 from midgard_projections.views.rankings import leaderboard_function
 
-_VIEW_SCRIPTS: Final = ("present_views", "history_views")
+_VIEW_SCRIPTS: Final = ("present_views", "history_views", "war_views", "day_views")
+# A row of these views never changes, unless a name in it is erased.
+_GROWING_SCRIPTS: Final = ("history_views", "war_views")
 _DEFINITION: Final = re.compile(
     r"((?:^-- .*\n)+)CREATE (VIEW|MACRO) (\w+)((?s:.*?));(?: +-- .*)?$", re.MULTILINE
 )
@@ -48,9 +50,12 @@ def create_views(connection: DuckDBPyConnection) -> None:
 
 def create_functions(connection: DuckDBPyConnection) -> None:
     """On the public views, or on tables that are copies of them."""
-    connection.execute(_functions())
-    for name, comment, _ in _definitions("MACRO", _functions()):
-        connection.execute(f"COMMENT ON MACRO TABLE {name} IS {literal(comment)}")
+    [(head,)] = connection.execute("SELECT hash FROM world").fetchall()
+    functions = _functions(head)
+    connection.execute(functions)
+    for name, comment, body in _definitions("MACRO", functions):
+        kind = "MACRO TABLE" if " AS TABLE" in body else "MACRO"
+        connection.execute(f"COMMENT ON {kind} {name} IS {literal(comment)}")
 
 
 def comment_on(connection: DuckDBPyConnection, kind: str) -> None:
@@ -67,14 +72,27 @@ def view_names() -> list[str]:
     return list(_views())
 
 
+@cache
+def growing_views() -> frozenset[str]:
+    text = "\n".join(map(script, _GROWING_SCRIPTS))
+    return frozenset(name for name, _, _ in _definitions("VIEW", text))
+
+
 def _usual(column: str) -> str:
     if column.endswith("_time"):
         return f"{column.removesuffix('_time')}_ms as a timestamp."
     return _USUAL[column]
 
 
-def _functions() -> str:
-    return f"{script('time_travel')}\n{leaderboard_function()}"
+def _functions(head: str) -> str:
+    """A macro reads the caller's default database, so each checks that this is its own."""
+    advice = literal(
+        "This function belongs to another snapshot than the default database."
+        " Run USE with that snapshot's name, and then call it."
+    )
+    guard = f"if((SELECT hash FROM main.world) = {literal(head)}, true, error({advice}))"
+    moments = script("moments").replace("{guard}", guard)
+    return f"{moments}\n{time_travel(guard)}\n{leaderboard_function(guard)}"
 
 
 @cache

@@ -1,51 +1,107 @@
-"""Copies stretches of history out of the projection, and splits their records into tables."""
+"""Moves stretches of history out of the projection, into files whose records are split into tables.
+
+A full segment is *sealed*: its records leave the projection, so history is stored once. The records
+since the last sealed one are copied into small segments whenever an analyst asks.
+"""
 
 import secrets
-from collections.abc import Sequence
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
 
 from duckdb import DuckDBPyConnection
+from msgspec.structs import replace
 
 from midgard_projections.analysis.edition import SMALL_BLOCKS, Segment
-from midgard_projections.store.database import literal, script, transaction
+from midgard_projections.store.database import WITH_ZSTD, literal, script, transaction
+from midgard_projections.views.mentions import ID_PATTERN
 
-# This bounds what an edition may have to copy again, however long the history.
-MAX_SEGMENT_RECORDS: Final = 200_000
-_SMALL_SEGMENT_RECORDS: Final = 20_000
+# These bound what the first query must copy, however long the history.
+SEALED_RECORDS: Final = 50_000
+SEALED_BYTES: Final = 64 * 1024 * 1024
+
+_SEALED: Final = "SELECT file, first, last, erased FROM internal.segments ORDER BY first"
+_LAST_ERASURE: Final = "SELECT coalesce(max(position), 0) FROM internal.erasures"
 
 
-def plan_segments(have: Sequence[Segment], position: int) -> list[Segment]:
-    """The segments up to `position`: most of those there are, and then new ones to write.
+def plan_segments(have: Sequence[Segment], first: int, position: int) -> list[Segment]:
+    """The segments from `first` to `position`: most of those there are, and a new one to write.
 
-    The last swallows those before it that are not twice its size, so there are never many.
+    The new one swallows those before it that are not twice its size, so there are never many.
     """
     segments = list(have)
-    first = segments[-1].last + 1 if segments else 1
+    first = segments[-1].last + 1 if segments else first
     if first > position:
         return segments
-    while segments:
-        before, size = segments[-1], position - first + 1
-        if before.size >= 2 * size or before.size + size > MAX_SEGMENT_RECORDS:
-            break
+    while segments and segments[-1].size < 2 * (position - first + 1):
         first = segments.pop().first
-    for start in range(first, position + 1, MAX_SEGMENT_RECORDS):
-        last = min(position, start + MAX_SEGMENT_RECORDS - 1)
-        segments.append(Segment(f"history-{start}-{secrets.token_hex(4)}.duckdb", start, last))
-    return segments
+    return [*segments, _new_segment(first, position)]
 
 
 def write_segment(projection: DuckDBPyConnection, folder: Path, segment: Segment) -> None:
-    options = f"({SMALL_BLOCKS})" if segment.size < _SMALL_SEGMENT_RECORDS else ""
-    projection.execute("DETACH DATABASE IF EXISTS segment")
-    projection.execute(f"ATTACH {literal(folder / segment.file)} AS segment {options}")
-    projection.execute(f"SET VARIABLE first = {segment.first}; SET VARIABLE last = {segment.last}")
-    with transaction(projection):
+    _set(projection, first=segment.first, last=segment.last)
+    with _attached(projection, folder / segment.file):
         projection.execute(script("segment"))
-    projection.execute("DETACH segment")
+        if last_erasure(projection) > segment.first:
+            projection.execute(script("erasure"))
+
+
+def seal(projection: DuckDBPyConnection, folder: Path, last: int) -> None:
+    """The file comes first, so a crash between the two steps leaves only an unused file."""
+    with transaction(projection):
+        first, erased = last_sealed(projection) + 1, last_erasure(projection)
+    segment = _new_segment(first, last)
+    write_segment(projection, folder, segment)
+    _set(projection, file=segment.file, erased=erased, id_pattern=ID_PATTERN)
+    with transaction(projection):
+        projection.execute(script("seal"))
+
+
+def sealed_files(projection: DuckDBPyConnection) -> list[str]:
+    return [file for file, *_ in projection.execute(_SEALED).fetchall()]
+
+
+def sealed_segments(projection: DuckDBPyConnection, folder: Path, erased: int) -> list[Segment]:
+    """One that an erasure has outdated is replaced by a copy, since a query may be reading it."""
+    segments = []
+    for file, first, last, reflected in projection.execute(_SEALED).fetchall():
+        segment = Segment(file, first, last)
+        if reflected < erased:
+            segment = replace(segment, file=_new_segment(first, last).file)
+            shutil.copyfile(folder / file, folder / segment.file)
+            with _attached(projection, folder / segment.file):
+                projection.execute(script("erasure"))
+            update = "UPDATE internal.segments SET file = ?, erased = ? WHERE first = ?"
+            projection.execute(update, [segment.file, erased, first])
+        segments.append(segment)
+    return segments
+
+
+def last_sealed(projection: DuckDBPyConnection) -> int:
+    [(position,)] = projection.execute("SELECT max(last) FROM internal.segments").fetchall()
+    return position or 0
 
 
 def last_erasure(projection: DuckDBPyConnection) -> int:
+    position: int = projection.execute(_LAST_ERASURE).fetchall()[0][0]
+    return position
+
+
+def _new_segment(first: int, last: int) -> Segment:
+    return Segment(f"history-{first}-{secrets.token_hex(4)}.duckdb", first, last)
+
+
+def _set(projection: DuckDBPyConnection, **variables: object) -> None:
+    for name, value in variables.items():
+        projection.execute(f"SET VARIABLE {name} = ?", [value])
+
+
+@contextmanager
+def _attached(projection: DuckDBPyConnection, path: Path) -> Iterator[None]:
+    projection.execute("DETACH DATABASE IF EXISTS segment")
+    projection.execute(f"ATTACH {literal(path)} AS segment ({SMALL_BLOCKS}, {WITH_ZSTD})")
     with transaction(projection):
-        [(position,)] = projection.execute("SELECT max(position) FROM internal.erasures").fetchall()
-    return position or 0
+        yield
+    projection.execute("DETACH segment")

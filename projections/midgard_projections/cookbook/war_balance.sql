@@ -8,12 +8,7 @@ WITH losses AS (
     FROM battle_units JOIN unit_types USING (unit)
     GROUP BY position, event_index
 ),
-moves AS (
-    SELECT player_id, position, alliance_id FROM player_history
-    QUALIFY alliance_id IS DISTINCT FROM
-        lag(alliance_id) OVER (PARTITION BY player_id ORDER BY position)
-),
-tags AS (SELECT alliance_id, tag FROM alliance_history WHERE stands)
+tags AS (SELECT alliance_id, arg_max(tag, position) AS tag FROM alliance_history GROUP BY 1)
 SELECT
     attackers.tag AS attackers,
     defenders.tag AS defenders,
@@ -24,10 +19,9 @@ SELECT
     sum(loot + of_defender - of_attacker) AS balance
 FROM battles
 JOIN losses USING (position, event_index)
-ASOF JOIN moves AS a ON a.player_id = attacker_id AND a.position <= battles.position
-ASOF JOIN moves AS d ON d.player_id = defender_id AND d.position <= battles.position
-JOIN tags AS attackers ON attackers.alliance_id = a.alliance_id
-JOIN tags AS defenders ON defenders.alliance_id = d.alliance_id
-GROUP BY a.alliance_id, d.alliance_id, attackers.tag, defenders.tag
+JOIN tags AS attackers ON attackers.alliance_id = attacker_alliance_id
+JOIN tags AS defenders ON defenders.alliance_id = defender_alliance_id
+WHERE NOT is_scouting
+GROUP BY attacker_alliance_id, defender_alliance_id, attackers.tag, defenders.tag
 ORDER BY battles DESC, 1, 2
 LIMIT 20;

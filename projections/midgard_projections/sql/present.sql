@@ -7,7 +7,31 @@ CREATE TABLE internal.world (
     speed_thousandths BIGINT, paused BOOLEAN, winner STRUCT(player BIGINT, alliance BIGINT),
     oasis_rules STRUCT(
         wild_stock BIGINT, wild_daily_output BIGINT, loyalty BIGINT, loyalty_per_hour BIGINT
+    ),
+    name VARCHAR, erased BIGINT, holder STRUCT(player BIGINT, alliance BIGINT, wins_at_ms BIGINT),
+    conquest STRUCT(
+        building VARCHAR, loyalty BIGINT, regained_per_level BIGINT, least_regained BIGINT
     )
+);
+-- As in the projection's `accruals` and `holdings`, for the days since the last record.
+CREATE TYPE internal.grains AS STRUCT(wood HUGEINT, clay HUGEINT, iron HUGEINT, wheat HUGEINT);
+CREATE TABLE internal.latest_accruals (
+    position BIGINT, day BIGINT, holder VARCHAR, stock internal.grains, produced internal.grains,
+    upkeep HUGEINT, overflow internal.grains
+);
+CREATE TABLE internal.latest_holdings (
+    position BIGINT, day BIGINT, player_id BIGINT, stock internal.amounts,
+    units MAP(VARCHAR, BIGINT)
+);
+CREATE TABLE internal.timed_marches (
+    id BIGINT, player BIGINT, village BIGINT, leaves_ms BIGINT, arrives_ms BIGINT,
+    command STRUCT(type VARCHAR, x INTEGER, y INTEGER, units MAP(VARCHAR, BIGINT))
+);
+CREATE TABLE internal.farm_lists (
+    id BIGINT, player BIGINT, village BIGINT,
+    farms MAP(BIGINT, STRUCT(
+        x INTEGER, y INTEGER, units MAP(VARCHAR, BIGINT), last STRUCT(at_ms BIGINT, outcome VARCHAR)
+    ))
 );
 CREATE TABLE internal.unit_types (
     unit VARCHAR, unit_class VARCHAR, attack BIGINT, v_infantry BIGINT, v_cavalry BIGINT,
@@ -16,7 +40,8 @@ CREATE TABLE internal.unit_types (
 CREATE TABLE internal.players (
     id BIGINT, name VARCHAR, joined_ms BIGINT, active_ms BIGINT, shield_until_ms BIGINT,
     villages BIGINT[], population BIGINT, attack_points BIGINT, defence_points BIGINT,
-    plunder BIGINT, alliance BIGINT, strongholds_razed BIGINT
+    plunder BIGINT, alliance BIGINT, strongholds_razed BIGINT, banned BOOLEAN, erased BOOLEAN,
+    vacation STRUCT(away BOOLEAN)
 );
 CREATE TABLE internal.alliances (
     id BIGINT, name VARCHAR, tag VARCHAR, founded_ms BIGINT, description VARCHAR,
@@ -27,7 +52,8 @@ CREATE TABLE internal.villages (
     id BIGINT, player BIGINT, name VARCHAR, x INTEGER, y INTEGER, founded_ms BIGINT,
     buildings MAP(VARCHAR, INTEGER[]), stock internal.amounts, settled_ms BIGINT,
     production internal.amounts, capacity internal.amounts, population BIGINT, upkeep BIGINT,
-    capital BOOLEAN, npc STRUCT(tier INTEGER), units MAP(VARCHAR, BIGINT)
+    capital BOOLEAN, npc STRUCT(tier INTEGER), units MAP(VARCHAR, BIGINT), loyalty BIGINT,
+    loyal_ms BIGINT
 );
 CREATE TABLE internal.oases (
     id BIGINT, x INTEGER, y INTEGER, type VARCHAR, units MAP(VARCHAR, BIGINT),

@@ -19,8 +19,13 @@ CREATE VIEW world AS SELECT
     clock,  -- wall or manual.
     speed_thousandths / 1_000 AS speed,  -- Game time to real time.
     paused,  -- Whether an operator has stopped the clock.
-    winner.player AS winner_id,  -- The player who took Yggdrasil, if anyone has.
-    nullif(winner.alliance, 0) AS winner_alliance_id  -- Their alliance then.
+    nullif(winner.player, 0) AS winner_id,  -- The player who won the round, if anyone has.
+    nullif(winner.alliance, 0) AS winner_alliance_id,  -- Their alliance then.
+    name,  -- The world's name.
+    winner IS NOT NULL AS is_over,  -- Whether the round has ended, with or without a winner.
+    holder.player AS holder_id,  -- The player who holds Yggdrasil, if anyone does.
+    holder.wins_at_ms AS holder_wins_ms,  -- The game time at which their side would win.
+    erased AS erased_position  -- The position of the latest erasure of a name, or 0.
 FROM internal.world;
 
 -- Everyone who has joined the world, even if they have no village left.
@@ -40,7 +45,9 @@ CREATE VIEW players AS SELECT
     active_ms,  -- The game time of their last order.
     internal.time_of(active_ms) AS active_time,
     shield_until_ms,  -- The game time at which their beginner's shield ends, or ended.
-    internal.time_of(shield_until_ms) AS shield_until_time
+    internal.time_of(shield_until_ms) AS shield_until_time,
+    coalesce(banned OR erased, false) AS banned,  -- Whether they are banned or erased.
+    coalesce(vacation.away, false) AS on_vacation  -- Whether their villages stand still.
 FROM internal.players AS player LEFT JOIN internal.alliances ON alliances.id = alliance;
 
 -- The alliances that stand. Their scores are the sums of their present members' scores.
@@ -78,6 +85,14 @@ FROM (SELECT id, unnest(map_entries(treaties)) AS treaty FROM internal.alliances
 CREATE VIEW internal.stocked_villages AS SELECT
     villages.*,
     as_of_ms - settled_ms AS ms,
+    if(villages.loyalty IS NULL, conquest.loyalty, internal.grown(
+        villages.loyalty,
+        greatest(
+            conquest.least_regained,
+            conquest.regained_per_level * coalesce(list_max(buildings[conquest.building]), 0)
+        ),
+        as_of_ms - coalesce(loyal_ms, 0), conquest.loyalty
+    )) AS loyalty_now,
     internal.grown(stock.wood, production.wood, ms, capacity.wood) AS wood,
     internal.grown(stock.clay, production.clay, ms, capacity.clay) AS clay,
     internal.grown(stock.iron, production.iron, ms, capacity.iron) AS iron,
@@ -105,7 +120,8 @@ CREATE VIEW villages AS SELECT
     production.wheat AS wheat_production,  -- The wheat that it makes in an hour, before upkeep.
     coalesce(upkeep, 0) AS upkeep,  -- The wheat that it eats in an hour.
     capacity.wood AS warehouse_capacity,  -- The most wood, clay or iron that it can store.
-    capacity.wheat AS granary_capacity  -- The most wheat that it can store.
+    capacity.wheat AS granary_capacity,  -- The most wheat that it can store.
+    loyalty_now AS loyalty  -- Its loyalty to its owner. NULL where no village can be conquered.
 FROM internal.stocked_villages WHERE player <> 0;
 
 -- The villages that no player owns, and Yggdrasil at 0, 0.
@@ -243,6 +259,33 @@ CREATE VIEW marches AS SELECT
     internal.whole(stock.wheat) AS wheat  -- The wheat that it carries.
 FROM internal.marches;
 
+-- Marches that wait for their time to leave. `timed_march_history` has those of the past.
+CREATE VIEW timed_marches AS SELECT
+    id AS march_id,  -- The id that the march will have.
+    player AS player_id,  -- Its owner.
+    village AS village_id,  -- The village that it will leave.
+    command.type AS type,  -- Its command, such as attack.
+    command.x AS x,  -- The x of its target.
+    command.y AS y,  -- The y of its target.
+    coalesce(list_sum(map_values(command.units)), 0)::BIGINT AS units,  -- How many units it asks for.
+    leaves_ms,  -- The game time at which it will leave.
+    internal.time_of(leaves_ms) AS leaves_time,
+    arrives_ms,  -- The game time at which it will arrive.
+    internal.time_of(arrives_ms) AS arrives_time
+FROM internal.timed_marches;
+
+-- Each target of each farm list. Its key is farm_list_id, x and y.
+CREATE VIEW farm_targets AS SELECT
+    id AS farm_list_id,  -- The id of the list.
+    player AS player_id,  -- Its owner.
+    village AS village_id,  -- The village that its raids leave.
+    farm.x AS x,  -- The x of the target.
+    farm.y AS y,  -- The y of the target.
+    list_sum(map_values(farm.units))::BIGINT AS units,  -- How many units a raid takes.
+    farm.last.outcome AS last_outcome,  -- won, lost or turned_back. NULL before the first raid.
+    farm.last.at_ms AS last_ms  -- The game time of that outcome.
+FROM (SELECT *, unnest(map_values(farms)) AS farm FROM internal.farm_lists);
+
 -- The market's open offers.
 CREATE VIEW offers AS SELECT
     id AS offer_id,  -- The id of the offer.
@@ -264,7 +307,7 @@ CREATE VIEW holds AS SELECT
     village AS village_id,  -- The village that gets its tribute.
     founded_ms,  -- The game time at which it was founded.
     internal.time_of(founded_ms) AS founded_time,
-    ending,  -- won, lost, village_lost or round_over. NULL while it stands.
+    ending,  -- won, lost, village_lost, round_over or banned. NULL while it stands.
     coalesce(len(paid), 0) AS strongholds_razed,  -- How many strongholds have paid tribute.
     hold.tick,  -- How many ticks it has run.
     hold.gold,  -- The gold in its treasury.

@@ -3,25 +3,32 @@
 CREATE OR REPLACE TEMP MACRO in_segment(n) AS n BETWEEN getvariable('first') AND getvariable('last');
 
 CREATE TABLE segment.terrain AS FROM internal.terrain WHERE in_segment(1);
-CREATE TABLE segment.site_history AS FROM site_history WHERE in_segment(position);
+CREATE TABLE segment.site_history AS FROM internal.site_history WHERE in_segment(position);
 CREATE TABLE segment.player_history AS FROM player_history WHERE in_segment(position);
 CREATE TABLE segment.alliance_history AS FROM alliance_history WHERE in_segment(position);
 
-CREATE TABLE segment.orders AS
+CREATE TABLE segment.accruals AS FROM internal.accruals WHERE in_segment(position);
+CREATE TABLE segment.holdings AS FROM internal.holdings WHERE in_segment(position);
+
+CREATE TABLE segment.orders (
+    position BIGINT, at_ms BIGINT, wall_us BIGINT, player_id BIGINT, operator VARCHAR, type VARCHAR,
+    outcome VARCHAR, refusal VARCHAR, detail VARCHAR USING COMPRESSION zstd,
+    data JSON USING COMPRESSION zstd, sitter_id BIGINT, under_reset BOOLEAN
+);
+INSERT INTO segment.orders
 SELECT
     position, at_ms, wall_us, player_id, operator, command ->> 'type' AS type,
     CASE WHEN failed THEN 'failed' WHEN refusal IS NULL THEN 'accepted' ELSE 'refused' END AS outcome,
-    refusal, detail,
-    if(
-        position < erased_at AND type = 'rename_village',
-        json_merge_patch(command, json_object('name', new_name)),
-        command
-    ) AS data
-FROM internal.records LEFT JOIN internal.erased ON player_id = erased_id
+    refusal, detail, command, sitter_id, coalesce(under_reset, false)
+FROM internal.records
 WHERE in_segment(position) AND command IS NOT NULL;
 
 -- An event's JSON begins with its tag, and cutting that out is far quicker than parsing it.
-CREATE TABLE segment.events AS
+CREATE TABLE segment.events (
+    position BIGINT, event_index INTEGER, at_ms BIGINT, wall_us BIGINT, type VARCHAR,
+    data JSON USING COMPRESSION zstd
+);
+INSERT INTO segment.events
 SELECT
     position, (number - 1)::INTEGER AS event_index, at_ms, wall_us,
     split_part(data, '"', 4) AS type, data
@@ -30,22 +37,21 @@ FROM (
     FROM (SELECT *, events::JSON[] AS list FROM internal.records WHERE in_segment(position))
 );
 
-UPDATE segment.events
-SET data = json_merge_patch(data, json_object('name', new_name))
-FROM (
-    SELECT position, event_index, new_name
-    FROM segment.events
-    LEFT JOIN (SELECT position, player_id FROM segment.orders) USING (position)
-    JOIN internal.erased ON erased_id = coalesce((data ->> 'player')::BIGINT, player_id)
-    WHERE type IN ('player_joined', 'village_founded', 'village_renamed') AND position < erased_at
-) AS named
-WHERE events.position = named.position AND events.event_index = named.event_index;
-
 CREATE TABLE segment.clocks AS
-SELECT position AS turn, at_ms AS since_ms, wall_us AS since_us,
-    (data ->> 'speed_thousandths')::BIGINT AS speed
+SELECT
+    position AS turn, at_ms AS since_ms, wall_us,
+    greatest(wall_us, (data ->> 'starts_us')::BIGINT, (data ->> 'runs_from_us')::BIGINT) AS since_us,
+    (data ->> 'speed_thousandths')::BIGINT AS speed,
+    coalesce((data ->> 'paused')::BOOLEAN, false) AS paused
 FROM segment.events
 WHERE type IN ('world_created', 'clock_set');
+
+-- A copy of the few events that have views of their own, so that those need not read all events.
+CREATE TABLE segment.rare_events AS FROM segment.events
+WHERE type IN (
+    'diplomacy_changed', 'loyalty_swayed', 'yggdrasil_held', 'yggdrasil_abandoned',
+    'timed_march_set', 'timed_march_left', 'timed_march_cancelled', 'timed_march_failed'
+);
 
 CREATE TABLE segment.settlements AS
 SELECT
@@ -106,6 +112,11 @@ FROM (
         "defenders": [{
             "player": "BIGINT", "village": "BIGINT",
             "units": "MAP(VARCHAR, BIGINT)", "survivors": "MAP(VARCHAR, BIGINT)"
+        }],
+        "bombardment": {"building": "VARCHAR", "hit": "BOOLEAN"},
+        "damage": [{
+            "building": "VARCHAR", "engines": "BIGINT", "level_before": "INTEGER",
+            "level_after": "INTEGER"
         }],
         "loot": {"wood": "BIGINT", "clay": "BIGINT", "iron": "BIGINT", "wheat": "BIGINT"}
     }') AS e

@@ -1,6 +1,6 @@
 -- What the writer fills. These tables may change in any release: analysts query an edition's views.
 -- They have no keys or indexes, which would slow every commit and speed up no query here.
--- Only `head`, `sites` and `players` are ever updated. The rest only grow.
+-- Only `head`, `sites` and `players` are ever updated, and only `records` is ever trimmed.
 CREATE SCHEMA internal;
 
 -- One row: the last record that the other tables reflect.
@@ -21,7 +21,7 @@ CREATE TABLE internal.terrain (
     reserved BOOLEAN NOT NULL
 );
 
--- Every record, less its secrets. Its events are split up only when an analyst asks.
+-- The records since the last sealed segment, less their secrets.
 CREATE TABLE internal.records (
     position BIGINT NOT NULL,
     at_ms BIGINT NOT NULL,
@@ -32,7 +32,51 @@ CREATE TABLE internal.records (
     operator VARCHAR,
     refusal VARCHAR,
     detail VARCHAR,
-    failed BOOLEAN
+    failed BOOLEAN,
+    sitter_id BIGINT,
+    under_reset BOOLEAN
+);
+
+-- The files that hold all earlier records. `erased` is the last erasure that each one reflects.
+CREATE TABLE internal.segments (
+    file VARCHAR NOT NULL,
+    first BIGINT NOT NULL,
+    last BIGINT NOT NULL,
+    erased BIGINT NOT NULL
+);
+-- What is still asked here of those records: their times, and the ids that they mention.
+CREATE TABLE internal.sealed_times (position BIGINT, at_ms BIGINT, wall_us BIGINT);
+CREATE TABLE internal.mentions (id BIGINT, position BIGINT);
+CREATE VIEW internal.times AS
+FROM internal.sealed_times UNION ALL SELECT position, at_ms, wall_us FROM internal.records;
+
+CREATE TABLE internal.staff_actions (
+    position BIGINT NOT NULL,
+    at_ms BIGINT NOT NULL,
+    wall_us BIGINT NOT NULL,
+    operator VARCHAR NOT NULL,
+    moderator BOOLEAN NOT NULL,
+    command JSON NOT NULL,
+    refusal VARCHAR
+);
+CREATE TABLE internal.rulesets (position BIGINT NOT NULL, ruleset JSON);
+
+-- The rows of days.py, for the end of each day. Day -1 ends when the world is made.
+CREATE TABLE internal.accruals (
+    position BIGINT,
+    day BIGINT,
+    holder VARCHAR,
+    stock STRUCT(wood HUGEINT, clay HUGEINT, iron HUGEINT, wheat HUGEINT),
+    produced STRUCT(wood HUGEINT, clay HUGEINT, iron HUGEINT, wheat HUGEINT),
+    upkeep HUGEINT,
+    overflow STRUCT(wood HUGEINT, clay HUGEINT, iron HUGEINT, wheat HUGEINT)
+);
+CREATE TABLE internal.holdings (
+    position BIGINT,
+    day BIGINT,
+    player_id BIGINT,
+    stock STRUCT(wood BIGINT, clay BIGINT, iron BIGINT, wheat BIGINT),
+    units MAP(VARCHAR, BIGINT)
 );
 
 -- Each report, as its player may see it.
@@ -42,7 +86,7 @@ CREATE TABLE internal.reports (
     event_index INTEGER NOT NULL,
     at_ms BIGINT NOT NULL,
     type VARCHAR NOT NULL,
-    data JSON NOT NULL
+    data JSON NOT NULL USING COMPRESSION zstd
 );
 
 -- What stood on a cell after each record that changed it in a way that anyone can see.
@@ -61,7 +105,8 @@ CREATE TABLE internal.site_history (
     capital BOOLEAN,
     oasis_type VARCHAR,
     animals JSON,
-    former_player_id BIGINT
+    former_player_id BIGINT,
+    tier INTEGER
 );
 CREATE TABLE internal.sites AS
 SELECT * EXCLUDE (position, at_ms, wall_us, former_player_id) FROM internal.site_history;
@@ -78,12 +123,13 @@ CREATE TABLE internal.player_history (
     attack BIGINT NOT NULL,
     defence BIGINT NOT NULL,
     plunder BIGINT NOT NULL,
-    holds BIGINT NOT NULL
+    holds BIGINT NOT NULL,
+    banned BOOLEAN NOT NULL
 );
 CREATE TABLE internal.players AS
 SELECT * EXCLUDE (position, at_ms, wall_us), '' AS name FROM internal.player_history;
 
--- Each alliance's founding, and its end.
+-- Each alliance's founding, renaming and end.
 CREATE TABLE internal.alliance_history (
     position BIGINT NOT NULL,
     at_ms BIGINT NOT NULL,
@@ -94,8 +140,7 @@ CREATE TABLE internal.alliance_history (
     stands BOOLEAN NOT NULL
 );
 
--- A player's name changes only when their account is erased. Whatever they named before then is
--- shown under the new name.
+-- Whatever a player named before their account was erased is shown under their new name.
 CREATE TABLE internal.erasures (
     position BIGINT NOT NULL,
     player_id BIGINT NOT NULL,
@@ -108,6 +153,8 @@ GROUP BY player_id;
 
 -- What time_travel.sql reads, under the names that an edition's views have.
 CREATE VIEW players AS FROM internal.players;
+-- Nothing here asks by timestamp.
+CREATE MACRO ms_at(moment) AS moment;
 CREATE VIEW player_history AS FROM internal.player_history;
 CREATE VIEW alliance_history AS FROM internal.alliance_history;
 CREATE VIEW site_history AS

@@ -15,15 +15,20 @@ from duckdb import DuckDBPyConnection
 from midgard_contracts.chain import EMPTY, Head
 
 # Raise this when rows come to mean something else. A change to these scripts is noticed unaided.
-_ROWS_REVISION: Final = 1
-_SCRIPTS: Final = ("tables", "time_travel", "terrain", "segment")
+_ROWS_REVISION: Final = 2
+_SCRIPTS: Final = ("tables", "time_travel", "terrain", "segment", "erasure", "seal")
 _TABLES: Final = """
     SELECT table_name FROM duckdb_tables()
     WHERE database_name = current_database() AND schema_name = 'internal'
 """
 # A checkpoint holds up commits while it compresses each table's last group of rows anew.
 _ROW_GROUP: Final = 8_192
+# DuckDB spills to disk beyond this.
+_MEMORY_LIMIT: Final = "512MiB"
 _USE: Final = "USE projection"
+
+# Older storage formats cannot compress text with Zstandard.
+WITH_ZSTD: Final = "STORAGE_VERSION 'v1.4.0'"
 
 STAMP: Final = "SELECT epoch, position, at_ms FROM internal.head"
 NO_EXTENSIONS: Final = {
@@ -44,6 +49,19 @@ def script(name: str) -> str:
     return (resources.files("midgard_projections") / "sql" / f"{name}.sql").read_text("utf-8")
 
 
+def time_travel(guard: str = "true") -> str:
+    """The macros that read the past. `guard` is a condition that each of them checks first."""
+    return script("time_travel").replace("{moment}", moment_clause(guard))
+
+
+def moment_clause(guard: str) -> str:
+    """A macro is expanded in its caller's scope, so its argument is read where no table is."""
+    return (
+        "midgard_moment AS MATERIALIZED ("
+        f"SELECT midgard_ms FROM (SELECT main.ms_at(ms) AS midgard_ms) WHERE {guard})"
+    )
+
+
 def literal(text: str | Path) -> str:
     """For the statements that take no parameters."""
     return "'{}'".format(str(text).replace("'", "''"))
@@ -58,10 +76,17 @@ def open_database(path: Path) -> DuckDBPyConnection:
     is_new = not path.exists()
     # Commits and views are small: worker threads would cost more than they save.
     connection = duckdb.connect(
-        config={**NO_EXTENSIONS, "threads": 1, "temp_directory": f"{path}.tmp"}
+        config={
+            **NO_EXTENSIONS,
+            "threads": 1,
+            "memory_limit": _MEMORY_LIMIT,
+            "temp_directory": f"{path}.tmp",
+        }
     )
     try:
-        connection.execute(f"ATTACH {literal(path)} AS projection (ROW_GROUP_SIZE {_ROW_GROUP})")
+        connection.execute(
+            f"ATTACH {literal(path)} AS projection (ROW_GROUP_SIZE {_ROW_GROUP}, {WITH_ZSTD})"
+        )
         connection.execute(_USE)
     except (duckdb.Error, UnicodeError) as error:
         connection.close()
@@ -134,17 +159,17 @@ def transaction(connection: DuckDBPyConnection) -> Iterator[None]:
 
 
 @cache
-def _schema_digest() -> str:
+def schema_digest() -> str:
     return sha256("\n".join([str(_ROWS_REVISION), *map(script, _SCRIPTS)]).encode()).hexdigest()
 
 
 def _create_schema(connection: DuckDBPyConnection) -> None:
     with transaction(connection):
         connection.execute(script("tables"))
-        connection.execute(script("time_travel"))
+        connection.execute(time_travel())
         connection.execute(
             "INSERT INTO internal.head VALUES (?, 0, ?, ?, 0)",
-            [_schema_digest(), EMPTY.position, EMPTY.hash],
+            [schema_digest(), EMPTY.position, EMPTY.hash],
         )
 
 
@@ -153,5 +178,5 @@ def _check_schema(connection: DuckDBPyConnection) -> None:
         found = connection.execute("SELECT schema_digest FROM internal.head").fetchall()
     except duckdb.Error as error:
         raise DatabaseUnfitError(f"its position cannot be read: {error}") from None
-    if found != [(_schema_digest(),)]:
+    if found != [(schema_digest(),)]:
         raise DatabaseUnfitError("another release made it")

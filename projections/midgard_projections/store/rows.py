@@ -6,14 +6,16 @@ from typing import Final
 from msgspec import Struct
 
 from midgard_contracts.commands.admin import CreateWorld
+from midgard_contracts.commands.holds import EndHold, PayTribute
 from midgard_contracts.events import AnyEvent
-from midgard_contracts.events.world import WorldCreated
+from midgard_contracts.fields import Meaning, rewrite
 from midgard_contracts.geometry import Grid
 from midgard_contracts.records import Record
-from midgard_contracts.ruleset.schema import MapRules
+from midgard_contracts.ruleset.schema import MapRules, Ruleset
 from midgard_contracts.state.entities import Oasis, Player
 from midgard_contracts.state.world import World, kind_of
 from midgard_contracts.values import CellKind, Units
+from midgard_projections.store.spelled_out import spelled_out
 
 # The tables of current state, each with its key. All others are history, and only grow.
 KEY_OF: Final[Mapping[str, str]] = {"sites": "tile", "players": "player_id"}
@@ -56,6 +58,7 @@ class SiteRow(Version, frozen=True):
     capital: bool | None = None
     oasis_type: str | None = None
     animals: Units | None = None
+    tier: int | None = None
     gone: bool = False
     former_player_id: int | None = None
 
@@ -70,6 +73,7 @@ class PlayerRow(Version, frozen=True):
     defence: int
     plunder: int
     holds: int
+    banned: bool
 
 
 class AllianceRow(Version, frozen=True):
@@ -96,6 +100,25 @@ class RecordRow(Row, frozen=True):
     refusal: str | None = None
     detail: str | None = None
     failed: bool = False
+    sitter_id: int | None = None
+    under_reset: bool = False
+
+
+class StaffActionRow(Row, frozen=True):
+    position: int
+    at_ms: int
+    wall_us: int
+    operator: str
+    moderator: bool
+    command: object
+    refusal: str | None
+
+
+class RulesetRow(Row, frozen=True):
+    """The rules from this record on. With no `ruleset`, only their revision changed."""
+
+    position: int
+    ruleset: Ruleset | None
 
 
 class ReportRow(Row, frozen=True):
@@ -121,7 +144,10 @@ def site_row(world: World, x: int, y: int) -> SiteRow:
     if isinstance(site, Oasis):
         holder, animals = site.village or None, dict(site.units)
         return SiteRow(tile, x, y, kind, holder, owner, oasis_type=site.type, animals=animals)
-    return SiteRow(tile, x, y, kind, site.id, owner, site.name, site.population, site.capital)
+    tier = (site.npc.tier or None) if site.npc else None
+    return SiteRow(
+        tile, x, y, kind, site.id, owner, site.name, site.population, site.capital, tier=tier
+    )
 
 
 def player_row(player: Player) -> PlayerRow:
@@ -135,15 +161,18 @@ def player_row(player: Player) -> PlayerRow:
         player.defence_points,
         player.plunder,
         player.strongholds_razed,
+        player.is_shut_out,
     )
 
 
-def record_row(record: Record) -> RecordRow:
+def record_row(record: Record, line: bytes) -> RecordRow:
     """It leaves out the seed, the salt, the key's digest, and the text of a failure."""
     order, refusal = record.order, record.refusal
-    events: tuple[object, ...] | None = record.events or None
-    if record.position == 1:
-        events = tuple(_creation(e) if type(e) is WorldCreated else e for e in record.events)
+    command, spelled = spelled_out(line)
+    events: tuple[object, ...] | None = spelled or None
+    if order and type(order.command) is CreateWorld:
+        command = {"type": "create_world"}
+        events = tuple(map(_creation, spelled)) or None
     if order is None:
         return RecordRow(record.position, record.at_ms, record.wall_us, events)
     return RecordRow(
@@ -151,21 +180,36 @@ def record_row(record: Record) -> RecordRow:
         record.at_ms,
         record.wall_us,
         events,
-        {"type": "create_world"} if type(order.command) is CreateWorld else order.command,
+        command,
         order.player or None,
         order.operator or None,
         refusal.code if refusal else None,
         refusal.detail if refusal else None,
         record.failure is not None,
+        order.sitter or None,
+        order.under_reset,
     )
 
 
-def _creation(created: WorldCreated) -> dict[str, object]:
+def staff_action_row(record: Record) -> StaffActionRow | None:
+    """A hold's news comes under an operator's name, but is nobody's action."""
+    order = record.order
+    if not (order and order.operator) or isinstance(order.command, PayTribute | EndHold):
+        return None
+    refusal = "failed" if record.failure else record.refusal and record.refusal.code
+    command = rewrite(order.command, Meaning.SECRET, lambda *_: "")
+    return StaffActionRow(
+        record.position,
+        record.at_ms,
+        record.wall_us,
+        order.operator,
+        order.moderator,
+        command,
+        refusal or None,
+    )
+
+
+def _creation(created: Struct) -> dict[str, object]:
     """The first event without its seed, and without the map, which has tables of its own."""
-    return {
-        "type": created.__struct_config__.tag,
-        "ruleset": created.ruleset,
-        "rules_revision": created.rules_revision,
-        "clock": created.clock,
-        "speed_thousandths": created.speed_thousandths,
-    }
+    kept = ("ruleset", "rules_revision", "clock", "speed_thousandths", "starts_us", "registration")
+    return {"type": "world_created"} | {name: getattr(created, name) for name in kept}

@@ -16,7 +16,12 @@ class Versions:
     def __init__(self, world: World | None) -> None:
         self._sites: dict[int, rows.SiteRow] = {}
         self._players: dict[int, rows.PlayerRow] = {}
-        self._alliances: set[int] = set()
+        self._alliances: dict[int, rows.AllianceRow] = {}
+        self._erased: set[int] = set()
+        # The last positions at which the map, its owners' names or tags, and the scores changed.
+        self.map_changed = self.owners_changed = self.scores_changed = (
+            world.position if world else 0
+        )
         self._site_history: list[rows.SiteRow] = []
         self._player_history: list[rows.PlayerRow] = []
         self._alliance_history: list[rows.AllianceRow] = []
@@ -26,7 +31,10 @@ class Versions:
                 site.id: rows.site_row(world, site.x, site.y) for site in world.sites.values()
             }
             self._players = {each.id: rows.player_row(each) for each in world.players.values()}
-            self._alliances = set(world.alliances)
+            self._alliances = {
+                each.id: _alliance_row(world, each) for each in world.alliances.values()
+            }
+            self._erased = {each.id for each in world.players.values() if each.erased}
 
     def note(self, world: World) -> None:
         """Look at what the latest record touched."""
@@ -73,6 +81,7 @@ class Versions:
             del self._sites[site.id]
         else:
             self._sites[site.id] = row
+        self.map_changed = world.position
         former = known.player_id if known else None
         self._site_history.append(replace(row, former_player_id=former, **_when(world)))
 
@@ -82,15 +91,25 @@ class Versions:
             return
         self._players[player.id] = row
         self._player_history.append(replace(row, **_when(world)))
-        if known and known.name != row.name:
+        self.scores_changed = world.position
+        if known and (known.name, known.alliance_id) != (row.name, row.alliance_id):
+            self.map_changed = self.owners_changed = world.position
+        if player.erased and player.id not in self._erased:
+            self._erased.add(player.id)
             self._erasures.append(rows.ErasureRow(world.position, player.id, player.name))
 
     def _note_alliance(self, world: World, alliance: Alliance) -> None:
-        stands = alliance.id in world.alliances
-        if stands != (alliance.id in self._alliances):
-            self._alliances ^= {alliance.id}
-            row = rows.AllianceRow(alliance.id, alliance.name, alliance.tag, stands, **_when(world))
-            self._alliance_history.append(row)
+        row = _alliance_row(world, alliance)
+        if row != self._alliances.get(alliance.id):
+            self._alliances[alliance.id] = row
+            self._alliance_history.append(replace(row, **_when(world)))
+            self.map_changed = self.owners_changed = self.scores_changed = world.position
+
+
+def _alliance_row(world: World, alliance: Alliance) -> rows.AllianceRow:
+    return rows.AllianceRow(
+        alliance.id, alliance.name, alliance.tag, alliance.id in world.alliances
+    )
 
 
 def _when(world: World) -> dict[str, int]:

@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from midgard_contracts.chain import Head
 from midgard_projections.store.database import head_of, open_database, script, transaction
-from midgard_projections.store.projection import FULL_BACKLOG, Changes, Projection
+from midgard_projections.store.projection import Changes, Projection
 from midgard_projections.store.rows import KEY_OF, Terrain
 
 _COLUMNS: Final = """
@@ -68,7 +68,7 @@ def project(lines: Iterable[bytes], path: Path) -> Head:
         projection, writer = Projection(), Writer(connection)
         for line in lines:
             projection.fold((line,))
-            if projection.backlog >= FULL_BACKLOG:
+            if projection.is_full:
                 writer.write(projection.take())
         if projection.backlog:
             writer.write(projection.take())

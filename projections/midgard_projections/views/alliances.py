@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
-from typing import Final, TypeVar, assert_never
+from typing import Final, assert_never
 
 from midgard_contracts import alliance_views as views
 from midgard_contracts.commands.alliances import Terms
@@ -14,11 +14,10 @@ from midgard_contracts.state.training import village_at
 from midgard_contracts.state.world import World
 from midgard_contracts.views import GarrisonView, PagedQuery, View
 from midgard_contracts.visibility import Viewer, marches_against, sees_affairs
-from midgard_projections.views.paging import page
-
-T = TypeVar("T")
-# A view's epoch, position and `as_of_ms`.
-Stamp = tuple[int, int, int]
+from midgard_projections.views.paging import page_of
+from midgard_projections.views.players import joined_player
+from midgard_projections.views.reading import Stamp
+from midgard_projections.views.timed_marches import timed_marches_view
 
 _ROOM_DIGITS: Final = 32
 
@@ -29,8 +28,8 @@ def alliance_view(
     stamp = world.epoch, world.position, as_of_ms
     match query:
         case views.AlliancesQuery():
-            ids, next_offset = _page_of(list(world.alliances), query)
-            return views.AlliancesView(*stamp, _entries(world, ids), next_offset)
+            ids, next_offset, cursor = page_of(world.alliances, lambda id_: (id_,), query)
+            return views.AlliancesView(*stamp, _entries(world, ids), next_offset, cursor)
         case views.AllianceQuery():
             return _public_page(world, viewer, _find(world, query.id), stamp)
         case views.MembersQuery():
@@ -43,7 +42,7 @@ def alliance_view(
         case views.MembershipQuery():
             return _membership(world, viewer, stamp)
         case views.TimedMarchesQuery():
-            return _timed_marches(world, viewer, query, stamp)
+            return timed_marches_view(world, viewer, query, as_of_ms)
         case views.SeatQuery():
             return _seat(world, viewer, _enter(world, viewer, query.id), stamp)
         case _:
@@ -97,7 +96,9 @@ def _public_page(
 def _members(
     world: World, alliance: Alliance, query: PagedQuery, stamp: Stamp
 ) -> views.MembersView:
-    ids, next_offset = _page_of(list(alliance.members), query)
+    ids, next_offset, cursor = page_of(
+        alliance.members, lambda id_: (alliance.members[id_].joined_ms, id_), query
+    )
     *_, as_of_ms = stamp
     members = [
         views.MemberView(
@@ -114,7 +115,7 @@ def _members(
         )
         for player in map(world.players.__getitem__, ids)
     ]
-    return views.MembersView(*stamp, members, next_offset)
+    return views.MembersView(*stamp, members, next_offset, cursor)
 
 
 def _shared_village(world: World, village: Village) -> views.SharedVillageView:
@@ -161,9 +162,7 @@ def _plan(plan: Plan) -> views.PlanView:
 
 
 def _membership(world: World, viewer: Viewer, stamp: Stamp) -> views.MembershipView:
-    if viewer.player not in world.players:
-        raise ProblemError("not_found", "You have not joined this world. Send `join_world` first.")
-    alliance = alliance_with(world, viewer.player)
+    alliance = alliance_with(world, joined_player(world, viewer).id)
     suitor = world.suitors.get(viewer.player) or Suitor(viewer.player)
     *_, as_of_ms = stamp
     return views.MembershipView(
@@ -177,30 +176,18 @@ def _membership(world: World, viewer: Viewer, stamp: Stamp) -> views.MembershipV
     )
 
 
-def _timed_marches(
-    world: World, viewer: Viewer, query: PagedQuery, stamp: Stamp
-) -> views.TimedMarchesView:
-    player = world.players.get(viewer.player)
-    villages = player.villages if player else ()
-    own = [each for village in villages for each in world.timetables.get(village, ())]
-    waiting = map(world.timed_marches.__getitem__, world.timed_marches if viewer.operator else own)
-    shown, next_offset = _page_of(sorted(waiting, key=lambda t: (t.leaves_ms, t.id)), query)
-    marches = [
-        views.TimedMarchView(t.id, t.village, t.command, t.leaves_ms, t.arrives_ms) for t in shown
-    ]
-    return views.TimedMarchesView(*stamp, marches, next_offset)
-
-
 def _seat(world: World, viewer: Viewer, alliance: Alliance, stamp: Stamp) -> views.SeatView:
     member = alliance.members.get(viewer.player)
     if member is None:
         raise ProblemError("forbidden", "Chat and notices need a member's token.")
-    if world.players[viewer.player].banned:
+    player = world.players[viewer.player]
+    if player.is_shut_out:
         raise ProblemError("banned", "You are banned from this world. Ask its operator why.")
     # After a restore, another alliance can get this id, and must not inherit the room.
     identity = f"{world.seed}\n{alliance.id}\n{alliance.founded_ms}\n{alliance.name_key}"
     room = sha256(identity.encode()).hexdigest()[:_ROOM_DIGITS]
-    return views.SeatView(*stamp, room, member.role, list(alliance.members))
+    muted = player.mute_at(stamp[2]) is not None
+    return views.SeatView(*stamp, room, member.role, list(alliance.members), player.name, muted)
 
 
 def _entry(alliance: Alliance) -> views.AllianceEntry:
@@ -209,7 +196,3 @@ def _entry(alliance: Alliance) -> views.AllianceEntry:
 
 def _entries(world: World, ids: Iterable[int]) -> list[views.AllianceEntry]:
     return [_entry(world.alliances[each]) for each in ids]
-
-
-def _page_of(items: list[T], query: PagedQuery) -> tuple[list[T], int | None]:
-    return page(items[query.offset : query.offset + query.limit + 1], query)

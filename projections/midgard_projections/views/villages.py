@@ -1,87 +1,47 @@
-"""The views that are read straight from the folded state. They are pure, and change nothing."""
+"""The views of villages, marches and offers, read from the folded state."""
 
 from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta
-from heapq import nsmallest
-from itertools import islice
-from typing import Final
 
 from midgard_contracts import views
 from midgard_contracts.errors import ProblemError
-from midgard_contracts.state.accrual import famine_due_ms, loyalty_at, stock_at
-from midgard_contracts.state.allowances import free_merchants, merchants_of, oasis_slots
+from midgard_contracts.state.accrual import famine_due_ms, loyalty_at, stock_at, village_loyalty_at
+from midgard_contracts.state.allowances import (
+    free_merchants,
+    hidden_of_each,
+    levels_ahead,
+    merchants_of,
+    oasis_slots,
+)
 from midgard_contracts.state.entities import Garrison, March, Offer, Village
 from midgard_contracts.state.training import batch_at, village_at
 from midgard_contracts.state.world import World
 from midgard_contracts.values import GRAINS
 from midgard_contracts.visibility import Viewer, sees_inside, sees_load, sees_march
-from midgard_projections.views.paging import page
-
-_UNIX_EPOCH: Final = datetime(1970, 1, 1, tzinfo=UTC)
-
-
-def view_time(world: World, wall_us: int) -> int:
-    """A view's `as_of_ms`: the clock's time, but short of whatever is still to be resolved."""
-    clock_ms = world.time_at(wall_us)
-    due = world.agenda.first()
-    return clock_ms if due is None else max(world.now_ms, min(clock_ms, due[0] - 1))
+from midgard_projections.views.paging import page_of
+from midgard_projections.views.players import joined_player
 
 
-def world_view(world: World, name: str, wall_us: int) -> views.WorldView:
-    winner = None
-    if won := world.winner:
-        player = world.players[won.player]
-        winner = views.WinnerView(player.id, player.name, won.alliance or None, won.at_ms)
-    server_time = _UNIX_EPOCH + timedelta(microseconds=wall_us)
-    return views.WorldView(
-        epoch=world.epoch,
-        position=world.position,
-        as_of_ms=view_time(world, wall_us),
-        name=name,
-        hash=world.hash,
-        now_ms=world.time_at(wall_us),
-        speed=world.clock.speed_thousandths / 1_000,
-        paused=world.clock.paused,
-        clock=world.clock.mode,
-        server_time=server_time.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
-        ruleset=world.rules.name,
-        players=sum(world.quadrant_players),
-        winner=winner,
-    )
-
-
-def ruleset_view(world: World, as_of_ms: int) -> views.RulesetView:
-    return views.RulesetView(world.epoch, world.position, as_of_ms, world.rules)
-
-
-def player_view(world: World, viewer: Viewer, as_of_ms: int) -> views.PlayerView:
-    player = world.players.get(viewer.player)
-    if player is None:
-        raise ProblemError("not_found", "You have not joined this world. Send `join_world` first.")
-    return views.PlayerView(
-        epoch=world.epoch,
-        position=world.position,
-        as_of_ms=as_of_ms,
-        id=player.id,
-        name=player.name,
-        population=player.population,
-        villages=[
-            views.VillageEntry(own.id, own.name, own.x, own.y, own.population, own.capital)
-            for own in _villages_of(world, viewer)
-        ],
-        active_ms=player.active_ms,
-        shield_until_ms=player.shield_until_ms,
-        bonus_until_ms=player.bonus_until_ms,
-        alliance_id=player.alliance or None,
-    )
-
-
-def village_view(world: World, viewer: Viewer, village_id: int, as_of_ms: int) -> views.VillageView:
+def visible_village(world: World, viewer: Viewer, village_id: int) -> Village:
     village = world.villages.get(village_id)
     if village is None:
         raise ProblemError("not_found", f"There is no village {village_id}. `me` lists yours.")
     if not sees_inside(viewer, village):
         raise ProblemError("forbidden", f"Village {village_id} is not yours. `me` lists yours.")
+    return village
+
+
+def villages_view(
+    world: World, viewer: Viewer, query: views.VillagesQuery, as_of_ms: int
+) -> views.VillagesView:
+    ids, next_offset, cursor = page_of(
+        joined_player(world, viewer).villages, lambda id_: (id_,), query
+    )
+    shown = [village_view(world, viewer, each, as_of_ms) for each in ids]
+    return views.VillagesView(world.epoch, world.position, as_of_ms, shown, next_offset, cursor)
+
+
+def village_view(world: World, viewer: Viewer, village_id: int, as_of_ms: int) -> views.VillageView:
+    village, conquest = visible_village(world, viewer, village_id), world.rules.conquest
     oasis_rules = world.rules.oases
     present = village_at(world, village, as_of_ms)
     famine_ms = world.agenda.due_ms("famine", village.id)
@@ -104,8 +64,10 @@ def village_view(world: World, viewer: Viewer, village_id: int, as_of_ms: int) -
         upkeep=present.upkeep,
         buildings=_levels(world, village),
         build_queue=[
-            views.JobView(job.id, job.building, job.index, job.level, job.paid, job.done_ms)
-            for job in village.jobs
+            views.JobView(
+                job.id, job.building, job.index, level, job.paid, job.done_ms, job.demolition
+            )
+            for job, level in zip(village.jobs, levels_ahead(world.rules, village), strict=True)
         ],
         training_queue=[
             views.BatchView(b.id, b.building, b.unit, b.left, b.next_ms, b.done_ms)
@@ -118,13 +80,19 @@ def village_view(world: World, viewer: Viewer, village_id: int, as_of_ms: int) -
         ],
         marches=_march_list(world, viewer, village.marches),
         incoming=_march_list(world, viewer, _incoming(world, village)),
-        guests=[_garrison_view(world, world.garrisons[guest]) for guest in village.guests],
+        guests=[
+            _garrison_view(world, guest)
+            for guest in map(world.garrisons.__getitem__, village.guests)
+            if guest.site != world.yggdrasil.id or village is world.yggdrasil
+        ],
         garrisons=[_garrison_view(world, world.garrisons[own]) for own in village.abroad],
         oasis_slots=oasis_slots(oasis_rules, village),
         merchants=merchants_of(world.rules, village),
         free_merchants=free_merchants(world, village),
         offers=[_offer_view(world, world.offers[offer]) for offer in village.offers],
         famine_ms=famine_ms,
+        loyalty=village_loyalty_at(village, conquest, as_of_ms) // GRAINS if conquest else None,
+        hidden=hidden_of_each(world.rules, village),
     )
 
 
@@ -139,17 +107,15 @@ def marches_view(
     ids = set(world.marches if viewer.operator else public)
     for village in _villages_of(world, viewer):
         ids.update(village.marches, _incoming(world, village))
-    seen = nsmallest(query.offset + query.limit + 1, _seen(world, viewer, ids), key=_landing_order)
-    marches, next_offset = page(seen[query.offset :], query)
+    marches, next_offset, cursor = page_of(_seen(world, viewer, ids), _landing_order, query)
     shown = [_march_view(world, viewer, march) for march in marches]
-    return views.MarchesView(world.epoch, world.position, as_of_ms, shown, next_offset)
+    return views.MarchesView(world.epoch, world.position, as_of_ms, shown, next_offset, cursor)
 
 
 def offers_view(world: World, query: views.OffersQuery, as_of_ms: int) -> views.OffersView:
-    onward = islice(world.offers.values(), query.offset, query.offset + query.limit + 1)
-    offers, next_offset = page(list(onward), query)
+    offers, next_offset, cursor = page_of(world.offers.values(), lambda offer: (offer.id,), query)
     shown = [_offer_view(world, offer) for offer in offers]
-    return views.OffersView(world.epoch, world.position, as_of_ms, shown, next_offset)
+    return views.OffersView(world.epoch, world.position, as_of_ms, shown, next_offset, cursor)
 
 
 def _villages_of(world: World, viewer: Viewer) -> list[Village]:

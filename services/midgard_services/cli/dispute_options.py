@@ -8,8 +8,10 @@ from typing import Annotated, Final
 import typer
 
 from midgard_contracts.values import MAX_ID
+from midgard_contracts.visibility import Viewer
 from midgard_services.operations.audit.snapshots import default_folder
 from midgard_services.operations.disputes.moments import END, START, Moment
+from midgard_services.operations.disputes.steps import OPERATOR, Names
 from midgard_services.operations.disputes.timeline import Period, Timeline
 from midgard_services.operations.errors import ToolError
 from midgard_services.operations.sources.reading import open_logs, world_lines
@@ -30,6 +32,10 @@ ToOption = Annotated[str | None, _moment("--to", "Where to end.")]
 PlayerOption = Annotated[
     str | None, typer.Option("--player", metavar="NAME", help="A player's name or id.")
 ]
+AsPlayerOption = Annotated[
+    str | None,
+    typer.Option("--as-player", metavar="NAME", help="Show only what this player may know."),
+]
 VillageOption = Annotated[
     int | None, typer.Option("--village", metavar="ID", min=1, max=MAX_ID, help="A village's id.")
 ]
@@ -41,6 +47,10 @@ def moment_of(at: str | None) -> Moment:
 
 def period_of(start: str | None, end: str | None) -> Period:
     return Period(START if start is None else Moment.parse(start), moment_of(end))
+
+
+def viewer_of(names: Names, as_player: str | None) -> Viewer:
+    return OPERATOR if as_player is None else Viewer(names.player(as_player))
 
 
 def require_one(options: dict[str, object], or_none: bool = False) -> None:

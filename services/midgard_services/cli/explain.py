@@ -6,18 +6,20 @@ import typer
 
 from midgard_services.cli.dispute_options import (
     MAX_LIMIT,
+    AsPlayerOption,
     AtOption,
     PlayerOption,
     VillageOption,
     moment_of,
-    open_timeline,
     require_one,
+    viewer_of,
 )
 from midgard_services.cli.printing import JsonOption, print_answer
 from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
 from midgard_services.operations.disputes.battles import battle_at, battle_lines
 from midgard_services.operations.disputes.causes import causes_lines, causes_of
 from midgard_services.operations.disputes.mentions import Subject
+from midgard_services.operations.sources.indexed import open_indexed
 from midgard_services.operations.sources.source import Source
 
 
@@ -29,6 +31,7 @@ def explain(
     village: VillageOption = None,
     player: PlayerOption = None,
     at: AtOption = None,
+    as_player: AsPlayerOption = None,
     limit: Annotated[int, typer.Option(min=1, max=MAX_LIMIT, help="The most steps to show.")] = 30,
     log: LogOption = None,
     data: DataOption = None,
@@ -44,12 +47,13 @@ def explain(
     if battle is not None:
         require_one({"--battle": battle, "--at": at})
     moment = moment_of(at if battle is None else battle)
-    with open_timeline(Source.choose(log, data, nats, world)) as timeline:
+    with open_indexed(Source.choose(log, data, nats, world)) as indexed:
+        names, viewer = indexed.names, viewer_of(indexed.names, as_player)
         if battle is not None:
-            working = battle_at(timeline, moment)
-            print_answer(working, battle_lines(working, timeline.names), as_json)
+            working = battle_at(indexed, moment, viewer)
+            print_answer(working, battle_lines(working, names), as_json)
             raise typer.Exit(0 if working.as_recorded else 1)
         subject: Subject = "march" if march else "village" if village else "player"
-        subject_id = march or village or timeline.player(player or "")
-        causes = causes_of(timeline, subject, subject_id, moment, limit)
-    print_answer(causes, causes_lines(causes, timeline.names), as_json)
+        subject_id = march or village or names.player(player or "")
+        causes = causes_of(indexed, subject, subject_id, moment, limit, viewer)
+    print_answer(causes, causes_lines(causes, names), as_json)

@@ -1,19 +1,25 @@
 """`midgard history`: a player's orders, refusals and what befell them."""
 
-from typing import Annotated
-
-import typer
-
-from midgard_services.cli.dispute_options import FromOption, ToOption, open_timeline, period_of
+from midgard_services.cli.dispute_options import (
+    AsPlayerOption,
+    FromOption,
+    PlayerOption,
+    ToOption,
+    period_of,
+    viewer_of,
+)
 from midgard_services.cli.printing import JsonOption, print_json, print_lines, spooling
 from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
 from midgard_services.operations.disputes.history import history_of
 from midgard_services.operations.disputes.wording import step_lines, who
+from midgard_services.operations.errors import ToolError
+from midgard_services.operations.sources.indexed import open_indexed
 from midgard_services.operations.sources.source import Source
 
 
 def history(
-    player: Annotated[str, typer.Option("--player", metavar="NAME", help="A player's name or id.")],
+    player: PlayerOption = None,
+    as_player: AsPlayerOption = None,
     start: FromOption = None,
     end: ToOption = None,
     log: LogOption = None,
@@ -24,9 +30,11 @@ def history(
 ) -> None:
     """List a player's orders and refusals, and what befell them."""
     period = period_of(start, end)
-    with open_timeline(Source.choose(log, data, nats, world)) as timeline, spooling() as steps:
-        player_id, names = timeline.player(player), timeline.names
-        for step in history_of(timeline, player_id, period):
+    if (subject := player or as_player) is None:
+        raise ToolError("Name a player with --player.")
+    with open_indexed(Source.choose(log, data, nats, world)) as indexed, spooling() as steps:
+        player_id, names = indexed.names.player(subject), indexed.names
+        for step in history_of(indexed, player_id, period, viewer_of(names, as_player)):
             if as_json:
                 steps.add_json(step)
             else:

@@ -11,7 +11,8 @@ from midgard_services.cli.dispute_options import (
 )
 from midgard_services.cli.printing import JsonOption, print_answer
 from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
-from midgard_services.operations.disputes.ledger import ledger_lines, ledger_of
+from midgard_services.operations.disputes.ledger import ledger_lines, village_ledger, world_ledger
+from midgard_services.operations.sources.indexed import open_indexed
 from midgard_services.operations.sources.source import Source
 
 
@@ -29,8 +30,12 @@ def ledger(
 
     Exits with 1 if they do not balance.
     """
-    period = period_of(start, end)
-    with open_timeline(Source.choose(log, data, nats, world)) as timeline:
-        books = ledger_of(timeline, village, period)
+    period, source = period_of(start, end), Source.choose(log, data, nats, world)
+    if village:
+        with open_indexed(source) as indexed:
+            books = village_ledger(indexed, village, period)
+    else:
+        with open_timeline(source) as timeline:
+            books = world_ledger(timeline, period)
     print_answer(books, ledger_lines(books), as_json)
     raise typer.Exit(0 if books.balanced else 1)

@@ -28,7 +28,7 @@ def replay(
     require_one({"--player": player, "--village": village}, or_none=True)
     moment = moment_of(at)
     with open_timeline(Source.choose(log, data, nats, world)) as timeline:
-        player_id = None if player is None else timeline.player(player)
+        player_id = None if player is None else timeline.names.player(player)
         with timeline.at(moment) as cursor:
             scene = scene_of(cursor, timeline.names, player_id, village)
     print_answer(scene, scene_lines(scene, timeline.names), as_json)

@@ -42,6 +42,6 @@ def whatif(
     period = period_of(start, end)
     rules = None if ruleset is None else load_ruleset(ruleset)
     with open_timeline(Source.choose(log, data, nats, world)) as timeline:
-        without = 0 if without_player is None else timeline.player(without_player)
+        without = 0 if without_player is None else timeline.names.player(without_player)
         outcome = play_again(timeline, period, rules, without)
     print_answer(outcome, outcome_lines(outcome, timeline.names, limit), as_json)

@@ -1,4 +1,4 @@
-"""The admin service: the commands that only an operator may give."""
+"""The admin service: the commands that only staff may give."""
 
 from typing import Final
 
@@ -28,6 +28,18 @@ SERVICE: Final = CommandService(
         admin.ErasePlayer,
         admin.ActivateRuleset,
         admin.RetryDue,
+        admin.MutePlayer,
+        admin.UnmutePlayer,
+        admin.RenamePlayer,
+        admin.SetVillageName,
+        admin.SetAllianceName,
+        admin.BreakUpAlliance,
+        admin.SetStart,
+        admin.SetRegistration,
+        admin.SetInvitations,
+        admin.EndRound,
+        admin.NotePasswordReset,
+        admin.NoteStaffToken,
     ),
     for_operators=True,
 )

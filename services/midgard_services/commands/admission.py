@@ -6,7 +6,7 @@ from typing import Any, Final
 import msgspec
 
 from midgard_contracts.commands import MAX_LIST, ClientCommand
-from midgard_contracts.commands.admin import ModeratorCommand, OperatorCommand
+from midgard_contracts.commands.admin import ModeratorCommand, OperatorCommand, SetAllianceName
 from midgard_contracts.commands.alliances import FoundAlliance
 from midgard_contracts.commands.map import JoinWorld
 from midgard_contracts.decoding import Strict
@@ -21,6 +21,8 @@ from midgard_services.commands.service import CommandService
 from midgard_services.game.kernel.rule import RefusedError
 from midgard_services.game.kernel.vocabulary import require_vocabulary
 from midgard_services.infra.accounts import Identity, Role
+from midgard_services.infra.invitations import invitation_hash
+from midgard_services.infra.names import clean_name
 from midgard_services.infra.text import clean_text
 
 _ID_DIGITS: Final = 32
@@ -79,7 +81,11 @@ class Admission:
             where = f"In {path}: " if path else ""
             raise ProblemError(refused.code, where + refused.detail) from None
         command = _with_clean_text(command, path)
-        return with_name_keys(command) if type(command) is FoundAlliance else command
+        if type(command) is JoinWorld and command.invitation:
+            return JoinWorld(invitation_hash(command.invitation))
+        if isinstance(command, FoundAlliance):
+            return with_name_keys(command)
+        return with_name_keys(command) if isinstance(command, SetAllianceName) else command
 
     def _not_ours(self, message: Any, path: str) -> ProblemError:
         return ProblemError(
@@ -102,6 +108,8 @@ def _require_small(body: bytes) -> None:
 
 def _with_clean_text(command: ClientCommand, path: str) -> ClientCommand:
     clean = rewrite(command, Meaning.TEXT, clean_text)
+    for meaning in (Meaning.PLAYER_NAME, Meaning.VILLAGE_NAME):
+        clean = rewrite(clean, meaning, clean_name)
     if clean is command:
         return command
     # Normalising can lengthen text, and the resolver must be able to read what is logged.
@@ -112,4 +120,16 @@ def _order(command: ClientCommand, sender: Identity, key: str, index: int, of: i
     sender.require(_role_for(type(command)), "This command")
     operator = "" if sender.player else sender.name
     name = sender.name if type(command) is JoinWorld else ""
-    return Order(command, sender.player, operator, key, name, index, of, sender.role == "moderator")
+    is_moderator = sender.role == "moderator"
+    return Order(
+        command,
+        sender.player,
+        operator,
+        key,
+        name,
+        index,
+        of,
+        is_moderator,
+        sender.sitter,
+        sender.under_reset,
+    )

@@ -1,4 +1,4 @@
-"""The combat service: attacks, raids, sieges, scouting and interception."""
+"""The combat service: attacks, raids, sieges, conquest, scouting, interception and farm lists."""
 
 from typing import Final
 
@@ -20,6 +20,10 @@ SERVICE: Final = CommandService(
         combat.Siege,
         combat.Scout,
         combat.Intercept,
+        combat.Conquer,
+        combat.SaveFarmList,
+        combat.SendFarmList,
+        combat.DeleteFarmList,
     ),
     quotes={BattleQuote: quote_battle},
 )

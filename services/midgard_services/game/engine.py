@@ -94,6 +94,8 @@ class Engine:
             due_ms, due = max(entry[0], world.now_ms), Due(entry[3], entry[4])
             # Its own wall time, so that the record is the same whichever order brought it about.
             due_us = world.clock.wall_us(due_ms) if world.clock.runs else wall_us
+            if wall_us < world.starts_us:  # What is due at once does not wait for the start.
+                due_us = wall_us
             yield self._record(due, due_ms, due_us, None, decide(world, due))
 
     def run_order(self, order: Order, wall_us: int, place: Place = None) -> Sealed:

@@ -3,7 +3,7 @@
 from decimal import Decimal, InvalidOperation
 from typing import Final
 
-from midgard_contracts.commands.admin import MAX_SPEED, ClockMode, CreateWorld
+from midgard_contracts.commands.admin import MAX_SPEED, ClockMode, CreateWorld, Registration
 from midgard_contracts.records import Order
 from midgard_contracts.revisions import RULES_REVISION
 from midgard_contracts.ruleset.schema import Ruleset
@@ -20,10 +20,14 @@ def creation_order(
     speed_thousandths: int = 1_000,
     operator: str = SYSTEM,
     revision: int = RULES_REVISION,
+    starts_us: int = 0,
+    registration: Registration = "open",
 ) -> Order:
     if not 0 <= seed < 2**SEED_BITS:
         raise ValueError(f"a seed must be from 0 to 2^{SEED_BITS} - 1")
-    command = CreateWorld(f"{seed:064x}", rules, clock, speed_thousandths, revision)
+    command = CreateWorld(
+        f"{seed:064x}", rules, clock, speed_thousandths, revision, starts_us, registration
+    )
     return Order(command, operator=operator)
 
 

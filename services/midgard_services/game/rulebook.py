@@ -3,7 +3,7 @@
 from typing import Final
 
 from midgard_contracts.commands import AnyCommand
-from midgard_contracts.commands.admin import OperatorCommand, ReviseRules
+from midgard_contracts.commands.admin import ReviseRules
 from midgard_contracts.commands.base import Departure
 from midgard_contracts.events import AnyEvent
 from midgard_contracts.records import Due, Order
@@ -12,17 +12,17 @@ from midgard_contracts.state.entities import Garrison, March, Village
 from midgard_contracts.state.world import World
 from midgard_services.game.admin import domain as admin
 from midgard_services.game.admin.clockwork import revise_rules
-from midgard_services.game.admin.sanctions import require_good_standing
+from midgard_services.game.admission import admit
 from midgard_services.game.alliances import domain as alliances
 from midgard_services.game.alliances import timetable
 from midgard_services.game.combat import domain as combat
 from midgard_services.game.holds import domain as holds
 from midgard_services.game.kernel.domain import OrderRule, Sequel
 from midgard_services.game.kernel.rule import Events, RefusedError, Sender
-from midgard_services.game.kernel.vocabulary import require_vocabulary
 from midgard_services.game.map import domain as land
 from midgard_services.game.movements import domain as movements
 from midgard_services.game.movements import marching
+from midgard_services.game.movements.marching import with_units_at_hand
 from midgard_services.game.villages import domain as villages
 from midgard_services.game.villages import economy
 
@@ -85,8 +85,8 @@ def decide(world: World, cause: Order | Due) -> Events:
     if isinstance(cause, Due):
         rule = _DUE[cause.kind](world, cause.subject)
     else:
-        _admit(world, cause)
-        sender = Sender(cause.player, cause.name, world.new_id())
+        admit(world, cause)
+        sender = Sender(cause.player, cause.name, world.new_id(), cause.operator)
         rule = _order_rule(world, sender, cause.command)
     yield from _with_sequels(world, rule)
     for village in _changed_villages(world):
@@ -98,7 +98,7 @@ def _order_rule(world: World, sender: Sender, command: AnyCommand) -> Events:
     rule = _ORDERS[type(command)]
     if isinstance(command, Departure) and command.arrive_at_ms is not None:
         return timetable.order_timed(world, sender, command, command.arrive_at_ms, rule)
-    return rule(world, sender, command)
+    return rule(world, sender, with_units_at_hand(world, sender, command))
 
 
 def _with_sequels(world: World, rule: Events) -> Events:
@@ -110,20 +110,6 @@ def _with_sequels(world: World, rule: Events) -> Events:
     for event in followed:
         for sequel in _SEQUELS[type(event)]:
             yield from _with_sequels(world, sequel(world, event))
-
-
-def _admit(world: World, order: Order) -> None:
-    if isinstance(order.command, OperatorCommand):
-        if not order.operator:
-            raise RefusedError("forbidden", "This command needs an operator's token.")
-    elif not order.player:
-        raise RefusedError("forbidden", "This command needs a player's token.")
-    if world.winner and type(order.command) not in admin.HOUSEKEEPING:
-        raise RefusedError("round_over", "Yggdrasil is taken. Play on in another world.")
-    if world.clock.paused and order.player:
-        raise RefusedError("world_paused", "The world is paused. Send this again once it runs.")
-    require_good_standing(world, order)
-    require_vocabulary(world.rules, order.command)
 
 
 def _changed_villages(world: World) -> list[Village]:

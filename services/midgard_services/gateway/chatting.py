@@ -44,7 +44,7 @@ async def read_chat(gateway: Gateway, call: Call) -> Answer:
 
 async def say(gateway: Gateway, call: Call) -> Answer:
     async with _visit(gateway, call) as visit:
-        message = _message(call, visit.rules.message_length)
+        message = _message(call, visit.seat, visit.rules.message_length)
         _limit_rate(gateway, call, visit, "messages")
         key = header(call.scope, b"idempotency-key")
         scope = (visit.seat.room, message.player_id, key, message.text)
@@ -61,7 +61,7 @@ async def read_notices(gateway: Gateway, call: Call) -> Answer:
 async def post_notice(gateway: Gateway, call: Call) -> Answer:
     async with _visit(gateway, call) as visit:
         _require_officer(visit.seat)
-        notice = _message(call, visit.rules.notice_length)
+        notice = _message(call, visit.seat, visit.rules.notice_length)
         _limit_rate(gateway, call, visit, "notices")
         board = await open_board(gateway.bus)
         return await _announce(visit, await board.pin(visit.seat.room, notice, visit.rules.notices))
@@ -93,8 +93,10 @@ async def _visit(gateway: Gateway, call: Call) -> AsyncIterator[_Visit]:
         raise ProblemError("unavailable", f"{error} Ask again shortly.", _RETRY_AFTER_S) from error
 
 
-def _message(call: Call, most: int) -> Message:
+def _message(call: Call, seat: SeatView, most: int) -> Message:
     """The text is checked like a name, but kept just as it was sent."""
+    if seat.muted:
+        raise ProblemError("muted", "You are muted. Read `me` for the reason.")
     text = _POST.decode(call.body).text
     if len(text) > most:
         detail = f"`text` has {len(text)} characters; it may have at most {most}."
@@ -102,7 +104,7 @@ def _message(call: Call, most: int) -> Message:
     # Between two letters, so that a control character at either end is not stripped unseen.
     clean_text(f"a{text}a", "text", "invalid_request")
     clean_text(text, "text", "invalid_request")
-    return Message(0, call.caller.player, call.caller.name, text, rfc3339(int(time.time())))
+    return Message(0, call.caller.player, seat.name, text, rfc3339(int(time.time())))
 
 
 def _limit_rate(gateway: Gateway, call: Call, visit: _Visit, kind: str) -> None:

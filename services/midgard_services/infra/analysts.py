@@ -28,6 +28,9 @@ class Analyst(Protocol):
     async def write_snapshot(self, query: analysis.SnapshotQuery, path: Path) -> View:
         """A DuckDB file or a zip of Parquet files, at a path that is free."""
 
+    async def look_up(self, request: analysis.LookUp) -> analysis.Found:
+        """Ask the index of the dispute tools."""
+
 
 class RemoteAnalyst:
     """Raises `NoResponderError` if no projector is serving the world."""
@@ -41,6 +44,9 @@ class RemoteAnalyst:
 
     async def write_snapshot(self, query: analysis.SnapshotQuery, path: Path) -> View:
         return await self._save(await self.take_snapshot(query), path)
+
+    async def look_up(self, request: analysis.LookUp) -> analysis.Found:
+        return msgspec.json.decode(await self._ask(request, 0), type=analysis.Found)
 
     async def write_rows(self, path: Path, min_position: int = 0) -> View:
         """The projector's own tables, as a DuckDB file at a path that is free."""

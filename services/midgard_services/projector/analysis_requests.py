@@ -19,7 +19,7 @@ from midgard_contracts.state.world import World
 from midgard_contracts.views import View
 from midgard_contracts.wire import Reply
 from midgard_projections.store.database import DatabaseUnfitError, copy_tables
-from midgard_projections.views.villages import view_time
+from midgard_projections.views.world import view_time
 from midgard_services.infra.analysts import MAX_WAIT_S
 from midgard_services.infra.bus import Bus, RecordLog
 from midgard_services.infra.bus.hold_log import HoldLogs
@@ -91,6 +91,8 @@ class AnalysisRequests:
             case analysis.TakeRows():
                 await self._commit_rows(request.min_position)
                 return msgspec.json.encode(await self._offer(self._write_rows))
+            case analysis.LookUp():
+                return msgspec.json.encode(await self._analyst.look_up(request))
             case analysis.Rebuild():
                 return msgspec.json.encode(await self._rebuilt(request.id))
             case _:
@@ -135,7 +137,9 @@ async def open_analysis_requests(
 ) -> AsyncIterator[AnalysisRequests]:
     for drafts in store.folder.glob(f"{_DRAFT_PREFIX}*"):
         shutil.rmtree(drafts, ignore_errors=True)
-    async with aclosing(Editions(follower, store, _time_now, HoldLogs(bus, world))) as editions:
+    async with aclosing(
+        Editions(follower, store, _time_now, HoldLogs(bus, world), world)
+    ) as editions:
         requests = AnalysisRequests(
             LocalAnalyst(editions, MAX_WAIT_S),
             Downloads(bus, analysis.analysis_subject(world)),

@@ -6,11 +6,20 @@ from typing import Final
 
 import structlog
 
-from midgard_contracts.analysis import MAX_TIMEOUT_S, Limits, RunSql, SnapshotQuery, SqlQuery
+from midgard_contracts.analysis import (
+    MAX_TIMEOUT_S,
+    Found,
+    Limits,
+    LookUp,
+    RunSql,
+    SnapshotQuery,
+    SqlQuery,
+)
 from midgard_contracts.errors import ProblemError
 from midgard_contracts.views import View
 from midgard_projections.analysis.edition import Edition
 from midgard_projections.analysis.jobs import Job, WriteSnapshot
+from midgard_projections.store.database import DatabaseUnfitError
 from midgard_services.projector.editions import Editions
 from midgard_services.projector.sandbox import EditionDamagedError, run_job
 
@@ -36,8 +45,12 @@ class LocalAnalyst:
         return answer
 
     async def write_snapshot(self, query: SnapshotQuery, path: Path) -> View:
-        edition, _ = await self._do(WriteSnapshot(query.format, str(path), _SNAPSHOT_LIMITS), query)
+        task = WriteSnapshot(query.format, str(path), _SNAPSHOT_LIMITS, query.after)
+        edition, _ = await self._do(task, query)
         return View(edition.epoch, edition.position, edition.as_of_ms)
+
+    async def look_up(self, request: LookUp) -> Found:
+        return await self._editions.look_up(request)
 
     async def _do(
         self, task: RunSql | WriteSnapshot, query: SqlQuery | SnapshotQuery
@@ -50,7 +63,10 @@ class LocalAnalyst:
             async with self._editions.forgetting():
                 if isinstance(task, WriteSnapshot):
                     await asyncio.to_thread(Path(task.path).unlink, missing_ok=True)
-            return await self._attempt(task, query)
+            try:
+                return await self._attempt(task, query)
+            except EditionDamagedError as again:
+                raise DatabaseUnfitError(f"a sealed segment is damaged: {again}") from None
         finally:
             self._turns.release()
 

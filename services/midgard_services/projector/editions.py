@@ -15,17 +15,21 @@ from typing import Final
 
 import duckdb
 import msgspec
+from duckdb import DuckDBPyConnection
 
+from midgard_contracts.analysis import Found, LookUp
 from midgard_contracts.errors import ProblemError
 from midgard_contracts.state.world import World
-from midgard_projections.analysis.edition import Edition
+from midgard_projections.analysis import segments
+from midgard_projections.analysis.edition import Edition, Segment
 from midgard_projections.analysis.holds import HoldSummaries
 from midgard_projections.analysis.present import Present, present_of, write_present
-from midgard_projections.analysis.segments import last_erasure, plan_segments, write_segment
+from midgard_projections.store.database import DatabaseUnfitError
+from midgard_projections.views.mentions import look_up
 from midgard_services.infra.bus.hold_log import HoldLogs
 from midgard_services.infra.nats_server.files import write_private
 from midgard_services.projector.follower import Follower
-from midgard_services.projector.store import EDITIONS_FOLDER, Store
+from midgard_services.projector.store import Store
 
 MIN_POSITION_WAIT_S: Final = 5.0
 _LATEST_FILE: Final = "latest.json"
@@ -44,8 +48,10 @@ class Editions:
         store: Store,
         time_of: Callable[[World], int],
         hold_logs: HoldLogs | None = None,
+        name: str = "",
     ) -> None:
-        self.folder = store.folder / EDITIONS_FOLDER
+        self.folder = store.editions
+        self._name = name
         self.holds = HoldSummaries()
         self._follower = follower
         self._store = store
@@ -97,6 +103,12 @@ class Editions:
             self._forget()
             yield
 
+    async def look_up(self, request: LookUp) -> Found:
+        """The index needs no edition, since it lies in the projection's own file."""
+        await self._reach(request.min_position)
+        await self._follower.reach_rows(request.min_position)
+        return await self._store.read(partial(look_up, request=request), "whole")
+
     async def aclose(self) -> None:
         if self._making:
             self._making.cancel()
@@ -129,34 +141,43 @@ class Editions:
             as_of_ms = self._time_of(world)
             reflects = world.position, as_of_ms, self._hold_sequence
             if reflects != self._reflects:
-                present = present_of(world, self.holds, as_of_ms)
+                present = present_of(self._name, world, self.holds, as_of_ms)
                 await self._follower.reach_rows(present.position)
-                try:
-                    self._latest = await self._write(present)
-                except duckdb.Error:
-                    # An old segment may be missing or damaged.
-                    self._forget()
-                    self._latest = await self._write(present)
+                if (edition := await self._write_or_mend(present)) is None:
+                    return
+                self._latest = edition
             self._taken_at, self._reflects = taken_at, reflects
 
-    async def _write(self, present: Present) -> Edition:
-        self._delete_unused()
-        copy_out, latest = self._store.copy_out, self._latest
-        erased = await copy_out(last_erasure)
+    async def _write_or_mend(self, present: Present) -> Edition | None:
+        with suppress(duckdb.Error):
+            return await self._store.copy_out(partial(self._write, present))
+        # One of the small segments may be missing or damaged, and those can be copied again.
+        self._forget()
+        try:
+            return await self._store.copy_out(partial(self._write, present))
+        except duckdb.IOException as error:
+            raise DatabaseUnfitError(f"a sealed segment cannot be read: {error}") from None
+
+    def _write(self, present: Present, projection: DuckDBPyConnection) -> Edition | None:
+        """None if a segment has meanwhile been sealed beyond `present`. It runs in a thread."""
+        erased, latest = segments.last_erasure(projection), self._latest
+        sealed = segments.sealed_segments(projection, self.folder, erased)
+        if (first := sealed[-1].last + 1 if sealed else 1) > present.position + 1:
+            return None
+        self._delete_unused(sealed)
         fits = latest and latest.erased == erased and latest.position <= present.position
-        have = latest.segments if latest and fits else ()
-        segments = tuple(plan_segments(have, present.position))
-        for segment in segments:
+        have = [each for each in latest.segments if each.first >= first] if latest and fits else []
+        have = have if have and have[0].first == first else []
+        planned = segments.plan_segments(have, first, present.position)
+        for segment in planned:
             if segment not in have:
-                await copy_out(partial(write_segment, folder=self.folder, segment=segment))
+                segments.write_segment(projection, self.folder, segment)
         file = f"present-{present.position}-{secrets.token_hex(4)}.duckdb"
-        edition = Edition(present.epoch, present.position, present.as_of_ms, erased, file, segments)
-
-        def finish(_: object) -> None:
-            write_present(self.folder, edition, present)
-            write_private(self.folder / _LATEST_FILE, msgspec.json.encode(edition))
-
-        await copy_out(finish)
+        edition = Edition(
+            present.epoch, present.position, present.as_of_ms, erased, file, (*sealed, *planned)
+        )
+        write_present(self.folder, edition, present)
+        write_private(self.folder / _LATEST_FILE, msgspec.json.encode(edition))
         return edition
 
     async def _follow_holds(self) -> None:
@@ -176,9 +197,9 @@ class Editions:
         self._latest = self._reflects = None
         (self.folder / _LATEST_FILE).unlink(missing_ok=True)
 
-    def _delete_unused(self) -> None:
-        self.folder.mkdir(mode=0o700, exist_ok=True)
+    def _delete_unused(self, sealed: list[Segment]) -> None:
         in_use = [edition.files for edition in (self._latest, *self._lent) if edition]
+        in_use.append({segment.file for segment in sealed})
         for path in self.folder.iterdir():
             if path.name != _LATEST_FILE and not any(path.name in files for files in in_use):
                 path.unlink()

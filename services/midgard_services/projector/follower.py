@@ -1,13 +1,12 @@
 """Follows the log: one task folds records into the state, and another commits rows to DuckDB."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import aclosing, suppress
-from itertools import islice
 from typing import Final
 
 from midgard_contracts.state.snapshot import encode_snapshot
-from midgard_projections.store.projection import FULL_BACKLOG, Projection
+from midgard_projections.store.projection import Projection
 from midgard_services.infra.bus import RecordLog
 from midgard_services.infra.snapshots import SnapshotSchedule
 from midgard_services.projector.progress import Progress
@@ -18,7 +17,8 @@ from midgard_services.projector.store import Store
 COMMIT_EVERY_S: Final = 1.0
 # A read that finds the rows older than this makes the projector commit at once.
 FRESH_S: Final = 0.1
-_LINES_PER_TURN: Final = 64
+_LINES_PER_TURN: Final = 16
+_BYTES_PER_TURN: Final = 256 * 1024
 
 
 class Follower:
@@ -39,14 +39,14 @@ class Follower:
     async def fold(self, log: RecordLog) -> None:
         async with aclosing(log.follow(self.projection.position)) as batches:
             async for lines in batches:
-                for start in range(0, len(lines), _LINES_PER_TURN):
+                for turn in _turns(lines):
                     async with self._folding:
                         projection = self.projection
-                        projection.fold(lines[start : start + _LINES_PER_TURN])
+                        projection.fold(turn)
                     self.folded.advance(projection.position)
                     if projection.backlog:
                         self._changed.set()
-                    if projection.backlog >= FULL_BACKLOG:
+                    if projection.is_full:
                         await self.reach_rows(projection.position)
                     # Yield, so that views are still answered during a long catch-up.
                     await asyncio.sleep(0)
@@ -85,10 +85,9 @@ class Follower:
 
     async def fold_lines(self, lines: Iterable[bytes]) -> None:
         """Fold lines from any source. Call `flush` afterwards to commit the last of their rows."""
-        unread = iter(lines)
-        while turn := list(islice(unread, _LINES_PER_TURN)):
+        for turn in _turns(lines):
             self.projection.fold(turn)
-            if self.projection.backlog >= FULL_BACKLOG:
+            if self.projection.is_full:
                 await self.flush()
             await asyncio.sleep(0)
 
@@ -119,3 +118,17 @@ class Follower:
     def _snapshot_if_due(self) -> bytes | None:
         world = self.projection.world
         return encode_snapshot(world) if self._schedule.advance(world) else None
+
+
+def _turns(lines: Iterable[bytes]) -> Iterator[list[bytes]]:
+    """As many lines as may be folded while views wait."""
+    turn: list[bytes] = []
+    size = 0
+    for line in lines:
+        turn.append(line)
+        size += len(line)
+        if len(turn) >= _LINES_PER_TURN or size >= _BYTES_PER_TURN:
+            yield turn
+            turn, size = [], 0
+    if turn:
+        yield turn

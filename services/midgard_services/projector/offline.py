@@ -10,7 +10,10 @@ from operator import attrgetter
 from pathlib import Path
 
 from midgard_contracts.records import WORLD_LOG
+from midgard_contracts.state.snapshot import encode_snapshot
 from midgard_contracts.views import View
+from midgard_projections.analysis.holds import HoldSummaries
+from midgard_projections.store.projection import Projection
 from midgard_services.infra.bus import Bus, RecordLog
 from midgard_services.infra.bus.hold_log import HoldLogs
 from midgard_services.projector.analyst import LocalAnalyst
@@ -29,8 +32,37 @@ async def analyst_of_log(bus: Bus, world: str, folder: Path) -> AsyncIterator[Lo
         follower = Follower(store, *await store.resume(log))
         await follower.catch_up(log, (await log.head()).position)
         async with aclosing(
-            Editions(follower, store, _last_time, HoldLogs(bus, world))
+            Editions(follower, store, _last_time, HoldLogs(bus, world), world)
         ) as editions:
+            yield LocalAnalyst(editions)
+
+
+async def project_entries(entries: Iterable[tuple[str, bytes]], folder: Path) -> None:
+    """Project the lines of a world and its holds, each with its log's name, into a new folder."""
+    holds = HoldSummaries()
+    async with open_store(folder) as store:
+        follower = Follower(store, await store.start_afresh(), 0)
+        for log, run in groupby(entries, key=lambda entry: entry[0]):
+            lines = (line for _, line in run)
+            if log == WORLD_LOG:
+                await follower.fold_lines(lines)
+            else:
+                holds.note(lines)
+        await follower.flush()
+        if not follower.folded.position:
+            raise ProjectorError("The world has no records.")
+        await store.finish_sealing()
+        await store.save_snapshot(encode_snapshot(follower.projection.world, holds.encoded()))
+
+
+@asynccontextmanager
+async def analyst_of_folder(folder: Path, world: str) -> AsyncIterator[LocalAnalyst]:
+    """Open what `project_entries` wrote. Raises `DatabaseUnfitError` or `SnapshotError`."""
+    async with open_store(folder) as store:
+        state, summaries = await store.reopen()
+        follower = Follower(store, Projection(state, state.position), state.position)
+        async with aclosing(Editions(follower, store, _last_time, name=world)) as editions:
+            editions.holds = HoldSummaries.decoded(summaries)
             yield LocalAnalyst(editions)
 
 
@@ -38,20 +70,9 @@ async def analyst_of_log(bus: Bus, world: str, folder: Path) -> AsyncIterator[Lo
 async def analyst_of_entries(
     entries: Iterable[tuple[str, bytes]], folder: Path
 ) -> AsyncIterator[LocalAnalyst]:
-    """Project the lines of a world and its holds, each with its log's name, into a new folder."""
-    async with open_store(folder) as store:
-        follower = Follower(store, await store.start_afresh(), 0)
-        async with aclosing(Editions(follower, store, _last_time)) as editions:
-            for log, run in groupby(entries, key=lambda entry: entry[0]):
-                lines = (line for _, line in run)
-                if log == WORLD_LOG:
-                    await follower.fold_lines(lines)
-                else:
-                    editions.holds.note(lines)
-            await follower.flush()
-            if not follower.folded.position:
-                raise ProjectorError("The world has no records.")
-            yield LocalAnalyst(editions)
+    await project_entries(entries, folder)
+    async with analyst_of_folder(folder, "main") as analyst:
+        yield analyst
 
 
 async def rebuild_stopped(bus: Bus, world: str, folder: Path) -> View:

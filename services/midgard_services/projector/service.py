@@ -57,6 +57,7 @@ async def _project(bus: Bus, world: str, store: Store) -> None:
                 bus.serve(views_subject(world), views.answer),
             ):
                 tasks.create_task(analysis.raise_on_damage())
+                tasks.create_task(views.keep_warm())
                 logger.info("projector_ready", position=follower.committed.position)
                 await views.raise_on_damage()
     except ChainError as error:

@@ -1,4 +1,4 @@
-"""The projector's folder: a DuckDB file, a snapshot of the state, and the analysts' editions.
+"""The projector's folder: a DuckDB file, a snapshot of the state, and the segments of history.
 
 All of them can be made again from the log.
 """
@@ -9,8 +9,9 @@ import threading
 from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, asynccontextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO, Final, TypeVar
+from typing import BinaryIO, Final, Literal, TypeVar, get_args
 
 import duckdb
 import structlog
@@ -19,6 +20,8 @@ from duckdb import DuckDBPyConnection
 from midgard_contracts.chain import EMPTY, Head
 from midgard_contracts.errors import ProblemError
 from midgard_contracts.state import snapshot
+from midgard_contracts.state.world import World
+from midgard_projections.analysis import segments
 from midgard_projections.store import database
 from midgard_projections.store.database import DatabaseLockedError, DatabaseUnfitError
 from midgard_projections.store.projection import Changes, Projection
@@ -33,7 +36,10 @@ LOCK_FILE: Final = "projector.lock"
 EDITIONS_FOLDER: Final = "editions"
 REBUILD_FOLDER: Final = "rebuild"
 
-MAX_SLOW_READS: Final = 32
+# The reads that fill the cache, players' own reads, those of the whole present map or a week, and
+# those of the past. Each kind has its own thread, so that a flood of one delays no other.
+Lane = Literal["cache", "quick", "whole", "past"]
+MAX_QUEUED_READS: Final = {"cache": 1_000, "quick": 1_000, "whole": 200, "past": 32}
 
 LOCK_WAIT_S: Final = 15.0
 _LOCK_RETRY_S: Final = 0.1
@@ -72,17 +78,21 @@ class _Worker:
 class Store:
     """An open projector's folder.
 
-    DuckDB is never called on the event loop. Writes, quick reads, slow reads and copies each have
-    their own thread, so that one kind of work does not wait for another.
+    DuckDB is never called on the event loop. Writes, copies and each lane of reads have their own
+    thread, so that one kind of work does not wait for another.
     """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.editions = folder / EDITIONS_FOLDER
         self._database = folder / DATABASE_FILE
         self._snapshot = folder / SNAPSHOT_FILE
         self._writing = ThreadPoolExecutor(1, "projection-writer")
-        self._workers = _Worker("copier"), _Worker("slow-reader"), _Worker("reader")
-        self._copying, self._slow_reading, self._reading = self._workers
+        self._copying = _Worker("copier")
+        self._readers = {lane: _Worker(f"{lane}-reader") for lane in get_args(Lane)}
+        self._workers = self._copying, *self._readers.values()
+        self._sealed = self._unsealed_bytes = 0
+        self._sealing: asyncio.Task[None] | None = None
         self._connections: list[DuckDBPyConnection] = []
 
     async def resume(self, log: RecordLog) -> tuple[Projection, int]:
@@ -98,7 +108,7 @@ class Store:
             await self.discard(error)
             rows = await _when_unlocked(lambda: self._write(self._open))
         if not rows.position:
-            await self._write(shutil.rmtree, self.folder / EDITIONS_FOLDER, True)
+            await self._write(self._delete_editions)
             return Projection(), 0
         loaded = await load_snapshot(self._write(self._read_snapshot), log)
         # History is written as it is folded, so the state must not be ahead of the rows.
@@ -112,6 +122,14 @@ class Store:
         await self._write(self._open)
         return Projection()
 
+    async def reopen(self) -> tuple[World, bytes]:
+        """Open a folder whose log has ended. Gives the state, and what was saved with it."""
+        rows = await self._write(self._open)
+        world, extra = snapshot.decode_snapshot(snapshot.unpack(self._read_snapshot() or b""))
+        if world.head != rows:
+            raise DatabaseUnfitError("its rows and its state are of different positions")
+        return world, extra
+
     async def discard(self, cause: Exception) -> None:
         logger.warning("projection_discarded", file=str(self._database), cause=str(cause))
         await self._disconnect()
@@ -119,15 +137,27 @@ class Store:
 
     async def commit(self, changes: Changes) -> None:
         await self._write(self._writer.write, changes)
+        self._unsealed_bytes += changes.size
+        unsealed = changes.head.position - self._sealed
+        if unsealed >= segments.SEALED_RECORDS or self._unsealed_bytes >= segments.SEALED_BYTES:
+            # Waiting for the one before holds back a fold that outruns the sealing.
+            await self.finish_sealing()
+            self._sealed, self._unsealed_bytes = changes.head.position, 0
+            seal = partial(segments.seal, folder=self.editions, last=self._sealed)
+            self._sealing = asyncio.create_task(self.copy_out(seal))
+
+    async def finish_sealing(self) -> None:
+        if self._sealing:
+            await asyncio.shield(self._sealing)
 
     async def save_snapshot(self, state: bytes) -> None:
         await self._write(lambda: write_private(self._snapshot, snapshot.pack(state)))
 
-    async def read(self, query: Callable[[DuckDBPyConnection], T], is_slow: bool = False) -> T:
-        if is_slow and self._slow_reading.queued >= MAX_SLOW_READS:
-            cause = f"{MAX_SLOW_READS} views of the past or the whole map are already queued."
+    async def read(self, query: Callable[[DuckDBPyConnection], T], lane: Lane = "quick") -> T:
+        if self._readers[lane].queued >= (most := MAX_QUEUED_READS[lane]):
+            cause = f"{most} views of this kind are already queued."
             raise ProblemError("unavailable", f"{cause} Ask again shortly.", 1)
-        return await (self._slow_reading if is_slow else self._reading).run(query)
+        return await self._readers[lane].run(query)
 
     async def copy_out(self, work: Callable[[DuckDBPyConnection], T]) -> T:
         return await self._copying.run(work)
@@ -140,9 +170,13 @@ class Store:
                 self._close_connections()
                 self._snapshot.unlink(missing_ok=True)
                 database.remove_database(self._database)
+                for segment in beside.editions.iterdir():
+                    segment.rename(self.editions / segment.name)
                 beside._database.rename(self._database)
                 self._open()
 
+        await beside.finish_sealing()
+        await self.finish_sealing()
         await beside._write(lambda: beside._connections[0].execute("CHECKPOINT"))
         await beside._disconnect()
         await self._write(swap)
@@ -166,6 +200,10 @@ class Store:
         if self._connections:
             with suppress(duckdb.Error):
                 self._copying.cursor.interrupt()
+        sealing, self._sealing = self._sealing, None
+        if sealing:
+            # An interrupted seal leaves its records where they were, so its error is of no use.
+            sealing.add_done_callback(lambda task: task.cancelled() or task.exception())
         await asyncio.shield(self._write(close_connections))
 
     def _workers_locked(self) -> ExitStack:
@@ -185,7 +223,16 @@ class Store:
             worker.cursor = database.cursor_of(connection)
         self._connections = [connection, *(worker.cursor for worker in self._workers)]
         self._writer = Writer(connection)
+        self.editions.mkdir(mode=0o700, exist_ok=True)
+        for file in segments.sealed_files(connection):
+            if not (self.editions / file).is_file():
+                raise DatabaseUnfitError(f"its segment {file} is missing")
+        self._sealed, self._unsealed_bytes = segments.last_sealed(connection), 0
         return database.head_of(connection)
+
+    def _delete_editions(self) -> None:
+        for path in self.editions.iterdir():
+            path.unlink()
 
     def _read_snapshot(self) -> bytes | None:
         try:

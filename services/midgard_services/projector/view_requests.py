@@ -1,15 +1,12 @@
 """Answers a `ViewRequest`, from the folded state or from DuckDB."""
 
 import asyncio
-from collections.abc import Callable
-from functools import partial
 from http import HTTPStatus
 from itertools import chain
 from typing import Final, assert_never
 
 import msgspec
 import structlog
-from duckdb import DuckDBPyConnection
 
 from midgard_contracts import views
 from midgard_contracts.alliance_views import AnyAllianceQuery
@@ -17,30 +14,20 @@ from midgard_contracts.errors import Problem, ProblemError, problem
 from midgard_contracts.visibility import Viewer, marches_in_shared_sight
 from midgard_contracts.wire import Reply, ViewRequest
 from midgard_projections.store.database import DatabaseUnfitError
-from midgard_projections.store.rows import terrain_of
-from midgard_projections.views import queries, villages
+from midgard_projections.views import villages
 from midgard_projections.views.alliances import alliance_view
-from midgard_projections.views.cells import window_view
-from midgard_projections.views.standings import STANDINGS
+from midgard_projections.views.players import player_view, profile_view
+from midgard_projections.views.targets import farm_lists_view, target_view
+from midgard_projections.views.world import ruleset_view, view_time, world_view
 from midgard_services.infra.wall_clock import system_wall_us
 from midgard_services.projector.follower import Follower
-from midgard_services.projector.scoreboard import Scoreboard
 from midgard_services.projector.store import Store
+from midgard_services.projector.stored_views import StoredQuery, StoredViews
 
 MIN_POSITION_WAIT_S: Final = 5.0
 MAX_WAITING: Final = 2_000
-MAX_READING: Final = 1_000
-# Building a wider map window from the state would hold up the fold, so it is read from DuckDB.
-MAX_RADIUS_IN_MEMORY: Final = 15
 _RETRY_AFTER_S: Final = 1
 
-_StoredQuery = (
-    views.MapQuery
-    | views.AtlasQuery
-    | views.LeaderboardQuery
-    | views.ReportsQuery
-    | views.MapDumpQuery
-)
 _LiveQuery = (
     views.WorldQuery
     | views.RulesetQuery
@@ -49,6 +36,10 @@ _LiveQuery = (
     | views.MarchesQuery
     | AnyAllianceQuery
     | views.OffersQuery
+    | views.VillagesQuery
+    | views.ProfileQuery
+    | views.TargetQuery
+    | views.FarmListsQuery
 )
 
 _decode_request: Final = msgspec.json.Decoder(ViewRequest).decode
@@ -60,10 +51,8 @@ class ViewRequests:
     def __init__(self, world_name: str, follower: Follower, store: Store) -> None:
         self._world_name = world_name
         self._follower = follower
-        self._store = store
         self._waiting = 0
-        self._reading = 0
-        self._scoreboard = Scoreboard()
+        self._stored = StoredViews(follower, store)
         self._damage: asyncio.Future[DatabaseUnfitError] = (
             asyncio.get_running_loop().create_future()
         )
@@ -85,35 +74,18 @@ class ViewRequests:
             logger.exception("view_failed")
             return _refusal(problem("failed", "The view failed. The server's log says why."))
 
+    async def keep_warm(self) -> None:
+        await self._stored.cache.keep_warm()
+
     async def _body(self, request: ViewRequest) -> bytes:
         viewer, query = request.viewer, request.query
-        if not isinstance(query, _StoredQuery):
-            await self._wait_for(query.min_position, in_rows=False)
-            return msgspec.json.encode(self._live_view(viewer, query))
-        if isinstance(query, views.MapQuery | views.LeaderboardQuery) and _is_in_memory(query):
-            await self._wait_for(query.min_position, in_rows=False)
-            return msgspec.json.encode(self._view_from_memory(viewer, query))
-        await self._wait_for_rows(query.min_position)
-        return await self._read(viewer, query)
-
-    def _view_from_memory(
-        self, viewer: Viewer, query: views.MapQuery | views.LeaderboardQuery
-    ) -> views.View:
-        world = self._follower.projection.world
-        if isinstance(query, views.MapQuery):
-            return window_view(world, viewer.player, query)
-        return self._scoreboard.view(world, query)
-
-    async def _read(self, viewer: Viewer, query: _StoredQuery) -> bytes:
-        if self._reading >= MAX_READING:
-            raise _unavailable(f"{MAX_READING} views are already queued.")
-        view = self._stored_view(viewer, query)
-        self._reading += 1
-        try:
-            is_slow = queries.is_slow(query)
-            return await self._store.read(lambda reader: msgspec.json.encode(view(reader)), is_slow)
-        finally:
-            self._reading -= 1
+        if isinstance(query, StoredQuery) and not self._stored.is_cached(query):
+            await self._wait_for_rows(query.min_position)
+            return await self._stored.read(viewer, query)
+        await self._wait_for(query.min_position, in_rows=False)
+        if isinstance(query, StoredQuery):
+            return await self._stored.cached(viewer, query)
+        return msgspec.json.encode(self._live_view(viewer, query))
 
     async def _wait_for_rows(self, min_position: int) -> None:
         """Wait for fresh rows. If that times out, any that have reached `min_position` will do."""
@@ -146,16 +118,24 @@ class ViewRequests:
     def _live_view(self, viewer: Viewer, query: _LiveQuery) -> views.View:
         projection = self._follower.projection
         world, wall_us = projection.world, system_wall_us()
-        as_of_ms = villages.view_time(world, wall_us)
+        as_of_ms = view_time(world, wall_us)
         if isinstance(query, AnyAllianceQuery):
             return alliance_view(world, viewer, query, as_of_ms)
         match query:
             case views.WorldQuery():
-                return villages.world_view(world, self._world_name, wall_us)
+                return world_view(world, self._world_name, wall_us)
             case views.RulesetQuery():
-                return villages.ruleset_view(world, as_of_ms)
+                return ruleset_view(world, as_of_ms)
             case views.PlayerQuery():
-                return villages.player_view(world, viewer, as_of_ms)
+                return player_view(world, viewer, as_of_ms)
+            case views.ProfileQuery():
+                return profile_view(world, query.id, as_of_ms)
+            case views.VillagesQuery():
+                return villages.villages_view(world, viewer, query, as_of_ms)
+            case views.TargetQuery():
+                return target_view(world, viewer, query, as_of_ms)
+            case views.FarmListsQuery():
+                return farm_lists_view(world, viewer, as_of_ms)
             case views.VillageQuery():
                 return villages.village_view(world, viewer, query.id, as_of_ms)
             case views.OffersQuery():
@@ -165,32 +145,6 @@ class ViewRequests:
                 return villages.marches_view(world, viewer, query, others, as_of_ms)
             case _:
                 assert_never(query)
-
-    def _stored_view(
-        self, viewer: Viewer, query: _StoredQuery
-    ) -> Callable[[DuckDBPyConnection], object]:
-        world = self._follower.projection.world
-        match query:
-            case views.MapQuery():
-                terrain, standpoint = terrain_of(world), queries.Standpoint.of(world, viewer)
-                return lambda reader: queries.map_view(reader, terrain, query, standpoint)
-            case views.AtlasQuery():
-                return partial(queries.atlas_view, query=query)
-            case views.LeaderboardQuery():
-                return partial(queries.leaderboard_view, query=query, now_ms=world.now_ms)
-            case views.ReportsQuery():
-                return partial(queries.reports_view, viewer=viewer, query=query)
-            case views.MapDumpQuery():
-                return queries.map_dump
-            case _:
-                assert_never(query)
-
-
-def _is_in_memory(query: views.MapQuery | views.LeaderboardQuery) -> bool:
-    """Whether the state in memory can answer this. It gives DuckDB's answer, but sooner."""
-    if isinstance(query, views.MapQuery):
-        return query.at_ms is None and query.radius <= MAX_RADIUS_IN_MEMORY
-    return query.at_ms is None and query.name in STANDINGS
 
 
 def _request_from(data: bytes) -> ViewRequest:

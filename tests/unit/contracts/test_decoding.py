@@ -66,6 +66,28 @@ VALID = {
     "grant_village": {"player": 7, "x": 1, "y": 1},
     "grant_resources": {"village": 7, "resources": {"wood": 7}},
     "grant_units": {"village": 7, "units": {"bondi": 7}},
+    "conquer": MARCH,
+    "demolish_building": {"village": 7, "building": "farm", "index": 1},
+    "cancel_training": {"village": 7, "batch": 7},
+    "disband_units": {"village": 7, "units": {"bondi": 7}},
+    "start_vacation": {"days": 7},
+    "end_vacation": {},
+    "save_farm_list": {
+        "village": 7,
+        "name": "Near",
+        "targets": [{"x": 1, "y": 1, "units": {"bondi": 7}}],
+    },
+    **{tag: {"farm_list": 7} for tag in ("send_farm_list", "delete_farm_list")},
+    **{tag: {"player": 7} for tag in ("mute_player", "unmute_player", "note_password_reset")},
+    "rename_player": {"player": 7, "name": "Astrid"},
+    "set_village_name": {"village": 7, "name": "Birka"},
+    "set_alliance_name": {"alliance": 7, "name": "The Ravens", "tag": "RVN"},
+    "break_up_alliance": {"alliance": 7},
+    "set_start": {"starts_us": 1},
+    "set_registration": {"registration": "closed"},
+    "set_invitations": {"hashes": ["0" * 64], "uses": 1},
+    "end_round": {},
+    "note_staff_token": {"holder": "Sigrid", "role": "moderator"},
     "set_building": {"village": 7, "building": "farm", "index": 1, "level": 1},
 }
 NEVER = ["-1000", "1.5", "7.0", '"7"', "true", "null", str(2**63), "1e999", "9" * 400, "9" * 9_000]
@@ -92,6 +114,7 @@ def numbers_of(fields):
 # A ruleset's thousands of numbers are read by the code that test_ruleset_files.py tests.
 @pytest.mark.parametrize("tag", [tag for tag in SERVICE_OF if tag != "activate_ruleset"])
 def test_every_bad_number_in_every_command_names_its_field(tag):
+    assert tag in VALID, "Add an example of the new command to VALID, at the top of this file."
     command = {"type": tag, **VALID[tag]}
     assert STRICT.decode(json.dumps(command).encode()).__struct_config__.tag == tag
     assert "`colour` is an unknown field" in detail_of(json.dumps(command | {"colour": 1}))

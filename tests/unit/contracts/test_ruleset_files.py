@@ -58,7 +58,7 @@ def test_a_fault_is_named(load, line, cause):
 
 
 def test_a_missing_file_names_the_built_in_rulesets(tmp_path):
-    with pytest.raises(RulesetError, match="midgard or classic"):
+    with pytest.raises(RulesetError, match="midgard, classic, saga"):
         load_ruleset(str(tmp_path / "none.toml"))
 
 

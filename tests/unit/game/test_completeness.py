@@ -123,8 +123,8 @@ def test_the_analysts_history_hides_every_name_that_an_erasure_covers(meaning):
     """SQL cannot read the declared types, so it lists the messages whose `name` it replaces."""
     named = [each for each in (*COMMANDS, *EVENTS) if names_of(each, meaning)]
     direct = [each for each in named if "name" in each.__struct_fields__]
-    listed = [each for each in direct if f"'{tag(each)}'" in script("segment")]
+    listed = [each for each in direct if f"'{tag(each)}'" in script("erasure")]
 
     assert named
-    assert listed == named, "Replace the name in midgard_projections/sql/segment.sql."
+    assert listed == named, "Replace the name in midgard_projections/sql/erasure.sql."
     assert {name for each in named for name in names_of(each, meaning)} == {"name"}

@@ -15,10 +15,14 @@ from hypothesis.stateful import (
 )
 
 from midgard_contracts.events.books import ResourcesMoved, StockSettled, UnitsMoved
+from midgard_contracts.events.combat import BattleFought
 from midgard_contracts.evolve import fold
+from midgard_contracts.quotes import BattleQuote
 from midgard_contracts.state.digest import state_digest
+from midgard_contracts.state.protection import protection_of
 from midgard_contracts.state.snapshot import decode_snapshot, encode_snapshot
 from midgard_contracts.values import DAY_MS, GRAINS, HOUR_MS, NOTHING, RESOURCES, Resources
+from midgard_services.game.combat.quotes import quote_battle
 from midgard_services.game.engine import Engine
 from tests.support.game_kit import FED, wild_game
 
@@ -80,8 +84,33 @@ def post(books, event):
         enter(books, event.sink, event.sink_id, amounts)
 
 
+def forecast_holds(world, battle):
+    own, *guests = [force.units for force in battle.defenders] or [{}]
+    aimed = world.marches[battle.march].building
+    quote = BattleQuote(
+        mission=battle.mission,
+        attackers=battle.attacker.units,
+        defenders=own,
+        guests=tuple(guests),
+        wall=battle.odds.wall,
+        attacker_population=battle.odds.attacker_population,
+        defender_population=battle.odds.defender_population,
+        at_war=bool(battle.odds.attack_bonus_percent),
+        building_level=world.villages[battle.target].level(aimed) if aimed else 0,
+    )
+    answer = quote_battle(world.rules, quote)
+    assert (answer.winner, answer.attacker_survivors) == (battle.winner, battle.attacker.survivors)
+    kept = [force.survivors for force in battle.defenders] or [{}]
+    assert [answer.defender_survivors, *answer.guest_survivors] == kept
+    assert (battle.loot or NOTHING).total() <= answer.carry
+    for damage in battle.damage:
+        assert damage.level_after == (
+            answer.wall_after if damage.building == "wall" else answer.building_after
+        )
+
+
 def new_game(ruleset):
-    return wild_game(ruleset, **QUICK | (FAIR if ruleset == "midgard" else {}))
+    return wild_game(ruleset, **QUICK | ({} if ruleset == "classic" else FAIR))
 
 
 @cache
@@ -90,6 +119,7 @@ def opening(ruleset):
     game = new_game(ruleset)
     classic = ruleset == "classic"
     army = ARMY | {"settler": 6} | ({"hero": 3} if classic else {})
+    army |= {"chieftain": 15, "ram": 9} if ruleset == "saga" else {}
     seat = SEAT | FED | {"market": 5} | ({"hero_mansion": 20} if classic else {})
     for x, y in ((3, 0), (3, 1), (2, -2)):
         village = game.village(x, y, units=army, resources=5_000, **seat)
@@ -172,6 +202,40 @@ class Play(RuleBasedStateMachine):
             units = self.share(village, "skjaldmaer", "raven")
             self.ask(village, "reinforce", x=site.x, y=site.y, units=units)
 
+    @precondition(lambda self: self.world.rules.conquest)
+    @rule(who=pick, aim=pick, ms=pause)
+    def conquer(self, who, aim, ms):
+        if village := self.armed(who):
+            target = one_of(
+                (v for v in self.villages() if v.player != village.player), aim, village
+            )
+            units = self.share(village, "chieftain", "berserker", "ram")
+            self.ask(village, "conquer", x=target.x, y=target.y, units=units)
+        self.wait(ms, ticks=1)
+
+    @rule(who=pick, aim=pick)
+    def farm(self, who, aim):
+        if village := self.armed(who):
+            cells = {(v.x, v.y): None for v in self.villages()[aim % 3 :]} | dict.fromkeys(OASES)
+            targets = [{"x": x, "y": y, "units": {"ulfhednar": 9}} for x, y in cells]
+            self.ask(village, "save_farm_list", name="Near", targets=targets)
+            self.ask(village, "send_farm_list", farm_list=one_of(self.world.farm_lists, -1))
+
+    @rule(who=pick, how=st.sampled_from(["ban", "vacation", "demolish", "disband"]))
+    def step_back(self, who, how):
+        if not (village := one_of(self.villages(), who, None)):
+            return
+        if how == "ban":
+            self.game.order(
+                {"type": "ban_player", "player": village.player, "hours": 3}, operator="staff"
+            )
+        elif how == "vacation":
+            self.ask(village, "start_vacation", days=2)
+        elif how == "demolish":
+            self.ask(village, "demolish_building", building="great_hall")
+        else:
+            self.ask(village, "disband_units", units=self.share(village, "skjaldmaer"))
+
     @rule(which=pick)
     def undo(self, which):
         world, choices = self.world, []
@@ -184,6 +248,7 @@ class Play(RuleBasedStateMachine):
         choices += [(o.player, "withdraw_offer", {"offer": o.id}) for o in world.offers.values()]
         for village in self.villages():
             choices += [(village, "cancel_build", {"job": job.id}) for job in village.jobs]
+            choices += [(village, "cancel_training", {"batch": each}) for each in village.batches]
             held = map(world.oases.get, village.oases)
             choices += [(village, "release_oasis", {"x": o.x, "y": o.y}) for o in held]
         who, type_, fields = one_of(choices, which, (1, "join_world", {}))
@@ -202,6 +267,8 @@ class Play(RuleBasedStateMachine):
         village = one_of(self.villages(), who, None)
         self.ask(village, "upgrade_building", building=building)
         self.ask(village, "train_units", unit="bondi", count=count)
+        if village and len(village.batches) > 1:
+            self.ask(village, "cancel_training", batch=one_of(village.batches, count))
 
     @rule(ms=st.sampled_from(STEPS_MS), ticks=st.integers(1, 4))
     def wait(self, ms, ticks, absent=None):
@@ -257,9 +324,22 @@ class Play(RuleBasedStateMachine):
         snapshot, length = self.snapshot
         assert state_digest(reduce(fold, records[length:], self.copy(snapshot))) == live
         assert self.lines_without_clock_orders() == self.game.lines
+        self.check_each_battle()
         self.seen.update(e.mission for e in self.game.events("battle_fought"))
         self.seen.update("razed" for e in self.game.events("village_lost") if not e.npc)
         self.seen.update(e.__struct_config__.tag for record in records for e in record.events)
+
+    def check_each_battle(self):
+        """A forecast with the true inputs is the battle, and nobody fights while protected."""
+        world = self.copy()
+        for record in self.game.records:
+            for battle in (each for each in record.events if isinstance(each, BattleFought)):
+                forecast_holds(world, battle)
+                self.seen["forecast"] += 1
+                if battle.defender and battle.mission != "scout":
+                    homes = map(world.villages.get, world.players[battle.attacker.player].villages)
+                    assert not any(protection_of(world, home, record.at_ms) for home in homes)
+            fold(world, record)
 
     def lines_without_clock_orders(self):
         engine = Engine(self.copy())
@@ -269,7 +349,7 @@ class Play(RuleBasedStateMachine):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("ruleset", ["midgard", "classic"])
+@pytest.mark.parametrize("ruleset", ["midgard", "classic", "saga"])
 def test_random_play(ruleset):
     seen = Counter()
     budget = settings(
@@ -281,4 +361,7 @@ def test_random_play(ruleset):
     run_state_machine_as_test(lambda: Play(ruleset, seen), settings=budget)
     # Or the invariants would hold only because nothing happened.
     reached = "siege razed oasis_claimed village_founded famine_struck offer_ended garrison_ended"
+    reached += " forecast training_cancelled building_demolished farm_list_sent ban_changed"
+    if ruleset == "saga":
+        reached += " village_conquered vacation_changed"
     assert set(reached.split()) <= set(seen)

@@ -45,7 +45,7 @@ def test_in_classic_a_hero_claims_the_oases():
 
 def test_the_round_ends_with_yggdrasil_taken(played):
     last = played.records[-1]
-    [won] = [event for event in last.events if isinstance(event, RoundWon)]
+    [won] = played.events(RoundWon)
     assert last.at_ms >= played.world.rules.yggdrasil.opens_on_day * DAY_MS
     assert played.tally.victory.player_id == won.player == played.world.winner.player
 

@@ -11,8 +11,10 @@ from midgard_contracts.values import HOUR_MS
 from midgard_contracts.visibility import Viewer
 from midgard_projections.store.database import open_database
 from midgard_projections.store.rows import terrain_of
-from midgard_projections.views import queries
+from midgard_projections.views import map as maps
+from midgard_projections.views.leaderboards import leaderboard_view
 from midgard_projections.views.rankings import LEADERBOARDS
+from midgard_projections.views.reports import reports_view
 from midgard_services.infra.archive import write_archive
 from midgard_services.projector.store import DATABASE_FILE
 from tests.support.alliance_kit import clan
@@ -61,16 +63,14 @@ def test_an_erased_player_is_anonymous_in_sql_and_in_every_stored_view(game, tmp
         analysed = everything(db)
         assert rows(db, "SELECT name FROM players_at(0) WHERE player_id = 1") == [("Erased 1",)]
     with closing(open_database(tmp_path / DATABASE_FILE)) as db:
-        shown = [queries.map_dump(db)]
-        shown += (queries.reports_view(db, Viewer(p), views.ReportsQuery()) for p in (1, 2))
+        shown = [maps.map_dump(db)]
+        shown += (reports_view(db, Viewer(p), views.ReportsQuery()) for p in (1, 2))
         for at_ms in (None, 0):
             window = views.MapQuery(x=0, y=10, at_ms=at_ms)
-            shown.append(queries.map_view(db, terrain_of(game.world), window))
-            shown.append(queries.atlas_view(db, views.AtlasQuery(at_ms=at_ms)))
+            shown.append(maps.map_view(db, terrain_of(game.world), window))
+            shown.append(maps.atlas_view(db, views.AtlasQuery(at_ms=at_ms)))
             for board in LEADERBOARDS:
-                shown.append(
-                    queries.leaderboard_view(db, views.LeaderboardQuery(board, at_ms=at_ms))
-                )
+                shown.append(leaderboard_view(db, views.LeaderboardQuery(board, at_ms=at_ms)))
     for text in (analysed, msgspec.json.encode(shown).decode()):
         assert ("Astrid" in text, "Erased 1" in text, "Player 2" in text) == (False, True, True)
 

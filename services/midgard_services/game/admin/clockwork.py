@@ -1,5 +1,7 @@
 """Running a world: its clock, its epochs and the revision of its rules."""
 
+from msgspec.structs import replace
+
 from midgard_contracts.commands.admin import (
     AdvanceClock,
     BeginEpoch,
@@ -8,6 +10,7 @@ from midgard_contracts.commands.admin import (
     ResumeWorld,
     ReviseRules,
     SetSpeed,
+    SkipOutage,
 )
 from midgard_contracts.events.holds import HoldRulesRevised
 from midgard_contracts.events.world import ClockSet, EpochBegun, RulesRevised
@@ -21,6 +24,8 @@ def time_of(world: World, order: Order, wall_us: int) -> int:
     command, clock = order.command, world.clock
     if isinstance(command, BeginEpoch | ReviseRules):
         return world.now_ms
+    if isinstance(command, SkipOutage):
+        return world.time_at(min(command.since_us, wall_us))
     if isinstance(command, AdvanceClock) and order.operator:
         moves = clock.mode == "manual" and not clock.paused and not world.winner
         if moves:
@@ -36,19 +41,24 @@ def advance_clock(world: World, sender: Sender, command: AdvanceClock) -> Events
         raise RefusedError("clock_not_manual", detail)
     if world.clock.paused:
         raise RefusedError("world_paused", "The world is paused. Send `resume_world` first.")
-    yield ClockSet(world.clock.speed_thousandths, paused=False)
+    yield _clock(world, paused=False)
 
 
 def pause_world(world: World, sender: Sender, command: PauseWorld) -> Events:
-    yield ClockSet(world.clock.speed_thousandths, paused=True)
+    yield _clock(world, paused=True)
 
 
 def resume_world(world: World, sender: Sender, command: ResumeWorld) -> Events:
-    yield ClockSet(world.clock.speed_thousandths, paused=False)
+    yield _clock(world, paused=False)
 
 
 def set_speed(world: World, sender: Sender, command: SetSpeed) -> Events:
-    yield ClockSet(command.speed_thousandths, world.clock.paused)
+    yield replace(_clock(world, world.clock.paused), speed_thousandths=command.speed_thousandths)
+
+
+def skip_outage(world: World, sender: Sender, command: SkipOutage) -> Events:
+    runs_from_us = max(command.until_us, world.clock.anchor_us)
+    yield replace(_clock(world, world.clock.paused), runs_from_us=runs_from_us)
 
 
 def create_again(world: World, sender: Sender, command: CreateWorld) -> Events:
@@ -56,8 +66,8 @@ def create_again(world: World, sender: Sender, command: CreateWorld) -> Events:
 
 
 def begin_epoch(world: World, sender: Sender, command: BeginEpoch) -> Events:
-    yield EpochBegun(command.epoch)
-    yield ClockSet(world.clock.speed_thousandths, paused=True)
+    yield EpochBegun(command.epoch, command.dropped)
+    yield _clock(world, paused=True)
 
 
 def revise_rules(world: World, sender: Sender, command: ReviseRules) -> Events:
@@ -66,3 +76,9 @@ def revise_rules(world: World, sender: Sender, command: ReviseRules) -> Events:
         raise RefusedError("requirements_not_met", detail)
     yield RulesRevised(command.revision)
     yield HoldRulesRevised(command.revision)
+
+
+def _clock(world: World, paused: bool) -> ClockSet:
+    """Setting the clock must not start a round that is still to come."""
+    runs_from_us = world.starts_us if world.wall_us < world.starts_us else 0
+    return ClockSet(world.clock.speed_thousandths, paused, runs_from_us)

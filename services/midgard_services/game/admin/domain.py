@@ -4,7 +4,16 @@ from collections.abc import Mapping
 from typing import Final
 
 from midgard_contracts.commands import admin
-from midgard_services.game.admin import clockwork, grants, parking, rulesets, sanctions
+from midgard_contracts.revisions import Change
+from midgard_services.game.admin import (
+    clockwork,
+    grants,
+    moderation,
+    parking,
+    rounds,
+    rulesets,
+    sanctions,
+)
 from midgard_services.game.kernel.domain import Domain, OrderRule
 
 # What still works once the round is over.
@@ -16,7 +25,15 @@ HOUSEKEEPING: Final[Mapping[type, OrderRule]] = {
     admin.PauseWorld: clockwork.pause_world,
     admin.ResumeWorld: clockwork.resume_world,
     admin.SetSpeed: clockwork.set_speed,
-    admin.ErasePlayer: sanctions.erase_player,
+    admin.SkipOutage: clockwork.skip_outage,
+    admin.ErasePlayer: moderation.erase_player,
+    admin.RenamePlayer: moderation.rename_player,
+    admin.SetVillageName: moderation.set_village_name,
+    admin.SetAllianceName: moderation.set_alliance_name,
+    admin.MutePlayer: moderation.mute_player,
+    admin.UnmutePlayer: moderation.unmute_player,
+    admin.NotePasswordReset: moderation.note_password_reset,
+    admin.NoteStaffToken: moderation.note_staff_token,
 }
 
 DOMAIN: Final = Domain(
@@ -28,10 +45,16 @@ DOMAIN: Final = Domain(
         admin.SetBuilding: grants.set_building,
         admin.TakeResources: sanctions.take_resources,
         admin.TakeUnits: sanctions.take_units,
-        admin.BanPlayer: sanctions.ban_player,
-        admin.UnbanPlayer: sanctions.unban_player,
+        admin.BanPlayer: moderation.ban_player,
+        admin.UnbanPlayer: moderation.unban_player,
+        admin.BreakUpAlliance: moderation.break_up_alliance,
+        admin.SetStart: rounds.set_start,
+        admin.SetRegistration: rounds.set_registration,
+        admin.SetInvitations: rounds.set_invitations,
+        admin.EndRound: rounds.end_round,
         admin.ActivateRuleset: rulesets.activate_ruleset,
         admin.RetryDue: parking.retry_due,
     },
-    due={"rate_review": rulesets.review_rates},
+    due={"rate_review": rulesets.review_rates, "ban_end": moderation.lift_ban},
+    migrations={Change.BANS_STOP_ALL: moderation.sideline_the_banned},
 )

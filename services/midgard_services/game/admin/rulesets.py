@@ -8,6 +8,7 @@ from midgard_contracts.commands.admin import ActivateRuleset
 from midgard_contracts.events.world import RulesetActivated, RulesetAnnounced
 from midgard_contracts.holds.checks import find_hold_faults
 from midgard_contracts.ruleset.checks import find_faults
+from midgard_contracts.ruleset.differences import differences
 from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.state.entities import Village
 from midgard_contracts.state.world import World
@@ -18,6 +19,7 @@ from midgard_services.game.map.idleness import watch
 from midgard_services.game.villages.economy import review_economy, review_upkeep
 
 _MAX_FAULTS_SHOWN: Final = 10
+_MAX_CHANGES_TOLD: Final = 50
 
 # Oases accrue lazily from these figures, so a change would reach into the past.
 _FIXED: Final = (
@@ -28,6 +30,8 @@ _FIXED: Final = (
     "oases.loyalty_per_hour",
     "settling.settlers",
 )
+# So does the loyalty of villages.
+_FIXED_IN_CONQUEST: Final = ("building", "loyalty", "regained_per_level", "least_regained")
 _ONLY_GROWING: Final = ("units", "animals", "buildings", "oases.types")
 
 
@@ -37,8 +41,11 @@ def activate_ruleset(world: World, sender: Sender, command: ActivateRuleset) -> 
         raise RefusedError("ruleset_does_not_fit", " ".join(misfits[:_MAX_FAULTS_SHOWN]))
     if faults := find_faults(rules) + find_hold_faults(rules):
         raise RefusedError("invalid_command", " ".join(faults[:_MAX_FAULTS_SHOWN]))
+    changes = differences(world.rules, rules)
+    if (more := len(changes) - _MAX_CHANGES_TOLD) > 0:
+        changes[_MAX_CHANGES_TOLD:] = [f"and {more} more"]
     yield RulesetActivated(rules)
-    yield RulesetAnnounced(rules.name)
+    yield RulesetAnnounced(rules.name, tuple(changes))
     yield from sweep_from(world, "rate_review", 0)
 
 
@@ -57,9 +64,12 @@ def find_misfits(old: Ruleset, new: Ruleset) -> Iterator[str]:
         for name in attrgetter(key)(old):
             if name not in kept:
                 yield f"`{key}.{name}` cannot be removed from a standing world."
-    for key in ("alliances", "holds"):
-        if getattr(old, key) and not getattr(new, key):
+    for key in ("alliances", "holds", "conquest", "yggdrasil.hold_hours"):
+        if attrgetter(key)(old) and not attrgetter(key)(new):
             yield f"`{key}` cannot be switched off in a standing world."
+    for key in _FIXED_IN_CONQUEST if old.conquest and new.conquest else ():
+        if getattr(old.conquest, key) != getattr(new.conquest, key):
+            yield f"`conquest.{key}` cannot change in a standing world."
     if old.holds and new.holds and len(new.holds.strongholds) < len(old.holds.strongholds):
         yield "`holds.strongholds` cannot become fewer in a standing world."
     yield from _changed_kinds(old, new)

@@ -54,6 +54,7 @@ DOMAIN: Final = Domain(
     },
     sequels=(
         (MemberJoined, news.watch_new_member),
+        (MemberJoined, roles.crown_newcomer_if_leaderless),
         (MemberLeft, leaving.part_garrisons_of_leaver),
         (DiplomacyChanged, leaving.part_garrisons_of_former_allies),
         (DiplomacyChanged, news.watch_new_enemies),
@@ -61,7 +62,7 @@ DOMAIN: Final = Domain(
         (OasisClaimed, news.tell_of_oasis),
         (VillageLost, news.tell_of_lost_village),
         (VillageLost, timetable.fail_with_village),
-        (PlayerRetired, joining.drop_pending),
+        (PlayerRetired, joining.drop_pending_on_retiring),
         (PlayerRetired, leaving.leave_on_retiring),
     ),
 )

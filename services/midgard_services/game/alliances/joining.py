@@ -13,7 +13,7 @@ from midgard_services.game.alliances.guards import (
     require_pending_room,
     rules_of,
 )
-from midgard_services.game.kernel.guards import playing
+from midgard_services.game.kernel.guards import playing, require_not_sidelined
 from midgard_services.game.kernel.phrases import moment
 from midgard_services.game.kernel.rule import Events, RefusedError, Sender
 
@@ -21,6 +21,7 @@ from midgard_services.game.kernel.rule import Events, RefusedError, Sender
 def invite_player(world: World, sender: Sender, command: commands.InvitePlayer) -> Events:
     alliance = own_alliance(world, sender, "invite")
     player = playing(world, command.player).id
+    require_not_sidelined(world, player)
     if player in alliance.members:
         detail = f"Player {player} is a member already."
         facts = Facts(player=player, alliance=alliance.id)
@@ -88,12 +89,16 @@ def decline_application(
     yield _application(alliance, command.player, stands=False)
 
 
-def drop_pending(world: World, event: PlayerRetired) -> Events:
-    suitor = suitor_of(world, event.player)
+def drop_pending_on_retiring(world: World, event: PlayerRetired) -> Events:
+    yield from drop_pending(world, event.player)
+
+
+def drop_pending(world: World, player_id: int) -> Events:
+    suitor = suitor_of(world, player_id)
     for alliance in list(suitor.invitations):
-        yield _invitation(world.alliances[alliance], event.player, stands=False)
+        yield _invitation(world.alliances[alliance], player_id, stands=False)
     for alliance in list(suitor.applications):
-        yield _application(world.alliances[alliance], event.player, stands=False)
+        yield _application(world.alliances[alliance], player_id, stands=False)
 
 
 def suitor_of(world: World, player_id: int) -> Suitor:

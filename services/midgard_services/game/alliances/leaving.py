@@ -37,7 +37,10 @@ def leave_on_retiring(world: World, event: PlayerRetired) -> Events:
 
 
 def dissolve_alliance(world: World, sender: Sender, command: DissolveAlliance) -> Events:
-    alliance = own_alliance(world, sender, "dissolve the alliance")
+    yield from dissolve(world, own_alliance(world, sender, "dissolve the alliance"))
+
+
+def dissolve(world: World, alliance: Alliance) -> Events:
     farewells = [_farewell(world, alliance, player, "dissolved") for player in alliance.members]
     yield from _end_treaties(world, alliance)
     yield from farewells

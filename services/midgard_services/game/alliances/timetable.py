@@ -24,6 +24,7 @@ from midgard_services.game.kernel.guards import own_village
 from midgard_services.game.kernel.phrases import moment
 from midgard_services.game.kernel.rule import Events, RefusedError, Sender
 from midgard_services.game.kernel.vocabulary import require_vocabulary
+from midgard_services.game.movements.marching import with_units_at_hand
 from midgard_services.game.movements.travel import speed_of, way_ms
 from midgard_services.game.villages.training_timers import keep_turn, review_timers
 
@@ -33,7 +34,7 @@ def order_timed(
 ) -> Events:
     village, leaves_ms = _departure(world, sender, command, arrives_ms)
     if leaves_ms == world.now_ms:
-        yield from rule(world, sender, command)
+        yield from rule(world, sender, with_units_at_hand(world, sender, command))
         return
     if len(world.timetables.get(village.id, ())) >= (most := world.rules.marches.timed_per_village):
         detail = f"A village may have {most} timed marches waiting. Cancel one, or let it leave."
@@ -50,7 +51,8 @@ def depart(world: World, march_id: int, rules: Mapping[type, OrderRule]) -> Even
         require_vocabulary(world.rules, timed.command)
         # An operator may retry this late, and a march must not then land at the wrong time.
         _departure(world, sender, timed.command, timed.arrives_ms)
-        yield from rules[type(timed.command)](world, sender, timed.command)
+        command = with_units_at_hand(world, sender, timed.command)
+        yield from rules[type(command)](world, sender, command)
     except RefusedError as refused:
         yield TimedMarchFailed(timed.player, timed.id, timed.command, refused.code, refused.detail)
     else:

@@ -1,17 +1,20 @@
-"""Attacks and raids, and the attack on Yggdrasil that ends the round."""
+"""Attacks and raids."""
 
 from midgard_contracts.commands.base import SendUnits
 from midgard_contracts.commands.combat import Attack, Raid
-from midgard_contracts.events.world import RoundWon
 from midgard_contracts.facts import Facts
 from midgard_contracts.state.entities import March, Site, Village
 from midgard_contracts.state.world import World, kind_of
 from midgard_contracts.values import DAY_MS, Mission, Units
 from midgard_services.game.combat.battle import attack_power
-from midgard_services.game.combat.clash import clash
-from midgard_services.game.combat.protection import open_hostilities, require_attackable
+from midgard_services.game.combat.clash import clash, raze_if_ruined
+from midgard_services.game.combat.protection import (
+    open_hostilities,
+    require_attackable,
+    require_lawful_landing,
+)
+from midgard_services.game.combat.yggdrasil import take_yggdrasil
 from midgard_services.game.kernel.phrases import moment
-from midgard_services.game.kernel.relations import alliance_of
 from midgard_services.game.kernel.rule import Events, RefusedError, Sender
 from midgard_services.game.movements.marching import muster, set_out, target_of, turn_home
 
@@ -26,11 +29,14 @@ def raid(world: World, sender: Sender, command: Raid) -> Events:
 
 def attack_lands(world: World, march: March) -> Events:
     site = target_of(world, march)
-    require_attackable(world, march.player, site)
+    require_lawful_landing(world, march, site)
     won = yield from clash(world, march, site)
-    yield from turn_home(world, march)
     if won and kind_of(site) == "yggdrasil":
-        yield RoundWon(march.player, alliance_of(world, march.player))
+        yield from take_yggdrasil(world, march)
+        return
+    yield from turn_home(world, march)
+    if world.rules.sieges and march.mission == "attack":
+        yield from raze_if_ruined(world, site)
 
 
 def muster_army(world: World, sender: Sender, village_id: int, units: Units) -> Village:
@@ -44,13 +50,13 @@ def muster_army(world: World, sender: Sender, village_id: int, units: Units) -> 
 
 def _march_against(world: World, sender: Sender, command: SendUnits, mission: Mission) -> Events:
     village = muster_army(world, sender, command.village, command.units)
-    site = _require_foe(world, world.site_at(command.x, command.y), mission)
+    site = _require_target(world, world.site_at(command.x, command.y), mission)
     require_attackable(world, sender.player, site)
     yield from open_hostilities(world, village, site, mission)
     yield from set_out(world, sender, command, mission)
 
 
-def _require_foe(world: World, site: Site | None, mission: Mission) -> Site:
+def _require_target(world: World, site: Site | None, mission: Mission) -> Site:
     if site is None:
         detail = "Name a cell with a village or an oasis."
         raise RefusedError("invalid_target", detail, Facts(reason="empty_cell"))

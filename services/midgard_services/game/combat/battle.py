@@ -6,10 +6,11 @@ from math import isqrt
 from msgspec import Struct
 from msgspec.structs import replace
 
-from midgard_contracts.events.combat import Odds, Winner
+from midgard_contracts.events.combat import Damage, Odds, Winner
 from midgard_contracts.ruleset.schema import WALL, Creature, Ruleset, Unit
 from midgard_contracts.values import Mission, Units
-from midgard_services.game.kernel.roles import of_role, scouts_of
+from midgard_services.game.combat import proportions
+from midgard_services.game.kernel.roles import Role, count_role, of_role, scouts_of
 
 
 class Strengths(Struct, frozen=True, gc=False):
@@ -50,6 +51,13 @@ def fight(
     )
     attack, defence = strengths.attack, strengths.defence
     winner: Winner = "attacker" if attack > defence else "defender" if defence > attack else "draw"
+    if (losses := rules.losses) and not scouting:
+        is_raid = mission == "raid"
+        stacks = [
+            proportions.survivors(losses, each, defence, attack, is_raid) for each in defenders
+        ]
+        survivors = proportions.survivors(losses, attackers, attack, defence, is_raid)
+        return Outcome(strengths, winner, survivors, tuple(stacks))
     survivors = _winners(rules, attackers, attack, defence)
     if mission == "raid":
         survivors = _raiders(rules, attackers, survivors, won=winner == "attacker")
@@ -57,6 +65,39 @@ def fight(
         dict(stack) if scouting else _winners(rules, stack, defence, attack) for stack in defenders
     ]
     return Outcome(strengths, winner, survivors, tuple(kept))
+
+
+def may_loot(rules: Ruleset, mission: Mission, outcome: Outcome) -> bool:
+    """A winner loots. So does a beaten raider, where losses are in proportion."""
+    is_beaten_raid = mission == "raid" and rules.losses is not None
+    return bool(outcome.attacker_survivors) and (outcome.winner == "attacker" or is_beaten_raid)
+
+
+def engine_damage(
+    rules: Ruleset,
+    mission: Mission,
+    attackers: Units,
+    strengths: Strengths,
+    wall: int,
+    aim: tuple[str, int],
+) -> tuple[Damage, ...]:
+    """What rams do to a player's `wall`, and then catapults to the building and level `aim`."""
+    if rules.sieges is None or mission not in ("attack", "siege", "conquer"):
+        return ()
+    levels = dict((aim, (WALL, wall)))
+    volleys: list[tuple[Role, str]] = [("ram", WALL)]
+    if mission == "siege":
+        volleys.append(("catapult", aim[0]))
+    damage = []
+    for role, building in volleys:
+        if engines := count_role(rules, attackers, role):
+            dealt = proportions.damage_hundredths(
+                rules.sieges, engines, strengths.attack, strengths.defence
+            )
+            before = levels[building]
+            levels[building] = proportions.level_after(before, dealt)
+            damage.append(Damage(building, engines, dealt, before, levels[building]))
+    return tuple(damage)
 
 
 def attack_power(rules: Ruleset, units: Units) -> int:

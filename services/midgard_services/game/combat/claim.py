@@ -10,7 +10,11 @@ from midgard_contracts.state.world import World
 from midgard_contracts.values import GRAINS, Units
 from midgard_services.game.combat.attack import muster_army
 from midgard_services.game.combat.clash import clash
-from midgard_services.game.combat.protection import open_hostilities, require_attackable
+from midgard_services.game.combat.protection import (
+    open_hostilities,
+    require_attackable,
+    require_lawful_landing,
+)
 from midgard_services.game.kernel.roles import count_role
 from midgard_services.game.kernel.rule import Events, RefusedError, Sender
 from midgard_services.game.map.oases import link, linking_village, require_nearest_of_type
@@ -19,7 +23,8 @@ from midgard_services.game.movements.marching import set_out, target_of, turn_ho
 
 def claim_oasis(world: World, sender: Sender, command: ClaimOasis) -> Events:
     village = muster_army(world, sender, command.village, command.units)
-    oasis = _require_claimable(world, sender.player, world.site_at(command.x, command.y))
+    oasis = _require_oasis(world.site_at(command.x, command.y))
+    require_attackable(world, sender.player, oasis)
     _require_hero(world.rules, command.units)
     linked = linking_village(world, village, oasis)
     if world.rules.oases.nearest_of_type_first and not oasis.player:
@@ -29,7 +34,8 @@ def claim_oasis(world: World, sender: Sender, command: ClaimOasis) -> Events:
 
 
 def claim_lands(world: World, march: March) -> Events:
-    oasis = _require_claimable(world, march.player, target_of(world, march))
+    oasis = _require_oasis(target_of(world, march))
+    require_lawful_landing(world, march, oasis)
     if (yield from clash(world, march, oasis)):
         try:
             yield from _press_claim(world, march, oasis)
@@ -49,10 +55,9 @@ def _press_claim(world: World, march: March, oasis: Oasis) -> Events:
     yield from link(world, oasis, linking_village(world, world.villages[march.village], oasis))
 
 
-def _require_claimable(world: World, player_id: int, site: Site | None) -> Oasis:
+def _require_oasis(site: Site | None) -> Oasis:
     if not isinstance(site, Oasis):
         raise RefusedError("invalid_target", "Name a cell with an oasis.", Facts(reason="no_oasis"))
-    require_attackable(world, player_id, site)
     return site
 
 

@@ -5,14 +5,8 @@ from collections.abc import Iterable, Sequence
 from midgard_contracts.events.combat import BattleFought, Force
 from midgard_contracts.events.players import PointsScored
 from midgard_contracts.ruleset.schema import Ruleset
-from midgard_contracts.values import Units
 from midgard_services.game.kernel.arithmetic import apportion
 from midgard_services.game.kernel.rule import Events
-
-
-def dead_of(force: Force) -> Units:
-    left = force.survivors
-    return {kind: dead for kind, n in force.units.items() if (dead := n - left.get(kind, 0))}
 
 
 def score(rules: Ruleset, battle: BattleFought, weights: Sequence[int]) -> Events:

@@ -4,13 +4,15 @@ from collections import Counter
 
 from midgard_contracts.commands.combat import Scout
 from midgard_contracts.events.combat import BattleFought, Odds, VillageScouted
+from midgard_contracts.events.players import ShieldEnded
 from midgard_contracts.facts import Facts
+from midgard_contracts.revisions import Change
 from midgard_contracts.state.entities import March, Site, Village
 from midgard_contracts.state.training import village_at
 from midgard_contracts.state.world import World, kind_of
 from midgard_services.game.combat.battle import fight
 from midgard_services.game.combat.clash import force_of, stacks_at, wage
-from midgard_services.game.combat.protection import require_approachable
+from midgard_services.game.combat.protection import require_approachable, require_foe
 from midgard_services.game.kernel.books import stock_of
 from midgard_services.game.kernel.roles import scouts_of
 from midgard_services.game.kernel.rule import Events, RefusedError, Sender
@@ -22,12 +24,19 @@ def scout(world: World, sender: Sender, command: Scout) -> Events:
     if scouts_of(world.rules, command.units) != command.units:
         detail = "Scouting needs ravens, and no other units."
         raise RefusedError("requirements_not_met", detail, Facts(reason="scouts_only"))
-    _require_scoutable(world, sender.player, world.site_at(command.x, command.y))
+    if site := world.site_at(command.x, command.y):
+        require_approachable(world, sender.player, site)
+    target = _require_scoutable(site)
+    is_shielded = world.now_ms < world.players[sender.player].shield_until_ms
+    if target.player and is_shielded and world.has(Change.SCOUTING_ENDS_SHIELD):
+        yield ShieldEnded(sender.player)
     yield from set_out(world, sender, command, "scout")
 
 
 def scouts_land(world: World, march: March) -> Events:
-    target = _require_scoutable(world, march.player, target_of(world, march))
+    target = _require_scoutable(target_of(world, march))
+    has_left_lawfully = world.has(Change.PROTECTION_AT_DEPARTURE)
+    (require_foe if has_left_lawfully else require_approachable)(world, march.player, target)
     # Putting its ready units on record would tell the owner that somebody had come.
     target = village_at(world, target, world.now_ms)
     yield from _pass_sentries(world, march, target)
@@ -77,9 +86,7 @@ def _report(world: World, march: March, target: Village) -> VillageScouted:
     )
 
 
-def _require_scoutable(world: World, player_id: int, site: Site | None) -> Village:
-    if site:
-        require_approachable(world, player_id, site)
+def _require_scoutable(site: Site | None) -> Village:
     if not isinstance(site, Village) or kind_of(site) == "yggdrasil":
         detail = "Ravens scout a player's or an NPC's village."
         raise RefusedError("invalid_target", detail, Facts(reason="no_village"))

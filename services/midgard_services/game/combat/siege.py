@@ -9,14 +9,16 @@ from midgard_contracts.state.entities import March, Site, Village
 from midgard_contracts.state.world import World
 from midgard_contracts.values import Units
 from midgard_services.game.combat.attack import muster_army
-from midgard_services.game.combat.clash import clash
-from midgard_services.game.combat.protection import open_hostilities, require_attackable
+from midgard_services.game.combat.clash import clash, lower, raze_if_ruined
+from midgard_services.game.combat.protection import (
+    open_hostilities,
+    require_attackable,
+    require_lawful_landing,
+)
 from midgard_services.game.kernel.dice import roll
 from midgard_services.game.kernel.roles import count_role
 from midgard_services.game.kernel.rule import Events, RefusedError, Sender
-from midgard_services.game.map.ruin import raze
 from midgard_services.game.movements.marching import set_out, target_of, turn_home
-from midgard_services.game.villages.economy import set_level
 
 
 def siege(world: World, sender: Sender, command: Siege) -> Events:
@@ -24,22 +26,23 @@ def siege(world: World, sender: Sender, command: Siege) -> Events:
     if not count_role(world.rules, command.units, "catapult"):
         detail = "A siege needs a catapult."
         raise RefusedError("requirements_not_met", detail, Facts(reason="no_catapult"))
-    target = _require_besiegeable(world, sender.player, world.site_at(command.x, command.y))
+    target = _require_besiegeable(world.site_at(command.x, command.y))
+    require_attackable(world, sender.player, target)
     yield from open_hostilities(world, village, target, "siege")
     yield from set_out(world, sender, command, "siege", command.building)
 
 
 def siege_lands(world: World, march: March) -> Events:
-    target = _require_besiegeable(world, march.player, target_of(world, march))
-    bombard = partial(_bombardment, world, march, target)
+    target = _require_besiegeable(target_of(world, march))
+    require_lawful_landing(world, march, target)
+    # With lasting sieges, the clash itself does the damage, whoever wins.
+    bombard = None if world.rules.sieges else partial(_bombardment, world, march, target)
     won = yield from clash(world, march, target, bombard)
-    if won and bombard(march.units).hit:
-        level = target.level(march.building)
-        index = target.buildings[march.building].index(level)
-        yield from set_level(world, target, march.building, index, level - 1)
+    if won and bombard and bombard(march.units).hit:
+        yield from lower(world, target, march.building, target.level(march.building) - 1)
     yield from turn_home(world, march)
-    if won and not target.population and len(world.players[target.player].villages) > 1:
-        yield from raze(world, target)
+    if won or not bombard:
+        yield from raze_if_ruined(world, target)
 
 
 def _bombardment(world: World, march: March, target: Village, survivors: Units) -> Bombardment:
@@ -51,9 +54,8 @@ def _bombardment(world: World, march: March, target: Village, survivors: Units) 
     return Bombardment(march.building, chance, rolled, hit)
 
 
-def _require_besiegeable(world: World, player_id: int, site: Site | None) -> Village:
+def _require_besiegeable(site: Site | None) -> Village:
     if not isinstance(site, Village) or not site.player:
         detail = "A siege needs a village that another player owns."
         raise RefusedError("invalid_target", detail, Facts(reason="no_players_village"))
-    require_attackable(world, player_id, site)
     return site

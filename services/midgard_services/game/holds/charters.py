@@ -3,13 +3,13 @@
 from midgard_contracts.commands.holds import EndHold, FoundHold, PayTribute
 from midgard_contracts.events.holds import HoldEnded, HoldFounded, TributePaid
 from midgard_contracts.events.villages import VillageLost
-from midgard_contracts.events.world import RoundWon
+from midgard_contracts.events.world import RoundEnded, RoundWon
 from midgard_contracts.facts import Facts
 from midgard_contracts.holds.rules import HoldRules
 from midgard_contracts.state.entities import Charter
 from midgard_contracts.state.world import World
 from midgard_contracts.values import DAY_MS, Resources
-from midgard_services.game.kernel.books import move_resources, pay
+from midgard_services.game.kernel.books import move_resources, overflow_of, pay
 from midgard_services.game.kernel.guards import own_village, require_buildings
 from midgard_services.game.kernel.phrases import moment
 from midgard_services.game.kernel.rule import Events, RefusedError, Sender
@@ -37,8 +37,10 @@ def pay_tribute(world: World, sender: Sender, command: PayTribute) -> Events:
     if command.stronghold in charter.paid:
         raise RefusedError("already_paid", f"Stronghold {command.stronghold} has paid its tribute.")
     tribute = Resources.each(_rules(world).tribute)
-    yield TributePaid(charter.player, charter.id, charter.village, command.stronghold)
-    yield from move_resources(world, tribute, "tribute", world.villages[charter.village])
+    village = world.villages[charter.village]
+    lost = overflow_of(world, village, tribute)
+    yield TributePaid(charter.player, charter.id, village.id, command.stronghold, lost)
+    yield from move_resources(world, tribute, "tribute", village)
 
 
 def end_hold(world: World, sender: Sender, command: EndHold) -> Events:
@@ -56,7 +58,12 @@ def end_with_village(world: World, lost: VillageLost) -> Events:
         yield HoldEnded(charter.player, charter.id, "village_lost")
 
 
-def end_with_round(world: World, won: RoundWon) -> Events:
+def end_with_ban(world: World, player_id: int) -> Events:
+    if (charter := _latest(world, player_id)) and not charter.ending:
+        yield HoldEnded(charter.player, charter.id, "banned")
+
+
+def end_with_round(world: World, end: RoundWon | RoundEnded) -> Events:
     for hold_id in sorted(world.holds):
         if not (charter := world.holds[hold_id]).ending:
             yield HoldEnded(charter.player, charter.id, "round_over")

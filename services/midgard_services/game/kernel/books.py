@@ -1,8 +1,9 @@
 """Moving resources and units. Every move names its source and its sink."""
 
-from midgard_contracts.events.books import Account, ResourcesMoved, UnitsMoved
+from midgard_contracts.events.books import Account, ResourcesMoved, StoreOverflowed, UnitsMoved
 from midgard_contracts.events.villages import UnitTrained, UpkeepChanged
 from midgard_contracts.facts import Facts
+from midgard_contracts.revisions import Change
 from midgard_contracts.state.accrual import fits, settlement, stock_at
 from midgard_contracts.state.entities import Site, Stack, Store, Village
 from midgard_contracts.state.training import Ready, ready_units, settlement_with, village_at
@@ -52,9 +53,17 @@ def move_resources(
     for side in (source, sink):
         if isinstance(side, Site):
             yield from settle(world, side)
-    yield ResourcesMoved(*_sides(source, sink), resources)
+    lost = overflow_of(world, sink, resources) if isinstance(sink, Village) else None
+    yield (moved := ResourcesMoved(*_sides(source, sink), resources))
     if isinstance(sink, Village):
         yield from spill(world, sink)
+        if lost and sink.player and world.has(Change.OVERFLOW_REPORTED):
+            yield StoreOverflowed(sink.player, sink.id, moved.source, resources - lost, lost)
+
+
+def overflow_of(world: World, village: Village, resources: Resources) -> Resources | None:
+    """The part of these goods for which the village has no room now, if any."""
+    return resources.beyond(village.capacity.beyond(stock_of(world, village))) or None
 
 
 def move_units(

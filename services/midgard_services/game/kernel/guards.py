@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from midgard_contracts.facts import Facts
+from midgard_contracts.revisions import Change
 from midgard_contracts.state.entities import Garrison, March, Player, Village
 from midgard_contracts.state.training import village_at
 from midgard_contracts.state.world import World
@@ -17,6 +18,24 @@ def playing(world: World, player_id: int) -> Player:
         detail = f"Player {player_id} is not in this world. They must send `join_world` first."
         raise RefusedError("not_found", detail)
     return player
+
+
+def known_player(world: World, player_id: int) -> Player:
+    """A retired player counts, as they could join again."""
+    if (player := world.players.get(player_id)) is None:
+        raise RefusedError("not_found", f"Player {player_id} has never joined this world.")
+    return player
+
+
+def is_sidelined(world: World, player_id: int) -> bool:
+    """Whether a player is banned or erased, so that nothing may act for them."""
+    return world.has(Change.BANS_STOP_ALL) and world.players[player_id].is_shut_out
+
+
+def require_not_sidelined(world: World, player_id: int) -> None:
+    if is_sidelined(world, player_id):
+        detail = f"Player {player_id} is banned. Name another."
+        raise RefusedError("invalid_target", detail, Facts(reason="banned", player=player_id))
 
 
 def any_village(world: World, village_id: int) -> Village:

@@ -32,6 +32,14 @@ def require_no_treaty(world: World, player_id: int, other_id: int) -> None:
         raise RefusedError("treaty_forbids", detail, facts)
 
 
+def require_at_home(world: World, sender_id: int, receiver_id: int) -> None:
+    """A vacation must not be a safe, so others' goods and units are kept out from its notice on."""
+    vacation = world.players[receiver_id].vacation
+    if vacation and sender_id != receiver_id:
+        detail = f"Player {receiver_id} is on vacation, or about to be, and takes nothing in."
+        raise RefusedError("on_vacation", detail, Facts(player=receiver_id))
+
+
 def attack_bonus_percent(world: World, attacker_id: int, defender_id: int) -> int:
     """What a declared war adds to an attack."""
     rules = world.rules.alliances

@@ -5,7 +5,7 @@ from typing import Literal
 from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.values import Units
 
-Role = Literal["ram", "catapult", "settler", "hero"]
+Role = Literal["ram", "catapult", "settler", "hero", "chieftain"]
 
 
 def of_role(rules: Ruleset, units: Units, role: Role) -> Units:

@@ -23,6 +23,7 @@ class Sender(Struct, frozen=True, gc=False):
     player: int
     name: str
     new_id: int
+    operator: str = ""
 
 
 class RefusedError(Exception):

@@ -40,6 +40,8 @@ def generate(command: CreateWorld) -> WorldCreated:
         npc_villages={tile: tier_at(rules, *grid.cell(tile)) for tile in sorted(npcs)},
         yggdrasil=yggdrasil_plan(rules),
         reserved=reserved,
+        starts_us=command.starts_us,
+        registration=None if command.registration == "open" else command.registration,
     )
 
 

@@ -5,9 +5,9 @@ from midgard_contracts.events.world import TimerSet
 from midgard_contracts.state.entities import Player
 from midgard_contracts.state.world import World
 from midgard_contracts.values import DAY_MS
-from midgard_services.game.kernel.books import move_resources, stock_of
 from midgard_services.game.kernel.rule import Events
 from midgard_services.game.map.ruin import hand_to_npc
+from midgard_services.game.movements.offers import goods_of, take_goods
 
 
 def watch(world: World, player: Player) -> Events:
@@ -22,6 +22,8 @@ def idle_day_ends(world: World, player_id: int) -> Events:
     if not (idle := world.rules.idle):
         return
     player = world.players[player_id]
+    if player.is_away:  # The end of the vacation sets the timer again.
+        return
     villages = [world.villages[own] for own in player.villages]
     days = _idle_days(world, player)
     if days >= idle.npc_after_days:
@@ -31,8 +33,8 @@ def idle_day_ends(world: World, player_id: int) -> Events:
         return
     if days >= idle.decay_from_day:
         for village in villages:
-            loss = stock_of(world, village) * idle.decay_percent // 100
-            yield from move_resources(world, loss, village, "decay")
+            loss = goods_of(world, village) * idle.decay_percent // 100
+            yield from take_goods(world, loss, village, "decay")
     yield from watch(world, player)
 
 

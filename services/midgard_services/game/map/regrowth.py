@@ -12,12 +12,12 @@ from midgard_services.game.kernel.rule import Events
 
 def after_battle(world: World, battle: BattleFought) -> Events:
     site = world.site(battle.target)
-    if site is None or site.player:
+    if site is None or world.keeper_of(site):
         return
     if isinstance(site, Oasis):
         yield from await_animals(world, site)
     else:
-        yield from _await_guards(world, site)
+        yield from await_guards(world, site)
 
 
 def await_animals(world: World, oasis: Oasis) -> Events:
@@ -40,10 +40,10 @@ def guards_return(world: World, village_id: int) -> Events:
         for kind, missing in _missing(full, village.units).items()
     }
     yield from move_units(world, regained, "regrowth", village)
-    yield from _await_guards(world, village)
+    yield from await_guards(world, village)
 
 
-def _await_guards(world: World, village: Village) -> Events:
+def await_guards(world: World, village: Village) -> Events:
     awaited = world.agenda.due_ms("npc_regrowth", village.id) is not None
     regrows = world.rules.npc.regrowth_percent
     if regrows and not awaited and _missing(_full_guard(village), village.units):

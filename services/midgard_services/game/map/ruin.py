@@ -1,7 +1,7 @@
-"""A lost village: all that hung on it ends, and its cell is emptied or goes to an NPC."""
+"""A lost village: all that hung on it ends, and its cell is emptied or changes hands."""
 
 from midgard_contracts.events.villages import EconomyChanged, VillageLost
-from midgard_contracts.state.entities import Village
+from midgard_contracts.state.entities import March, Village
 from midgard_contracts.state.world import World
 from midgard_contracts.values import NOTHING
 from midgard_services.game.kernel.books import (
@@ -34,7 +34,13 @@ def hand_to_npc(world: World, village: Village) -> Events:
     yield from move_resources(world, plan.capacity, "regrowth", npc)
 
 
-def _clear(world: World, village: Village) -> Events:
+def hand_to_conqueror(world: World, village: Village, march: March) -> Events:
+    """The stock passes through the march, so that each player's books show it."""
+    yield from _clear(world, village, heir=march)
+    yield VillageLost(village.player, village.id, village.x, village.y, taken_by=march.player)
+
+
+def _clear(world: World, village: Village, heir: March | None = None) -> Events:
     yield from catch_up(world, village)
     for garrison in [world.garrisons[own] for own in village.abroad]:
         yield from move_units(world, garrison.units, garrison, "ruin")
@@ -49,7 +55,7 @@ def _clear(world: World, village: Village) -> Events:
         yield from take_back(world, offer)
     yield from move_units(world, village.units, village, "ruin")
     yield from settle(world, village)
-    yield from move_resources(world, stock_of(world, village), village, "ruin")
+    yield from move_resources(world, stock_of(world, village), village, heir or "ruin")
     # With no capacity, the last fractions are booked as overflow.
     yield EconomyChanged(village.player, village.id, NOTHING, NOTHING, population=0)
     yield from spill(world, village)

@@ -8,7 +8,7 @@ from midgard_contracts.state.world import World
 from midgard_contracts.values import Units
 from midgard_services.game.kernel.books import move_units
 from midgard_services.game.kernel.guards import require_units
-from midgard_services.game.kernel.relations import are_allies
+from midgard_services.game.kernel.relations import are_allies, require_at_home
 from midgard_services.game.kernel.rule import Events, RefusedError, Sender
 from midgard_services.game.movements.marching import (
     end_of,
@@ -28,9 +28,14 @@ def reinforce(world: World, sender: Sender, command: Reinforce) -> Events:
 
 def reinforcement_lands(world: World, march: March) -> Events:
     site = _require_welcome(world, world.villages[march.village], target_of(world, march))
+    yield from station(world, march, site)
+
+
+def station(world: World, march: March, site: Site) -> Events:
+    """End a march in a garrison. Units at Yggdrasil are fed by their home village."""
     garrison = next((g for g in garrisons_at(world, site) if g.village == march.village), None)
     if garrison is None:
-        fed_by = site.id if isinstance(site, Village) else site.village
+        fed_by = _host_of(world, site).id if site.player else march.village
         yield GarrisonFormed(march.player, march.id, site.player, march.village, site.id, fed_by)
         garrison = world.garrisons[march.id]
     yield from move_units(world, march.units, march, garrison)
@@ -62,10 +67,9 @@ def send_home(world: World, garrison: Garrison) -> Events:
 
 
 def garrisons_at(world: World, site: Site) -> list[Garrison]:
-    if not site.player:
+    if not world.keeper_of(site):
         return []
-    feeder = site if isinstance(site, Village) else world.villages[site.village]
-    guests = map(world.garrisons.__getitem__, feeder.guests)
+    guests = map(world.garrisons.__getitem__, _host_of(world, site).guests)
     return [garrison for garrison in guests if garrison.site == site.id]
 
 
@@ -75,13 +79,19 @@ def end_if_empty(world: World, garrison: Garrison) -> Events:
 
 
 def _require_welcome(world: World, village: Village, site: Site | None) -> Site:
-    if site is None or site is village or not site.player:
+    if site is None or site is village or not (host := world.keeper_of(site)):
         detail = "Reinforcements go to another village, or an oasis, of your own or an ally's."
         raise RefusedError("invalid_target", detail, Facts(reason="no_host"))
-    if not are_allies(world, village.player, site.player):
+    if not are_allies(world, village.player, host):
         detail = f"The owner of {site.x},{site.y} would have to be your ally."
-        raise RefusedError("not_allied", detail, Facts(player=site.player))
+        raise RefusedError("not_allied", detail, Facts(player=host))
+    if site.player:
+        require_at_home(world, village.player, host)
     return site
+
+
+def _host_of(world: World, site: Site) -> Village:
+    return site if isinstance(site, Village) else world.villages[site.village]
 
 
 def _march_home(world: World, garrison: Garrison, units: Units, march_id: int) -> Events:

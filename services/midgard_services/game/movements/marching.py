@@ -1,18 +1,25 @@
 """A march's course: setting out, turning back, coming home."""
 
+from typing import TypeVar, cast
+
 from msgspec.structs import replace
 
 from midgard_contracts.commands.base import SendUnits
-from midgard_contracts.commands.movements import RecallMarch
+from midgard_contracts.commands.movements import RecallMarch, SendResources
 from midgard_contracts.events.marches import MarchEnded, MarchStarted, MarchThwarted, MarchTurned
 from midgard_contracts.facts import Facts
+from midgard_contracts.revisions import Change
 from midgard_contracts.state.entities import March, Oasis, Site, Village
+from midgard_contracts.state.training import village_at
 from midgard_contracts.state.world import World
 from midgard_contracts.values import SECOND_MS, Mission, Units
 from midgard_services.game.kernel.books import move_resources, move_units, stock_of
 from midgard_services.game.kernel.guards import own_march, own_village, require_units
 from midgard_services.game.kernel.rule import Events, RefusedError, Sender
+from midgard_services.game.movements.pushing import uncount_shipment
 from midgard_services.game.movements.travel import speed_of, way_ms
+
+C = TypeVar("C")
 
 
 def muster(world: World, sender: Sender, village_id: int, units: Units) -> Village:
@@ -34,11 +41,29 @@ def set_out(
 ) -> Events:
     village = world.villages[command.village]
     target = world.site_at(command.x, command.y)
-    duration_ms = way_ms(village, command.x, command.y, speed_of(world.rules, command.units))
+    duration_ms = duration_of(world, village, command, speed_of(world.rules, command.units))
     cell = command.x, command.y
     start = start_of(world, village, sender.new_id, mission, cell, duration_ms, target)
     yield replace(start, building=building) if building else start
     yield from move_units(world, command.units, village, world.marches[sender.new_id])
+
+
+def duration_of(
+    world: World, village: Village, command: SendUnits | SendResources, speed: int
+) -> int:
+    """A timed march keeps its time, even if its slowest units have died since it was ordered."""
+    if command.arrive_at_ms is not None and world.has(Change.EXACT_TIMED_MARCHES):
+        return command.arrive_at_ms - world.now_ms
+    return way_ms(village, command.x, command.y, speed)
+
+
+def with_units_at_hand(world: World, sender: Sender, command: C) -> C:
+    """A command that allows fewer units, cut down to those at home. With none it is left whole."""
+    if not (isinstance(command, SendUnits) and command.allow_fewer):
+        return command
+    home = village_at(world, own_village(world, sender, command.village), world.now_ms).units
+    units = {kind: min(count, home[kind]) for kind, count in command.units.items() if kind in home}
+    return cast(C, replace(command, units=units)) if units else command
 
 
 def start_of(
@@ -54,7 +79,7 @@ def start_of(
         player=village.player,
         march=march_id,
         mission=mission,
-        watcher=target.player if target and mission != "scout" else 0,
+        watcher=world.keeper_of(target) if target and mission != "scout" else 0,
         village=village.id,
         from_x=village.x,
         from_y=village.y,
@@ -75,6 +100,7 @@ def recall_march(world: World, sender: Sender, command: RecallMarch) -> Events:
     if march.returning or world.now_ms - march.departed_ms > seconds * SECOND_MS:
         detail = f"A march can be recalled only in the first {seconds} seconds of its way out."
         raise RefusedError("cannot_recall", detail, Facts(reason="too_late", limit=seconds))
+    yield from uncount_shipment(world, march)
     yield from turn_home(world, march, recalled=True)
 
 

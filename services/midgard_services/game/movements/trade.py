@@ -11,11 +11,23 @@ from midgard_contracts.state.entities import March, Offer, Site, Village
 from midgard_contracts.state.world import World
 from midgard_contracts.values import Resources
 from midgard_services.game.kernel.arithmetic import round_up
-from midgard_services.game.kernel.books import move_resources, require_resources, stock_of
+from midgard_services.game.kernel.books import (
+    move_resources,
+    overflow_of,
+    require_resources,
+    stock_of,
+)
 from midgard_services.game.kernel.guards import own_village, require_buildings
+from midgard_services.game.kernel.relations import require_at_home
 from midgard_services.game.kernel.rule import Events, RefusedError, Sender
-from midgard_services.game.movements.marching import require_room, start_of, target_of, turn_home
-from midgard_services.game.movements.travel import way_ms
+from midgard_services.game.movements.marching import (
+    duration_of,
+    require_room,
+    start_of,
+    target_of,
+    turn_home,
+)
+from midgard_services.game.movements.pushing import count_shipment, require_within_limit
 
 
 def send_resources(world: World, sender: Sender, command: SendResources) -> Events:
@@ -24,15 +36,24 @@ def send_resources(world: World, sender: Sender, command: SendResources) -> Even
     load = Resources.of(command.resources)
     require_shipment(world, village, load)
     require_room(world, village)
-    yield from ship(world, sender.new_id, load, village, target)
+    require_receivable(world, sender.player, target.player, load)
+    duration_ms = duration_of(world, village, command, world.rules.trade.merchant_speed)
+    yield from ship(world, sender.new_id, load, village, target, duration_ms)
 
 
 def merchants_land(world: World, march: March) -> Events:
     target = _require_customer(world.villages[march.village], target_of(world, march))
     load = stock_of(world, march)
+    # The other side of an accepted offer has been paid, so its load is never turned away.
+    if not march.offer:
+        require_at_home(world, march.player, target.player)
+        if not march.counted or target.player != march.watcher:
+            require_within_limit(world, march.player, target.player, load)
+            yield from count_shipment(world, march, target.player)
+    lost = overflow_of(world, target, load)
     yield from move_resources(world, load, march, target)
     if target.player != march.player:
-        yield ResourcesDelivered(target.player, target.id, march.id, march.player, load)
+        yield ResourcesDelivered(target.player, target.id, march.id, march.player, load, lost)
     yield from turn_home(world, march)
 
 
@@ -51,19 +72,25 @@ def require_shipment(world: World, village: Village, load: Resources) -> None:
         raise RefusedError("not_enough_merchants", detail, facts)
 
 
+def require_receivable(world: World, sender_id: int, receiver_id: int, load: Resources) -> None:
+    require_at_home(world, sender_id, receiver_id)
+    require_within_limit(world, sender_id, receiver_id, load)
+
+
 def ship(
     world: World,
     march_id: int,
     load: Resources,
     source: Village | Offer,
     target: Village,
+    duration_ms: int,
     offer: int = 0,
 ) -> Events:
     home = source if isinstance(source, Village) else world.villages[source.village]
-    duration_ms = way_ms(home, target.x, target.y, world.rules.trade.merchant_speed)
     start = start_of(world, home, march_id, "trade", (target.x, target.y), duration_ms, target)
     yield replace(start, merchants=merchants_for(world.rules, load), offer=offer)
     yield from move_resources(world, load, source, world.marches[march_id])
+    yield from count_shipment(world, world.marches[march_id], target.player)
 
 
 def _require_customer(village: Village, site: Site | None) -> Village:

@@ -3,7 +3,7 @@
 from typing import Final
 
 from midgard_contracts.commands import villages
-from midgard_contracts.events.world import RoundWon
+from midgard_contracts.events.world import RoundEnded, RoundWon
 from midgard_services.game.kernel.domain import Domain
 from midgard_services.game.villages import activity, building, founding, naming, training
 
@@ -12,6 +12,9 @@ DOMAIN: Final = Domain(
         villages.UpgradeBuilding: building.upgrade_building,
         villages.CancelBuild: building.cancel_build,
         villages.TrainUnits: training.train_units,
+        villages.DemolishBuilding: building.demolish_building,
+        villages.CancelTraining: training.cancel_training,
+        villages.DisbandUnits: training.disband_units,
         villages.RenameVillage: naming.rename_village,
         villages.NoteActivity: activity.note_activity,
     },
@@ -21,5 +24,5 @@ DOMAIN: Final = Domain(
         "final_count": training.count_finally,
         "beginner_bonus": founding.end_beginner_bonus,
     },
-    sequels=[(RoundWon, training.begin_final_count)],
+    sequels=[(RoundWon, training.begin_final_count), (RoundEnded, training.begin_final_count)],
 )

@@ -2,9 +2,14 @@
 
 from typing import Final
 
-from midgard_contracts.events.villages import BuildingChanged, EconomyChanged, UpkeepChanged
+from midgard_contracts.events.villages import (
+    BuildingChanged,
+    EconomyChanged,
+    UpkeepChanged,
+    VillageLoyaltySet,
+)
 from midgard_contracts.events.world import TimerSet
-from midgard_contracts.state.accrual import famine_due_ms
+from midgard_contracts.state.accrual import famine_due_ms, village_loyalty_at
 from midgard_contracts.state.entities import Garrison, March, Village
 from midgard_contracts.state.world import World
 from midgard_contracts.values import RESOURCES, Resources
@@ -17,6 +22,11 @@ _NONE_OF_EACH: Final = dict.fromkeys(RESOURCES, 0)
 
 
 def set_level(world: World, village: Village, building: str, index: int, level: int) -> Events:
+    conquest = world.rules.conquest
+    if conquest and building == conquest.building and village.loyalty is not None:
+        # Its level sets how fast loyalty grows.
+        loyalty = village_loyalty_at(village, conquest, world.now_ms)
+        yield VillageLoyaltySet(village.player, village.id, loyalty)
     yield BuildingChanged(village.player, village.id, building, index, level)
     yield from review_economy(world, village)
 
@@ -56,6 +66,8 @@ def stacks_fed_by(world: World, village: Village) -> list[Village | Garrison | M
 
 
 def _upkeep(world: World, village: Village) -> int:
+    if world.players[village.player].is_away:
+        return 0
     spare = village.production.wheat - world.rules.villages.spare_wheat
     upkeep = village.population if village.population <= spare else max(0, spare)
     kinds = world.rules.units
@@ -89,6 +101,8 @@ def _economy(world: World, village: Village) -> tuple[Resources, Resources, int]
     for oasis_id in village.oases:
         for resource, bonus in rules.oases.types[world.oases[oasis_id].type].bonus_percent.items():
             percent[resource] += bonus
+    if world.players[village.player].is_away:
+        output = _NONE_OF_EACH
     return (
         Resources(*[round_half_up(output[each] * percent[each], 100) for each in RESOURCES]),
         Resources(*[capacity[each] or rules.villages.bare_capacity for each in RESOURCES]),

@@ -1,8 +1,14 @@
-"""Training units."""
+"""Training units, and giving them up."""
 
-from midgard_contracts.commands.villages import TrainUnits
-from midgard_contracts.events.villages import TrainingQueued, UnitTrained
-from midgard_contracts.events.world import RoundWon
+from midgard_contracts.commands.villages import CancelTraining, DisbandUnits, TrainUnits
+from midgard_contracts.events.villages import (
+    TrainingCancelled,
+    TrainingQueued,
+    TrainingRescheduled,
+    UnitsDisbanded,
+    UnitTrained,
+)
+from midgard_contracts.events.world import RoundEnded, RoundWon
 from midgard_contracts.facts import Facts
 from midgard_contracts.revisions import Change
 from midgard_contracts.ruleset.schema import Ruleset
@@ -10,8 +16,8 @@ from midgard_contracts.state.entities import Batch, Player
 from midgard_contracts.state.world import World
 from midgard_contracts.values import MINUTE_MS, Resources
 from midgard_services.game.kernel.arithmetic import round_half_up
-from midgard_services.game.kernel.books import catch_up, move_units, pay
-from midgard_services.game.kernel.guards import own_village, require_buildings
+from midgard_services.game.kernel.books import catch_up, move_resources, move_units, pay
+from midgard_services.game.kernel.guards import own_village, require_buildings, require_units
 from midgard_services.game.kernel.rule import Events, RefusedError, Sender
 from midgard_services.game.kernel.sweeps import sweep, sweep_from
 
@@ -20,7 +26,8 @@ def training_terms(rules: Ruleset, kind: str, level: int) -> tuple[Resources, in
     """The cost of one unit, and the time it takes, in a training building of that level."""
     unit = rules.units[kind]
     building = rules.buildings[unit.trained_at]
-    cost_percent = 100 - building.training_cost_cut_percent * max(0, level - 1)
+    cuts = 0 if unit.fixed_price else max(0, level - 1)
+    cost_percent = 100 - building.training_cost_cut_percent * cuts
     time_percent = 100 - building.training_time_cut_percent * level
     cost = Resources(*[round_half_up(each * cost_percent, 100) for each in unit.cost.amounts()])
     return cost, unit.minutes * MINUTE_MS * time_percent // 100
@@ -45,8 +52,46 @@ def train_units(world: World, sender: Sender, command: TrainUnits) -> Events:
     yield from pay(world, village, cost * count, "training")
     first_ms = (queue[-1].done_ms if queue else world.now_ms) + each_ms
     yield TrainingQueued(
-        village.player, village.id, sender.new_id, unit.trained_at, kind, count, first_ms, each_ms
+        village.player,
+        village.id,
+        sender.new_id,
+        unit.trained_at,
+        kind,
+        count,
+        first_ms,
+        each_ms,
+        cost,
     )
+
+
+def cancel_training(world: World, sender: Sender, command: CancelTraining) -> Events:
+    village = own_village(world, sender, command.village)
+    if command.batch not in village.batches:
+        detail = f"Batch {command.batch} is not in this village's queues. Name one that is."
+        raise RefusedError("not_found", detail)
+    yield from catch_up(world, village)
+    batch = world.batches[command.batch]
+    # Revision 1 did not record what a batch had cost.
+    cost = (
+        batch.each_cost or training_terms(world.rules, batch.unit, village.level(batch.building))[0]
+    )
+    refund = cost * batch.left * world.rules.villages.refund_percent // 100
+    saved_ms = batch.done_ms - max(world.now_ms, batch.next_ms - batch.each_ms)
+    later = village.batches[village.batches.index(batch.id) + 1 :]
+    yield TrainingCancelled(village.player, village.id, batch.id, batch.unit, batch.left, refund)
+    for other in map(world.batches.__getitem__, later):
+        if other.building == batch.building:
+            yield TrainingRescheduled(
+                village.player, village.id, other.id, other.next_ms - saved_ms
+            )
+    yield from move_resources(world, refund, "training", village)
+
+
+def disband_units(world: World, sender: Sender, command: DisbandUnits) -> Events:
+    village = own_village(world, sender, command.village)
+    require_units(world, village, command.units)
+    yield from move_units(world, command.units, village, "disbanding")
+    yield UnitsDisbanded(village.player, village.id, dict(command.units))
 
 
 def finish_units(world: World, batch_id: int) -> Events:
@@ -56,7 +101,7 @@ def finish_units(world: World, batch_id: int) -> Events:
         yield from catch_up(world, world.villages[batch.village])
 
 
-def begin_final_count(world: World, event: RoundWon) -> Events:
+def begin_final_count(world: World, event: RoundWon | RoundEnded) -> Events:
     """Nothing touches a village once the round is over, so its ready units go on record now."""
     if world.has(Change.LAZY_TRAINING):
         yield from sweep_from(world, "final_count", 0)

@@ -20,14 +20,21 @@ _HOLDERS: Final = {
 }
 
 
-class Identity(Struct, frozen=True, gc=False):
-    """`player` is 0 for staff, whose tokens have no `expires_s`. `digest` is the token's hash."""
+class Identity(Struct, frozen=True, omit_defaults=True, gc=False):
+    """`player` is 0 for staff, whose tokens have no `expires_s`. `digest` is the token's hash.
+
+    A `sitter`'s token acts as `player`. A token is `under_reset` if it was had with a password
+    that staff had set. `device` describes where it was issued, for the list of sessions.
+    """
 
     role: Role
     player: int
     name: str
     expires_s: int | None
     digest: str
+    sitter: int = 0
+    under_reset: bool = False
+    device: str = ""
 
     @property
     def account(self) -> str:

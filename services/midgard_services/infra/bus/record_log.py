@@ -8,8 +8,10 @@ All but the smallest messages are compressed, which costs less than sending and 
 as many bytes.
 """
 
+import math
 import secrets
-from collections.abc import AsyncGenerator, Sequence
+from bisect import bisect_right, insort
+from collections.abc import AsyncGenerator, Iterable, Sequence
 from contextlib import aclosing, suppress
 from typing import Final
 
@@ -37,7 +39,8 @@ class RecordLog:
         self._world = world
         self._subject = records_subject(world)
         self._streams = bus.streams
-        self._probed: dict[int, int] = {}
+        # The head's position after some messages, each with its sequence, in order.
+        self._probed: list[tuple[int, int]] = []
         self._decompressor = zstandard.ZstdDecompressor()
 
     async def create(self) -> None:
@@ -65,6 +68,19 @@ class RecordLog:
             for line in self._lines_after(after, message, parts):
                 after += 1
                 yield line
+
+    async def lines_at(self, positions: Iterable[int]) -> dict[int, bytes]:
+        """The lines at scattered positions, each of which the log must have."""
+        lines: dict[int, bytes] = {}
+        for position in sorted(positions):
+            if position not in lines:
+                sequence, parts = await self._seek(position - 1), list[bytes]()
+                while not (
+                    found := self._lines_after(position - 1, await self._get(sequence + 1), parts)
+                ):
+                    sequence += 1
+                lines.update(enumerate(found, position))
+        return lines
 
     async def read(self, after: int) -> AsyncGenerator[list[bytes], None]:
         """The lines after a position, up to at least the head that the log has now."""
@@ -128,28 +144,42 @@ class RecordLog:
 
     async def _seek(self, position: int) -> int:
         """The last sequence that a reader of the lines after `position` can skip."""
-        last = await self._streams.last(self.stream, self._subject) if position else None
-        if last is None:
+        if not position:
             return 0
-        found = last.sequence
-        if self._head_after(last).position > position:
-            # This binary search sets one bit at a time, so every search probes much the same
-            # sequences, and most of them are already in `_probed`.
-            found = 0
-            for bit in reversed(range(last.sequence.bit_length())):
-                probe = found | 1 << bit
-                if probe < last.sequence and await self._position_after(probe) <= position:
-                    found = probe
+        if not self._probed or self._probed[-1][0] <= position:
+            last = await self._streams.last(self.stream, self._subject)
+            if last is None:
+                return 0
+            self._note(last)
+        found = await self._search(position)
         part, parts = _part_of(await self._get(found)) if found else (1, 1)
         return found if part == parts else found - part
 
-    async def _position_after(self, sequence: int) -> int:
-        if (position := self._probed.get(sequence)) is None:
-            position = self._head_after(await self._get(sequence)).position
-            if len(self._probed) >= _MAX_PROBES_KEPT:
-                self._probed.clear()
-            self._probed[sequence] = position
-        return position
+    async def _search(self, position: int) -> int:
+        """The last sequence whose head is at or before `position`.
+
+        Messages hold similar numbers of lines, so each probe is aimed by interpolation between the
+        nearest earlier probes. Every third one halves the range, which bounds the worst case.
+        """
+        turn = 0
+        while True:
+            turn += 1
+            index = bisect_right(self._probed, (position, math.inf))
+            low_position, low = self._probed[index - 1] if index else (0, 0)
+            if index == len(self._probed):
+                return low
+            high_position, high = self._probed[index]
+            if high - low == 1:
+                return low
+            share = (
+                (position + 1 - low_position) / (high_position - low_position) if turn % 3 else 0.5
+            )
+            self._note(await self._get(min(high - 1, low + max(1, int(share * (high - low))))))
+
+    def _note(self, message: Stored) -> None:
+        if len(self._probed) >= _MAX_PROBES_KEPT:
+            del self._probed[-2::-2]
+        insort(self._probed, (self._head_after(message).position, message.sequence))
 
     async def _get(self, sequence: int) -> Stored:
         if message := await self._streams.get(self.stream, sequence):

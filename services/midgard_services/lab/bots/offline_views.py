@@ -7,14 +7,16 @@ from typing import Final, TypeVar
 from msgspec.structs import replace
 
 from midgard_contracts import alliance_views as alliances
+from midgard_contracts.diplomacy import alliance_with, relation
 from midgard_contracts.events.marches import MarchStarted
 from midgard_contracts.records import Record
 from midgard_contracts.state.world import EMPTY_CELL, World
 from midgard_contracts.views import CellView, MarchesQuery, MarchView, OffersQuery, Report
 from midgard_contracts.visibility import PUBLIC, REPORTED, Viewer, reports_of
+from midgard_projections.store.rows import site_row
 from midgard_projections.views.alliances import alliance_view
-from midgard_projections.views.cells import cell_view
-from midgard_projections.views.villages import marches_view, offers_view, player_view, village_view
+from midgard_projections.views.players import player_view
+from midgard_projections.views.villages import marches_view, offers_view, village_view
 from midgard_services.lab.bots.mind import Bot
 from midgard_services.lab.bots.sight import MOST_REPORTS, SURVEY_RADIUS, Fellowship, Sight
 
@@ -87,4 +89,34 @@ def survey(world: World, player: int, x: int, y: int, reserved: bool = False) ->
         else:
             taken = _TAKEN_CELL.finditer(world.cells, row.start, row.stop)
             tiles += [found.start() for found in taken]
-    return [cell_view(world, player, tile) for tile in tiles]
+    return [_cell(world, player, tile) for tile in tiles]
+
+
+def _cell(world: World, viewer: int, tile: int) -> CellView:
+    """A simulation has no DuckDB, so this reads the row that the projector would write there."""
+    row = site_row(world, *world.grid.cell(tile))
+    zone, reserved = world.rules.map.zone_at(row.x, row.y), tile in world.reserved_tiles
+    cell = CellView(
+        row.x,
+        row.y,
+        row.kind,
+        zone,
+        reserved,
+        row.oasis_type,
+        row.animals,
+        row.village_id,
+        row.name,
+        row.population,
+        tier=row.tier,
+    )
+    if row.player_id is None:
+        return cell
+    owner, alliance = world.players[row.player_id], alliance_with(world, row.player_id)
+    return replace(
+        cell,
+        player_id=owner.id,
+        player_name=owner.name,
+        alliance_id=alliance.id if alliance else None,
+        alliance_tag=alliance.tag if alliance else None,
+        relation=relation(world, viewer, owner.id),
+    )

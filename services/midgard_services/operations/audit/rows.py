@@ -16,6 +16,12 @@ from midgard_services.operations.audit.report import Fault, RowsChecked
 
 # Holds have logs of their own, so no position of the world's fixes these.
 _OF_HOLDS: Final = ("holds", "adventurers", "bounties")
+# When a projector seals its records depends on its commits. A snapshot shows what it sealed.
+_OF_SEALING: Final = ("internal.segments", "internal.sealed_times", "internal.mentions")
+_UNSEALED: Final = """(
+    FROM replayed.internal.records
+    WHERE position > (SELECT coalesce(max(last), 0) FROM live.internal.segments)
+)"""
 # DuckDB spills to disk beyond this.
 _MEMORY_LIMIT: Final = "512MB"
 _COPY_ATTEMPTS: Final = 5
@@ -60,10 +66,12 @@ def check_rows(live: Path, replayed: Path, position: int) -> RowsChecked | Fault
         connection.execute(f"ATTACH {literal(replayed)} AS replayed (READ_ONLY)")
         names = connection.execute(_TABLES).fetchall()
         tables = [f"{schema}.{name}" for schema, name in names if name not in _OF_HOLDS]
+        tables = [table for table in tables if table not in _OF_SEALING]
         rows = 0
         for table in tables:
-            missing = _first_lacking(connection, f"replayed.{table}", f"live.{table}")
-            extra = _first_lacking(connection, f"live.{table}", f"replayed.{table}")
+            expected = _UNSEALED if table == "internal.records" else f"replayed.{table}"
+            missing = _first_lacking(connection, expected, f"live.{table}")
+            extra = _first_lacking(connection, f"live.{table}", expected)
             if missing or extra:
                 error = MismatchError(
                     f"projection.{table.partition('.')[2]}", _shown(missing), _shown(extra)

@@ -1,18 +1,26 @@
 """What made a march, a village or a player what it is, back to the orders and who gave them."""
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator
+from typing import Final
 
 from msgspec import Struct
 
 from midgard_contracts.events.villages import UnitTrained
+from midgard_contracts.events.world import WorldCreated
+from midgard_contracts.fields import Meaning, find
+from midgard_contracts.geometry import Grid
 from midgard_contracts.records import Record
+from midgard_contracts.visibility import Viewer
 from midgard_services.operations.disputes.errors import DisputeError
-from midgard_services.operations.disputes.mentions import Subject, concerns
+from midgard_services.operations.disputes.index import IndexedLog
+from midgard_services.operations.disputes.mentions import Subject, is_about
 from midgard_services.operations.disputes.moments import START, Moment
-from midgard_services.operations.disputes.steps import Names, Origins, Step, step_of
-from midgard_services.operations.disputes.timeline import Timeline
+from midgard_services.operations.disputes.steps import OPERATOR, Names, Step, step_for
+from midgard_services.operations.disputes.timeline import Period
 from midgard_services.operations.disputes.wording import quote, step_lines, table, who
+
+_OF_ORDERS: Final = ("arrival", "departure", "sighting", "training")
 
 
 class Influence(Struct, frozen=True):
@@ -35,29 +43,52 @@ class Causes(Struct, frozen=True):
 
 
 def causes_of(
-    timeline: Timeline, subject: Subject, subject_id: int, until: Moment, limit: int
+    log: IndexedLog,
+    subject: Subject,
+    subject_id: int,
+    until: Moment,
+    limit: int,
+    viewer: Viewer = OPERATOR,
 ) -> Causes:
-    timeline.require_within(until)
-    origins, names = Origins(), timeline.names
-    givers: Counter[tuple[int, str]] = Counter()
-    first: list[tuple[Record, Record | None]] = []
-    latest: deque[tuple[Record, Record | None]] = deque(maxlen=limit - 1)
-    with timeline.at(START) as cursor:
-        from_the_start = subject == "village" and subject_id in cursor.world.villages
-        for record in cursor.play(until):
-            origin = origins.follow(cursor.world, record)
-            if _tells(record, subject) and concerns(record, subject, subject_id):
-                order = (origin or record).order
-                givers[(order.player, order.operator) if order else (0, "")] += 1
-                (latest if first else first).append((record, origin))
-    if not (first or from_the_start):
+    log.require_within(until)
+    records = [
+        record
+        for record in log.concerning(subject, subject_id, Period(START, until))
+        if _tells(record, subject) and is_about(viewer, record, subject, subject_id)
+    ]
+    if not (records or (subject == "village" and _was_generated(log, subject_id))):
         raise DisputeError(f"No {subject} {subject_id} is on record by then. `history` lists ids.")
-    steps = [step_of(record, names, origin) for record, origin in (*first, *latest)]
+    origins = log.orders_that_made(filter(None, map(_made_by_an_order, records)))
+    steps = [
+        step
+        for record in records
+        if (step := step_for(viewer, record, log.names, origins.get(_made_by_an_order(record))))
+    ]
+    givers = Counter(
+        (given.player, given.operator) if (given := s.origin or s.order) else (None, None)
+        for s in steps
+    )
     influences = [
-        Influence(player or None, names.get(player), operator or None, count)
+        Influence(player, log.names.get(player or 0), operator, count)
         for (player, operator), count in givers.most_common()
     ]
-    return Causes(subject, subject_id, influences, givers.total() - len(steps), steps)
+    left_out = max(0, len(steps) - limit)
+    return Causes(subject, subject_id, influences, left_out, steps[:1] + steps[1 + left_out :])
+
+
+def _was_generated(log: IndexedLog, village: int) -> bool:
+    created = next(log.read([1])).events[0]
+    assert isinstance(created, WorldCreated)
+    return village in (*created.npc_villages, Grid(created.ruleset.map.radius).tile(0, 0))
+
+
+def _made_by_an_order(record: Record) -> int:
+    """The job, batch or march that fell due, or 0. What befalls a village comes of no one order."""
+    if record.due is None:
+        return 0
+    if record.due.kind == "build":
+        return next((job for event in record.events for _, job in find(event, Meaning.JOB_ID)), 0)
+    return record.due.subject if record.due.kind in _OF_ORDERS else 0
 
 
 def _tells(record: Record, subject: Subject) -> bool:

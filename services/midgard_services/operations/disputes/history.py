@@ -2,13 +2,18 @@
 
 from collections.abc import Iterator
 
-from midgard_services.operations.disputes.mentions import concerns
-from midgard_services.operations.disputes.steps import Step, step_of
-from midgard_services.operations.disputes.timeline import Period, Timeline
+from midgard_contracts.visibility import Viewer
+from midgard_services.operations.disputes.index import IndexedLog
+from midgard_services.operations.disputes.mentions import is_about
+from midgard_services.operations.disputes.steps import OPERATOR, Step, step_for
+from midgard_services.operations.disputes.timeline import Period
 
 
-def history_of(timeline: Timeline, player: int, period: Period) -> Iterator[Step]:
-    with timeline.before(period) as cursor:
-        for record in cursor.play(period.end):
-            if concerns(record, "player", player):
-                yield step_of(record, timeline.names)
+def history_of(
+    log: IndexedLog, player: int, period: Period, viewer: Viewer = OPERATOR
+) -> Iterator[Step]:
+    for record in log.concerning("player", player, period):
+        if (step := step_for(viewer, record, log.names)) and is_about(
+            viewer, record, "player", player
+        ):
+            yield step

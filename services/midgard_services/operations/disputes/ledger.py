@@ -6,18 +6,23 @@ The opening and closing balances come from the state, and all between them from 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from fractions import Fraction
 
 from msgspec import Struct
 
 from midgard_contracts.events.books import ResourcesMoved, StockSettled, Transfer, UnitsMoved
-from midgard_contracts.state.entities import March, Oasis, Village
+from midgard_contracts.events.marches import MarchEvent, MarchStarted
+from midgard_contracts.records import Record
+from midgard_contracts.state.entities import Oasis, Village
 from midgard_contracts.state.training import ready_units, settlement_with
 from midgard_contracts.state.world import World
 from midgard_contracts.values import GRAINS, RESOURCES, Resources
 from midgard_services.operations.audit.books import holders
 from midgard_services.operations.disputes.errors import DisputeError
-from midgard_services.operations.disputes.moments import game_time
-from midgard_services.operations.disputes.timeline import Cursor, Period, Stamp, Timeline
+from midgard_services.operations.disputes.index import IndexedLog
+from midgard_services.operations.disputes.moments import START, Moment, game_time
+from midgard_services.operations.disputes.one_village import OneVillage
+from midgard_services.operations.disputes.timeline import Period, Stamp, Timeline
 from midgard_services.operations.disputes.wording import table
 
 Amounts = dict[str, int]
@@ -66,21 +71,53 @@ class _Draft:
         return Book(opening, sources, sinks, closing, _nonzero(difference))
 
 
-def ledger_of(timeline: Timeline, village: int | None, period: Period) -> Ledger:
-    bookkeeper = _Bookkeeper(village)
+def world_ledger(timeline: Timeline, period: Period) -> Ledger:
+    bookkeeper = _Bookkeeper(None)
     with timeline.before(period) as cursor:
         start = cursor.stamp
-        bookkeeper.take_stock(cursor, opening=True)
+        bookkeeper.take_stock(cursor.world, cursor.at_ms, opening=True)
         for record in cursor.play(period.end):
-            for event in record.events:
-                if isinstance(event, StockSettled | ResourcesMoved | UnitsMoved):
-                    bookkeeper.enter(cursor.world, event)
-        bookkeeper.take_stock(cursor, opening=False)
+            bookkeeper.enter(record)
+        bookkeeper.take_stock(cursor.world, cursor.at_ms, opening=False)
+    return bookkeeper.close(start, cursor.stamp)
+
+
+def village_ledger(log: IndexedLog, village: int, period: Period) -> Ledger:
+    """It reads the village's records from its founding on, and no others."""
+    span = log.span(period)
+    before, last = max(1, span.first - 1), max(1, span.last)
+    start, end = _stamp(log, before, period.start), _stamp(log, last, period.end)
+    own = log.span(Period(START, Moment("position", last)), village).positions
+    records = log.read([1, *own, *(each for each in log.rule_changes if each <= last)])
+    folded, bookkeeper = OneVillage(next(records), village), _Bookkeeper(village)
+    is_open = False
+    for record in records:
+        if record.position > before:
+            if not is_open:
+                bookkeeper.take_stock(folded.world, start.at_ms, opening=True)
+            is_open = True
+            bookkeeper.enter(record)
+        else:
+            bookkeeper.note_marches(record)
+        folded.follow(record)
+    if not is_open:
+        bookkeeper.take_stock(folded.world, start.at_ms, opening=True)
+    bookkeeper.take_stock(folded.world, max(start.at_ms, end.at_ms), opening=False)
     if not bookkeeper.found:
         raise DisputeError(f"There was no village {village} in that period. `history` lists ids.")
-    resources, units = bookkeeper.resources.book(), bookkeeper.units.book()
-    balanced = not (resources.difference or units.difference)
-    return Ledger(village, start, cursor.stamp, balanced, GRAINS, resources, units)
+    return bookkeeper.close(start, end)
+
+
+def _stamp(log: IndexedLog, position: int, moment: Moment) -> Stamp:
+    """Time passes until a moment, but not beyond the next record or the log's end."""
+    record, *following = log.read(range(position, min(position + 1, log.end.position) + 1))
+    if not following or moment.scale == "position":
+        return Stamp(position, record.at_ms)
+    at_ms, [later] = moment.value, following
+    if moment.scale == "wall_us":
+        share = Fraction(moment.value - record.wall_us, max(1, later.wall_us - record.wall_us))
+        at_ms = record.at_ms + int(share * (later.at_ms - record.at_ms))
+    return Stamp(position, max(record.at_ms, min(at_ms, later.at_ms)))
 
 
 class _Bookkeeper:
@@ -88,10 +125,11 @@ class _Bookkeeper:
         self._village = village
         self.resources, self.units = _Draft(), _Draft()
         self.found = False
+        self._own_marches: set[int] = set()
 
-    def take_stock(self, cursor: Cursor, opening: bool) -> None:
+    def take_stock(self, world: World, at_ms: int, opening: bool) -> None:
         """What has accrued or been trained belongs to the time when it did, not to its record."""
-        world, sign = cursor.world, -1 if opening else 1
+        sign = -1 if opening else 1
         stock, units = (
             draft.opening if opening else draft.closing for draft in (self.resources, self.units)
         )
@@ -99,8 +137,8 @@ class _Bookkeeper:
             if self._covers(holder.account, holder.id):
                 held = holder.stock
                 if isinstance(holder, Village | Oasis):
-                    ready = ready_units(world, holder, cursor.at_ms)
-                    accrued = settlement_with(world, holder, ready, cursor.at_ms)
+                    ready = ready_units(world, holder, at_ms)
+                    accrued = settlement_with(world, holder, ready, at_ms)
                     self._accrue(accrued, sign)
                     for batch, number, _ in ready:
                         units[batch.unit] += number
@@ -109,7 +147,23 @@ class _Bookkeeper:
                 stock.update(_by_kind(held))
                 units.update(getattr(holder, "units", {}))
 
-    def enter(self, world: World, event: StockSettled | ResourcesMoved | UnitsMoved) -> None:
+    def note_marches(self, record: Record) -> None:
+        for event in record.events:
+            if isinstance(event, MarchStarted) and event.village == self._village:
+                self._own_marches.add(event.march)
+
+    def enter(self, record: Record) -> None:
+        self.note_marches(record)
+        for event in record.events:
+            if isinstance(event, StockSettled | ResourcesMoved | UnitsMoved):
+                self._enter(record, event)
+
+    def close(self, start: Stamp, end: Stamp) -> Ledger:
+        resources, units = self.resources.book(), self.units.book()
+        balanced = not (resources.difference or units.difference)
+        return Ledger(self._village, start, end, balanced, GRAINS, resources, units)
+
+    def _enter(self, record: Record, event: StockSettled | ResourcesMoved | UnitsMoved) -> None:
         if isinstance(event, StockSettled):
             if self._covers(event.holder, event.id):
                 self._accrue(event, 1)
@@ -122,7 +176,7 @@ class _Bookkeeper:
         else:
             draft, amounts = self.resources, _by_kind(event.resources * GRAINS)
         side = draft.sinks if leaves else draft.sources
-        side[_other_side(world, event, leaves)].update(amounts)
+        side[self._other_side(record, event, leaves)].update(amounts)
 
     def _covers(self, account: str, holder_id: int) -> bool:
         is_own = account == "village" and holder_id == self._village
@@ -136,15 +190,13 @@ class _Bookkeeper:
         if event.overflow:
             self.resources.sinks["overflow"].update(_by_kind(event.overflow * sign))
 
-
-def _other_side(world: World, event: Transfer, leaves: bool) -> str:
-    """A march is named by its mission, and by whether it is another player's."""
-    account, other = (event.sink, event.sink_id) if leaves else (event.source, event.source_id)
-    for entity in world.touched if account == "march" else ():
-        if isinstance(entity, March) and entity.id == other:
-            own = event.source_id if leaves else event.sink_id
-            return entity.mission if entity.village == own else f"{entity.mission}_by_others"
-    return account
+    def _other_side(self, record: Record, event: Transfer, leaves: bool) -> str:
+        """A march is named by its mission, and by whether it is another village's."""
+        account, other = (event.sink, event.sink_id) if leaves else (event.source, event.source_id)
+        for news in record.events if account == "march" else ():
+            if isinstance(news, MarchEvent) and news.march == other:
+                return news.mission if other in self._own_marches else f"{news.mission}_by_others"
+        return account
 
 
 def _by_kind(resources: Resources) -> Amounts:

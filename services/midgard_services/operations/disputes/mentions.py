@@ -3,10 +3,13 @@
 from collections.abc import Iterator, Mapping
 from typing import Final, Literal
 
+from msgspec.structs import replace
+
 from midgard_contracts.events import AnyEvent
 from midgard_contracts.events.books import Account, StockSettled, Transfer
 from midgard_contracts.fields import Meaning, find
 from midgard_contracts.records import Record
+from midgard_contracts.visibility import Viewer, visible_events
 
 Subject = Literal["player", "village", "march"]
 
@@ -28,7 +31,7 @@ def mentioned(record: Record, subject: Subject) -> Iterator[int]:
     meaning = _MEANING[subject]
     if record.order:
         if subject == "player":
-            yield record.order.player
+            yield from (record.order.player, record.order.sitter)
         yield from (found for _, found in find(record.order.command, meaning))
     for event in record.events:
         yield from (found for _, found in find(event, meaning))
@@ -49,3 +52,13 @@ def concerns(record: Record, subject: Subject, subject_id: int) -> bool:
         return True
     # The first record holds the whole generated map, which is no news about any one site.
     return record.position > 1 and subject_id in mentioned(record, subject)
+
+
+def is_about(viewer: Viewer, record: Record, subject: Subject, subject_id: int) -> bool:
+    """Whether the part of a record that a viewer sees mentions an entity. A hidden part that does
+    must not make the record appear."""
+    if viewer.operator:
+        return True
+    order = record.order if record.order and record.order.player == viewer.player else None
+    seen = replace(record, order=order, events=tuple(visible_events(record.events, viewer)))
+    return subject_id in mentioned(seen, subject)

@@ -8,7 +8,7 @@ import msgspec
 
 from midgard_contracts.state.digest import state_digest
 from midgard_contracts.visibility import Viewer
-from midgard_projections.views.standings import PLAYER_BOARDS, Standings
+from midgard_projections.views.rankings import rank_players
 from midgard_projections.views.villages import village_view
 from midgard_services.operations.disputes.errors import DisputeError
 from midgard_services.operations.disputes.moments import date_of, game_time
@@ -36,7 +36,7 @@ def scene_of(cursor: Cursor, names: Names, player: int | None, village: int | No
 
 def _world(cursor: Cursor, names: Names) -> Scene:
     world = cursor.world
-    standings = Standings(world, "population").by_id()
+    standings = rank_players(world)["population"]
     return {
         "ruleset": world.rules.name,
         "epoch": world.epoch,
@@ -57,7 +57,7 @@ def _player(cursor: Cursor, names: Names, player_id: int) -> Scene:
     world = cursor.world
     if (player := world.players.get(player_id)) is None:
         raise DisputeError(f"{who(player_id, names)} had not joined by {game_time(cursor.at_ms)}.")
-    standings = {board: Standings(world, board).by_id().get(player_id) for board in PLAYER_BOARDS}
+    standings = {board: rows.get(player_id) for board, rows in rank_players(world).items()}
     fields: Scene = msgspec.to_builtins(player)
     return fields | {
         "name": names[player_id],

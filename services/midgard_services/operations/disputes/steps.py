@@ -1,27 +1,52 @@
 """Records as an answer shows them: with no seed, salt or key, and with players' latest names."""
 
-from typing import Any, Final
+from collections.abc import Iterable
+from typing import Any, Final, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from midgard_contracts.commands.admin import ReviseRules
 from midgard_contracts.commands.base import Command
+from midgard_contracts.decoding import quoted, suggest
 from midgard_contracts.events.base import Event
 from midgard_contracts.fields import Meaning, find, rewrite
 from midgard_contracts.records import Due, Record, Refusal
-from midgard_contracts.state.world import World, order_of
-from midgard_services.game.admin.sanctions import ERASED_VILLAGE
+from midgard_contracts.state.world import World
+from midgard_contracts.visibility import Viewer, visible_events
+from midgard_services.game.admin.moderation import ERASED_VILLAGE
+from midgard_services.infra.text import fold_name
 from midgard_services.operations.audit.actions import as_shown
+from midgard_services.operations.disputes.errors import DisputeError
 
-_FIRST_SWEEP: Final = 1_024
+OPERATOR: Final = Viewer(operator=True)
 
 
 class Names(dict[int, str]):
-    """Players' names as `world` has them."""
+    """Players' latest names, so that no answer shows one that has since been erased."""
 
-    def __init__(self, world: World) -> None:
-        super().__init__({player.id: player.name for player in world.players.values()})
-        self._erased = {player.id for player in world.players.values() if player.erased}
+    def __init__(self, players: Iterable[tuple[int, str, bool]]) -> None:
+        listed = list(players)
+        super().__init__({player: name for player, name, _ in listed})
+        self._erased = {player for player, _, is_erased in listed if is_erased}
+
+    @classmethod
+    def of(cls, world: World) -> Self:
+        return cls((each.id, each.name, each.erased) for each in world.players.values())
+
+    def player(self, name_or_id: str) -> int:
+        key = fold_name(name_or_id)
+        if key.isascii() and key.isdecimal() and len(key) <= 16 and int(key) in self:
+            return int(key)
+        found = [player for player, name in self.items() if fold_name(name) == key]
+        if len(found) > 1:
+            ids = ", ".join(map(str, found[:10]))
+            raise DisputeError(
+                f"Several players are named {quoted(name_or_id)}. Give an id: {ids}."
+            )
+        if not found:
+            hint = suggest(name_or_id, self.values()) if self else ""
+            raise DisputeError(f"No player has the name or id {quoted(name_or_id)}. {hint}".strip())
+        return found[0]
 
     def of_village(self, player: int, name: str) -> str:
         """What to show for a name that this player gave to a village."""
@@ -37,6 +62,8 @@ class Given(Struct, frozen=True, omit_defaults=True):
     player: int | None = None
     name: str | None = None
     operator: str | None = None
+    sitter: int | None = None
+    under_reset: bool = False
 
 
 class Step(Struct, frozen=True, omit_defaults=True):
@@ -69,6 +96,22 @@ def step_of(record: Record, names: Names, origin: Record | None = None) -> Step:
     )
 
 
+def step_for(
+    viewer: Viewer, record: Record, names: Names, origin: Record | None = None
+) -> Step | None:
+    """Only what the viewer may know of a record, or None if that is nothing."""
+    if viewer.operator:
+        return step_of(record, names, origin)
+    events = tuple(visible_events(record.events, viewer))
+    if record.order and record.order.player == viewer.player:
+        return step_of(replace(record, events=events, failure=record.failure and "failed"), names)
+    if not events:
+        return None
+    own = origin if origin and origin.order and origin.order.player == viewer.player else None
+    due = record.due if own else None
+    return step_of(replace(record, events=events, order=None, due=due, refusal=None), names, own)
+
+
 def _shown(message: Command | Event, sender: int, names: Names) -> dict[str, Any]:
     """A name belongs to the first player in its message, or else to the order's sender."""
     owner = next((player for _, player in find(message, Meaning.PLAYER_ID)), sender)
@@ -82,37 +125,6 @@ def _given(record: Record, names: Names) -> Given | None:
         return None
     giver = order.player or None, names.get(order.player), order.operator or None
     command = _shown(order.command, order.player, names)
-    return Given(record.position, record.at_ms, command, *giver)
-
-
-class Origins:
-    """The order behind each thing that is still to fall due. An id tells which order made it."""
-
-    def __init__(self) -> None:
-        self._by_number: dict[int, Record] = {}
-        self._sweep_at = _FIRST_SWEEP
-
-    def follow(self, world: World, record: Record) -> Record | None:
-        """Take the record that `world` has just folded, and give its origin if it has one."""
-        if record.order and record.events and type(record.order.command) is not ReviseRules:
-            self._by_number[world.orders] = record
-            if len(self._by_number) > self._sweep_at:
-                self._sweep(world)
-        if record.due is None:
-            return None
-        for event in record.events:
-            for _, job in find(event, Meaning.JOB_ID):
-                return self._by_number.get(order_of(job))
-        subject = record.due.subject
-        # What befalls a village or a player in time comes of no one order.
-        if subject in world.players or world.site(subject):
-            return None
-        return self._by_number.get(order_of(subject))
-
-    def _sweep(self, world: World) -> None:
-        ids = [subject for entries in world.agenda.entries.values() for subject in entries]
-        ids += world.garrisons
-        ids += (job.id for village in world.villages.values() for job in village.jobs)
-        known = self._by_number
-        self._by_number = {n: known[n] for n in map(order_of, ids) if n in known}
-        self._sweep_at = 2 * len(self._by_number) + len(world.sites) + _FIRST_SWEEP
+    return Given(
+        record.position, record.at_ms, command, *giver, order.sitter or None, order.under_reset
+    )

@@ -8,12 +8,10 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from midgard_contracts.chain import EMPTY, ChainError, ChainReader, hash_of
-from midgard_contracts.decoding import quoted, suggest
 from midgard_contracts.evolve import fold
 from midgard_contracts.records import Record
 from midgard_contracts.state.world import World
 from midgard_services.infra.snapshots import SnapshotSchedule
-from midgard_services.infra.text import fold_name
 from midgard_services.operations.audit.snapshots import SnapshotFolder
 from midgard_services.operations.disputes.errors import DisputeError
 from midgard_services.operations.disputes.moments import END, START, Moment, game_time
@@ -101,23 +99,8 @@ class Timeline:
             self._snapshots = SnapshotFolder(folder, hash_of(next(lines, b"")), "folded")
         with self._enter(END) as cursor:
             self.end = cursor.stamp
-            self.names = Names(cursor.world)
+            self.names = Names.of(cursor.world)
             self._last = cursor
-
-    def player(self, name_or_id: str) -> int:
-        key = fold_name(name_or_id)
-        if key.isascii() and key.isdecimal() and len(key) <= 16 and int(key) in self.names:
-            return int(key)
-        found = [player for player, name in self.names.items() if fold_name(name) == key]
-        if len(found) > 1:
-            ids = ", ".join(map(str, found[:10]))
-            raise DisputeError(
-                f"Several players are named {quoted(name_or_id)}. Give an id: {ids}."
-            )
-        if not found:
-            hint = suggest(name_or_id, self.names.values()) if self.names else ""
-            raise DisputeError(f"No player has the name or id {quoted(name_or_id)}. {hint}".strip())
-        return found[0]
 
     @contextmanager
     def at(self, moment: Moment) -> Iterator[Cursor]:
@@ -143,11 +126,7 @@ class Timeline:
             yield cursor
 
     def require_within(self, moment: Moment) -> None:
-        if moment.scale == "position" and self.end.position < moment.value < END.value:
-            raise DisputeError(
-                f"The log has no position {moment.value}."
-                f" It ends at {self.end.position}, on {game_time(self.end.at_ms)}."
-            )
+        require_within(self.end, moment)
 
     @contextmanager
     def _enter(self, moment: Moment) -> Iterator[Cursor]:
@@ -166,3 +145,11 @@ class Timeline:
                     return lines, loaded.world
                 lines.close()
         return self._lines_after(0), None
+
+
+def require_within(end: Stamp, moment: Moment) -> None:
+    if moment.scale == "position" and end.position < moment.value < END.value:
+        raise DisputeError(
+            f"The log has no position {moment.value}."
+            f" It ends at {end.position}, on {game_time(end.at_ms)}."
+        )

@@ -14,7 +14,8 @@ from midgard_contracts.records import Order, Record
 from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.state.snapshot import decode_snapshot, encode_snapshot
 from midgard_contracts.state.world import World
-from midgard_projections.views.standings import PLAYER_BOARDS, Standings
+from midgard_contracts.views import LeaderboardRow
+from midgard_projections.views.rankings import rank_players
 from midgard_services.game.engine import Engine, SpoiledError
 from midgard_services.operations.audit.difference import MismatchError, require_equal
 from midgard_services.operations.disputes.errors import DisputeError
@@ -70,7 +71,7 @@ def play_again(
     names = timeline.names
     with timeline.before(period) as cursor:
         start, real = cursor.stamp, cursor.world
-        twin = _Twin(_fork(real, rules), without, names, keeps_rules=rules is not None)
+        twin = _Twin(_fork(real, rules), real, without, names, keeps_rules=rules is not None)
         try:
             for record in cursor.play(period.end):
                 twin.follow(record)
@@ -92,14 +93,22 @@ def play_again(
         first_divergence=twin.divergence,
         real_winner=real.winner.player if real.winner else None,
         winner=changed.winner.player if changed.winner else None,
-        rankings={board: list(_shifts(real, changed, board, names)) for board in PLAYER_BOARDS},
+        rankings=_rankings(real, changed, names),
     )
 
 
 def _fork(real: World, rules: Ruleset | None) -> Engine:
     if rules and real.position == 1:
         clock, revision = real.clock, real.rules_revision
-        command = CreateWorld(real.seed, rules, clock.mode, clock.speed_thousandths, revision)
+        command = CreateWorld(
+            real.seed,
+            rules,
+            clock.mode,
+            clock.speed_thousandths,
+            revision,
+            real.starts_us,
+            real.registration or "open",
+        )
         return Engine.create(Order(command, operator="whatif"), real.wall_us)[0]
     world = decode_snapshot(encode_snapshot(real))[0]
     if rules:
@@ -117,7 +126,10 @@ def _fork(real: World, rules: Ruleset | None) -> Engine:
 class _Twin:
     """The changed world, kept abreast of the real one."""
 
-    def __init__(self, engine: Engine, without: int, names: Names, keeps_rules: bool) -> None:
+    def __init__(
+        self, engine: Engine, real: World, without: int, names: Names, keeps_rules: bool
+    ) -> None:
+        self._real_world = real
         self.engine = engine
         self.divergence: Divergence | None = None
         self.orders = self.left_out = self.newly_refused = self.newly_accepted = 0
@@ -171,6 +183,8 @@ class _Twin:
         self._fail_like(record)
         with _same_start(self.engine.world, record):
             twin = self.engine.run_order(order, record.wall_us).record
+        # A farm list takes the ids of several orders, unless it is refused or left out here.
+        self.engine.world.orders = max(self.engine.world.orders, self._real_world.orders)
         if not is_left_out:
             self._queue(self._changed, twin)
             self.newly_refused += bool(twin.refusal and not record.refusal)
@@ -228,10 +242,16 @@ def _divergence(real: Record | None, changed: Record | None, names: Names) -> Di
     return Divergence(at_ms, field, ours, theirs)
 
 
-def _shifts(real: World, changed: World, board: str, names: Names) -> Iterator[Shift]:
+def _rankings(real: World, changed: World, names: Names) -> dict[str, list[Shift]]:
+    before, after = rank_players(real), rank_players(changed)
+    return {board: list(_shifts(before[board], after[board], names)) for board in before}
+
+
+def _shifts(
+    real: dict[int, LeaderboardRow], changed: dict[int, LeaderboardRow], names: Names
+) -> Iterator[Shift]:
     before, after = (
-        {row.id: (row.rank, row.score) for row in Standings(world, board).by_id().values()}
-        for world in (real, changed)
+        {row.id: (row.rank, row.score) for row in rows.values()} for rows in (real, changed)
     )
     for player in before | after:
         old, new = before.get(player, (None, None)), after.get(player, (None, None))

@@ -9,6 +9,7 @@ from midgard_contracts.commands import AnyCommand
 from midgard_contracts.events import AnyEvent
 from midgard_contracts.fields import Meaning, names_of
 from midgard_contracts.values import RESOURCES
+from midgard_services.game.combat.explanation import counts
 from midgard_services.operations.disputes.moments import game_time
 from midgard_services.operations.disputes.steps import Given, Step
 
@@ -32,10 +33,6 @@ def who(player: int, names: Mapping[int, str]) -> str:
 def quote(text: str) -> str:
     """Quoted, so that no name can pass for part of the answer."""
     return json.dumps(text, ensure_ascii=False)
-
-
-def counts(amounts: Mapping[str, int]) -> str:
-    return " + ".join(f"{n:,} {kind}" for kind, n in amounts.items() if n) or "none"
 
 
 def phrase(item: Mapping[str, Any], names: Mapping[int, str]) -> str:
@@ -106,6 +103,10 @@ def step_lines(step: Step, names: Mapping[int, str], whole: bool = False) -> Ite
 
 def order_words(order: Given, names: Mapping[int, str]) -> str:
     giver = f"operator {quote(order.operator)}" if order.operator else who(order.player or 0, names)
+    if order.sitter:
+        giver = f"{who(order.sitter, names)}, sitting for {giver},"
+    if order.under_reset:
+        giver += " (UNDER A PASSWORD THAT STAFF HAD SET)"
     return f"{giver} ordered {phrase(order.command, names)}"
 
 

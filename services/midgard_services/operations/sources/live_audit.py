@@ -167,15 +167,15 @@ async def _ask_projector(source: Source, path: Path) -> list[_Rows | str]:
         return ["no projector serves the world"]
 
     def replay(lines: Iterable[bytes], to: Path) -> None:
-        asyncio.run(_snapshot(lines, view.as_of_ms, to))
+        asyncio.run(_snapshot(lines, view.as_of_ms, reached.world, to))
 
     return [_downloaded_tables(path), _Rows(snapshot, view.position, replay)]
 
 
-async def _snapshot(lines: Iterable[bytes], as_of_ms: int, path: Path) -> None:
+async def _snapshot(lines: Iterable[bytes], as_of_ms: int, world: str, path: Path) -> None:
     async with open_store(path.with_name("projection")) as store:
         follower = Follower(store, await store.start_afresh(), 0)
-        async with aclosing(Editions(follower, store, lambda _: as_of_ms)) as editions:
+        async with aclosing(Editions(follower, store, lambda _: as_of_ms, name=world)) as editions:
             await follower.fold_lines(lines)
             await follower.flush()
             await LocalAnalyst(editions).write_snapshot(_FRESH, path)

@@ -1,17 +1,18 @@
 """Queries a source's projection in the quickest way available.
 
 A running projector is asked first. Failing that, a stopped folder's own projection is opened, or a
-temporary one is built from the log.
+temporary one is built from the log. An archive's projection is built once, and kept.
 """
 
 import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Final, NamedTuple, TypeVar
 
+from midgard_contracts.analysis import LookUp
 from midgard_contracts.errors import ProblemError
 from midgard_contracts.views import View
 from midgard_services.infra.analysts import Analyst, RemoteAnalyst
@@ -20,12 +21,12 @@ from midgard_services.infra.nats_server import DataFolder
 from midgard_services.infra.nats_server.files import is_locked
 from midgard_services.operations.errors import ToolError
 from midgard_services.operations.sources.broker import connected, is_stopped_folder
-from midgard_services.operations.sources.reading import open_logs, with_progress
 from midgard_services.operations.sources.source import DEFAULT_WORLD, Source
 
 # With a long history, starting a projector or making the first copy for analysts takes minutes.
 MAX_WAIT_S: Final = 6 * 3_600
 _RETRY_S: Final = 0.25
+_PROBE: Final = LookUp(0, ("position", 0), ("position", 0))
 
 T = TypeVar("T")
 # A query to run. Its second argument is the log position that the answer must include.
@@ -51,11 +52,12 @@ class Reached(NamedTuple):
 
 def consult(source: Source, question: Question[T]) -> T:
     """Run `question` on a projection that includes everything that the source holds now."""
-    ask = _consult_archive if source.log else _consult_world
     try:
+        if source.log:
+            return _consult_archive(source, question)
         # A cancelled task's thread may write here until `asyncio.run` has waited for it.
         with TemporaryDirectory(prefix="midgard-sql-") as temporary:
-            return asyncio.run(ask(source, question, Path(temporary)))
+            return asyncio.run(_consult_world(source, question, Path(temporary)))
     except ProblemError as error:
         raise ToolError(error.problem.detail) from None
 
@@ -92,23 +94,38 @@ async def ask_projector_when_ready(
         await asyncio.sleep(_RETRY_S)
 
 
-async def _consult_archive(source: Source, question: Question[T], temporary: Path) -> T:
-    from midgard_services.projector.offline import analyst_of_entries
+@asynccontextmanager
+async def analyst_for(reached: Reached, temporary: Path) -> AsyncIterator[Analyst]:
+    """The running projector, or else one of this process's own."""
+    try:
+        await ask_projector_when_ready(reached, lambda analyst: analyst.look_up(_PROBE))
+    except NoResponderError:
+        # Imported here, so that asking a running projector does not load DuckDB.
+        from midgard_services.projector.offline import analyst_of_log
+    else:
+        yield RemoteAnalyst(reached.bus, reached.world)
+        return
+    folder = reached.folder if reached.folder and reached.is_stopped else temporary
+    async with analyst_of_log(reached.bus, reached.world, folder) as analyst:
+        yield analyst
 
-    with open_logs(source) as logs, closing(with_progress(logs, "Reading")) as entries:
-        async with analyst_of_entries(entries, temporary) as analyst:
+
+def _consult_archive(source: Source, question: Question[T]) -> T:
+    from midgard_services.operations.sources.archive_index import open_index
+    from midgard_services.projector.offline import analyst_of_folder
+
+    async def ask(folder: Path, world: str) -> T:
+        async with analyst_of_folder(folder, world) as analyst:
             return await question(analyst, 0)
+
+    with open_index(source) as index:
+        return asyncio.run(ask(index.folder, index.world))
 
 
 async def _consult_world(source: Source, question: Question[T], temporary: Path) -> T:
-    async with reach(source) as reached:
-        try:
-            return await ask_projector_when_ready(
-                reached, lambda analyst: question(analyst, reached.position)
-            )
-        except NoResponderError:
-            # Imported here, so that asking a running projector does not load DuckDB.
-            from midgard_services.projector.offline import analyst_of_log
-        folder = reached.folder if reached.folder and reached.is_stopped else temporary
-        async with analyst_of_log(reached.bus, reached.world, folder) as analyst:
+    async with reach(source) as reached, analyst_for(reached, temporary) as analyst:
+        if not isinstance(analyst, RemoteAnalyst):
             return await question(analyst, 0)
+        return await ask_projector_when_ready(
+            reached, lambda each: question(each, reached.position)
+        )

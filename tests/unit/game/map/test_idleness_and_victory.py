@@ -4,7 +4,7 @@ import pytest
 
 from midgard_contracts.state.world import kind_of
 from midgard_contracts.values import DAY_MS, HOUR_MS, Resources
-from midgard_projections.views.villages import world_view
+from midgard_projections.views.world import world_view
 from tests.support.game_kit import FED, wild_game
 
 GUARD = {"huskarl": 2_000, "skjaldmaer": 2_000, "valkyria": 1_000}

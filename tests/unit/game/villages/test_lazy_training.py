@@ -151,7 +151,8 @@ def test_the_same_orders_have_the_same_outcomes_under_both_revisions(first_seed,
         told, refusals = outcomes(new)
         revised = len(new.events("rules_revised"))
         assert told == outcomes(old)[0], seed
-        assert [*filter(None, refusals)] == [*filter(None, outcomes(old)[1])], seed
+        worded = [[(r.code, r.detail) for r in each if r] for each in (refusals, outcomes(old)[1])]
+        assert worded[0] == worded[1], seed
         assert len(refusals) - revised == len(outcomes(old)[1])
         seen.update(tag for tag in OUTCOMES if old.events(tag))
         for name, game in (("old", old), ("new", new)):

@@ -15,9 +15,11 @@ from midgard_projections.store.database import head_of, open_database
 from midgard_projections.store.projection import Projection
 from midgard_projections.store.rows import terrain_of
 from midgard_projections.store.writer import Writer, project
-from midgard_projections.views import queries
-from midgard_projections.views.queries import Standpoint
+from midgard_projections.views import map as maps
+from midgard_projections.views.leaderboards import leaderboard_view
+from midgard_projections.views.map import Standpoint
 from midgard_projections.views.rankings import WEEK_MS
+from midgard_projections.views.reports import reports_view
 from tests.support.alliance_kit import clan, sign
 from tests.support.editions import edition_of
 from tests.support.game_kit import bare_game
@@ -92,13 +94,13 @@ def test_no_secret_is_projected(log, db):
 
 
 def test_the_map_window_agrees_with_the_cells_view(log, db, tmp_path):
-    view = queries.map_view(db, terrain_of(log.world), MapQuery(radius=50))
+    view = maps.map_view(db, terrain_of(log.world), MapQuery(radius=50))
     assert (view.position, view.as_of_ms) == (log.world.position, log.world.now_ms)
     columns = ("x", "y", "kind", "zone", "reserved", "oasis_type", "village_id", "player_id")
     with closing(edition_of(log.lines, tmp_path)) as edition:
         cells = edition.sql(f"SELECT {', '.join(columns)} FROM cells ORDER BY y DESC, x").fetchall()
     assert [tuple(getattr(cell, name) for name in columns) for cell in view.cells] == cells
-    past = queries.map_view(db, terrain_of(log.world), MapQuery(radius=50, at_ms=MAX_ID))
+    past = maps.map_view(db, terrain_of(log.world), MapQuery(radius=50, at_ms=MAX_ID))
     assert past == view
     at = {(cell.x, cell.y): cell for cell in view.cells}
     assert len(at) == 21 * 21
@@ -111,7 +113,7 @@ def test_the_map_window_agrees_with_the_cells_view(log, db, tmp_path):
 
 @pytest.mark.parametrize(("x", "y", "cells"), [(0, 0, 9), (10, -10, 4), (11, 0, 3), (99, 0, 0)])
 def test_a_window_ends_at_the_edge_of_the_map(log, db, x, y, cells):
-    view = queries.map_view(db, terrain_of(log.world), MapQuery(x=x, y=y, radius=1))
+    view = maps.map_view(db, terrain_of(log.world), MapQuery(x=x, y=y, radius=1))
     assert len(view.cells) == cells
 
 
@@ -126,27 +128,25 @@ def test_a_window_ends_at_the_edge_of_the_map(log, db, x, y, cells):
     ],
 )
 def test_equal_scores_share_a_rank_across_pages(db, name, rows):
-    first = queries.leaderboard_view(db, LeaderboardQuery(name, limit=2))
-    last = queries.leaderboard_view(db, LeaderboardQuery(name, limit=2, offset=first.next_offset))
+    first = leaderboard_view(db, LeaderboardQuery(name, limit=2))
+    last = leaderboard_view(db, LeaderboardQuery(name, limit=2, offset=first.next_offset))
     assert [(row.rank, row.id, row.score) for row in first.rows + last.rows] == rows
     assert last.next_offset is None
-    assert queries.leaderboard_view(db, LeaderboardQuery(name, offset=MAX_ID)).rows == []
+    assert leaderboard_view(db, LeaderboardQuery(name, offset=MAX_ID)).rows == []
 
 
 def test_a_rank_is_found_on_its_page(db):
-    found = queries.leaderboard_view(db, LeaderboardQuery("population", limit=2, find=4))
-    assert found == queries.leaderboard_view(db, LeaderboardQuery("population", limit=2, offset=2))
-    assert (
-        queries.leaderboard_view(db, LeaderboardQuery("attack", limit=1, find=1)).next_offset == 2
-    )
+    found = leaderboard_view(db, LeaderboardQuery("population", limit=2, find=4))
+    assert found == leaderboard_view(db, LeaderboardQuery("population", limit=2, offset=2))
+    assert leaderboard_view(db, LeaderboardQuery("attack", limit=1, find=1)).next_offset == 2
     with pytest.raises(ProblemError, match="5 has no rank"):
-        queries.leaderboard_view(db, LeaderboardQuery("population", find=5))
+        leaderboard_view(db, LeaderboardQuery("population", find=5))
 
 
 def test_a_weeks_leaderboard_starts_again_each_week(db):
     query = LeaderboardQuery("week_attackers")
-    assert [row.id for row in queries.leaderboard_view(db, query, WEEK_MS - 1).rows] == [3]
-    assert queries.leaderboard_view(db, query, WEEK_MS).rows == []
+    assert [row.id for row in leaderboard_view(db, query, WEEK_MS - 1).rows] == [3]
+    assert leaderboard_view(db, query, WEEK_MS).rows == []
 
 
 def test_alliances_show_on_the_map_in_rankings_and_in_the_dump(tmp_path):
@@ -160,11 +160,11 @@ def test_alliances_show_on_the_map_in_rankings_and_in_the_dump(tmp_path):
     with closing(open_database(tmp_path / "clans.duckdb")) as db:
 
         def seen_by(viewer):
-            view = queries.map_view(db, terrain_of(world), query, Standpoint.of(world, viewer))
+            view = maps.map_view(db, terrain_of(world), query, Standpoint.of(world, viewer))
             return [(cell.alliance_tag, cell.relation) for cell in view.cells if cell.player_id]
 
         def scores(name):
-            view = queries.leaderboard_view(db, LeaderboardQuery(f"alliance_{name}"))
+            view = leaderboard_view(db, LeaderboardQuery(f"alliance_{name}"))
             return {row.id: row.score for row in view.rows}
 
         tags = [ours.tag, ours.tag, foes.tag, partners.tag, None]
@@ -177,19 +177,19 @@ def test_alliances_show_on_the_map_in_rankings_and_in_the_dump(tmp_path):
         assert scores("population")[ours.id] == population
         assert scores("average")[ours.id] == (population + 1) // 2
         assert scores("attack") == scores("defence") == dict.fromkeys(world.alliances, 0)
-        assert f",{foes.id},'{foes.tag}',{foe.population},NULL,FALSE," in queries.map_dump(db)
+        assert f",{foes.id},'{foes.tag}',{foe.population},NULL,FALSE," in maps.map_dump(db)
 
 
 @pytest.mark.parametrize("name", ["defense", "active_ms", "population; DROP VIEW players"])
 def test_an_unknown_leaderboard_is_not_found(db, name):
     with pytest.raises(ProblemError, match="no leaderboard") as raised:
-        queries.leaderboard_view(db, LeaderboardQuery(name))
+        leaderboard_view(db, LeaderboardQuery(name))
     assert raised.value.problem.status == 404
 
 
 def test_reports_are_newest_first_and_as_each_player_may_see_them(db):
     def reports(viewer, **paging):
-        return queries.reports_view(db, viewer, ReportsQuery(**paging)).reports
+        return reports_view(db, viewer, ReportsQuery(**paging)).reports
 
     lost, won = reports(Viewer(3))
     assert (lost.position, lost.type, lost.event.defenders) == (10, "battle_fought", None)
@@ -201,7 +201,7 @@ def test_reports_are_newest_first_and_as_each_player_may_see_them(db):
 
 
 def test_no_name_can_end_its_string_or_its_line_in_the_dump(db):
-    lines = queries.map_dump(db).splitlines()
+    lines = maps.map_dump(db).splitlines()
     odd = "O&#39;Hara&#92;&#39;); --&#13;&#10;&#8232;å"
     assert len(lines) == 6
     assert lines[1] == (

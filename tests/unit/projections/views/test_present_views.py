@@ -1,21 +1,23 @@
-"""What the projector reads from its state must be what DuckDB says of the same position."""
+"""The cached map and the simulation's stand-in for it show what DuckDB does."""
 
 from contextlib import closing
 
 import pytest
 
-from midgard_contracts.errors import ProblemError
-from midgard_contracts.values import MAX_ID
 from midgard_contracts.views import LeaderboardQuery, MapQuery
 from midgard_contracts.visibility import Viewer
 from midgard_projections.store.database import open_database
+from midgard_projections.store.projection import Projection
 from midgard_projections.store.rows import terrain_of
-from midgard_projections.store.writer import project
-from midgard_projections.views import queries
-from midgard_projections.views.cells import window_view
-from midgard_projections.views.rankings import LEADERBOARDS, is_weekly
-from midgard_projections.views.standings import STANDINGS, Standings
+from midgard_projections.store.writer import Writer, project
+from midgard_projections.views import map as maps
+from midgard_projections.views.leaderboards import leaderboard_view
+from midgard_projections.views.rankings import LEADERBOARDS, PLAYER_BOARDS, rank_players
+from midgard_services.lab.bots.offline_views import survey
+from midgard_services.lab.bots.sight import SURVEY_RADIUS
 from tests.support.rounds import short_round
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -31,29 +33,47 @@ def db(tmp_path_factory):
         yield connection
 
 
-def test_a_window_is_duckdbs_for_every_viewer(world, db):
-    edge, relations = world.grid.radius, set()
-    for viewer in (0, *world.players):
-        standpoint = queries.Standpoint.of(world, Viewer(viewer))
-        for query in (MapQuery(radius=edge), MapQuery(-edge, edge, 3), MapQuery(edge + 9, 0, 1)):
-            view = window_view(world, viewer, query)
-            assert view == queries.map_view(db, terrain_of(world), query, standpoint)
-            relations |= {cell.relation for cell in view.cells}
+def test_a_simulated_bot_sees_the_map_that_duckdb_serves(world, db):
+    relations = set()
+    for viewer in world.players:
+        standpoint = maps.Standpoint.of(world, Viewer(viewer))
+        cells = maps.map_view(
+            db, terrain_of(world), MapQuery(0, 0, SURVEY_RADIUS), standpoint
+        ).cells
+        assert survey(world, viewer, 0, 0) == [cell for cell in cells if cell.kind != "empty"]
+        relations |= {cell.relation for cell in cells}
     assert relations >= {None, "own", "ally", "neutral"}
 
 
-def test_only_the_weekly_leaderboards_need_history():
-    assert {name for name in LEADERBOARDS if not is_weekly(name)} == STANDINGS
+def test_sites_that_take_over_only_the_changes_stay_equal_to_a_whole_reading(tmp_path):
+    lines, projection, sites, since = short_round().lines, Projection(), {}, 0
+    with closing(open_database(tmp_path / "round.duckdb")) as db:
+        writer = Writer(db)
+        for start in range(0, len(lines), 1_500):
+            projection.fold(lines[start : start + 1_500])
+            writer.write(projection.take())
+            terrain = terrain_of(projection.world)
+            stamp, changed = maps.changed_sites(
+                db, terrain, since, projection.owners_changed > since
+            )
+            sites, since, whole = sites | changed, stamp[1], MapQuery(radius=terrain.grid.radius)
+            assert maps.window_view(stamp, sites, terrain, whole, None) == maps.map_view(
+                db, terrain, whole
+            )
 
 
-@pytest.mark.parametrize("name", sorted(STANDINGS))
-def test_every_page_of_a_leaderboard_is_duckdbs(world, db, name):
-    standings = Standings(world, name)
-    rows = standings.view(LeaderboardQuery(name)).rows
-    assert len(rows) > 1
-    pages = [{"offset": offset} for offset in (*range(len(rows) + 1), MAX_ID)]
-    for options in pages + [{"find": row.id} for row in rows]:
-        query = LeaderboardQuery(name, limit=2, **options)
-        assert standings.view(query) == queries.leaderboard_view(db, query)
-    with pytest.raises(ProblemError, match=f"7 has no rank on `{name}`"):
-        standings.view(LeaderboardQuery(name, find=7))
+@pytest.mark.parametrize("name", PLAYER_BOARDS)
+def test_a_world_with_no_projection_is_ranked_alike(world, db, name):
+    assert (
+        list(rank_players(world)[name].values())
+        == leaderboard_view(db, LeaderboardQuery(name)).rows
+    )
+
+
+@pytest.mark.parametrize("name", LEADERBOARDS)
+def test_cursors_list_each_row_of_a_leaderboard_once(world, db, name):
+    rows, after = [], ""
+    while after is not None:
+        page = leaderboard_view(db, LeaderboardQuery(name, limit=2, after=after), world.now_ms)
+        rows, after = rows + page.rows, page.next
+    assert rows == leaderboard_view(db, LeaderboardQuery(name), world.now_ms).rows

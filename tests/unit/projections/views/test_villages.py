@@ -9,6 +9,8 @@ from midgard_contracts.views import MarchesQuery
 from midgard_contracts.visibility import PUBLIC, Viewer
 from midgard_projections.store.projection import Projection
 from midgard_projections.views import villages
+from midgard_projections.views.players import player_view
+from midgard_projections.views.world import view_time, world_view
 from tests.support.scripted_log import GRID, NPC, OASIS, RULES, ScriptedLog, village_of
 
 OPERATOR = Viewer(operator=True)
@@ -34,14 +36,14 @@ def projected(log):
 
 
 def test_a_views_time_stops_short_of_what_is_not_yet_resolved(log):
-    assert villages.view_time(log.world, 60_000_000) == 60_000
+    assert view_time(log.world, 60_000_000) == 60_000
     log.march(50, 1, "raid", NPC, arrives_ms=9_000)
-    assert villages.view_time(log.world, 8_000_000) == 8_000
-    assert villages.view_time(log.world, 9_000_000) == 8_999
+    assert view_time(log.world, 8_000_000) == 8_000
+    assert view_time(log.world, 9_000_000) == 8_999
     log.march(51, 1, "raid", NPC, arrives_ms=5_000)
-    assert villages.view_time(log.world, 60_000_000) == log.world.now_ms == 5_000
+    assert view_time(log.world, 60_000_000) == log.world.now_ms == 5_000
 
-    view = villages.world_view(log.world, "main", 60_000_000)
+    view = world_view(log.world, "main", 60_000_000)
     assert (view.as_of_ms, view.now_ms, view.players) == (5_000, 60_000, 3)
     assert view.server_time == "1970-01-01T00:01:00.000Z"
 
@@ -72,9 +74,9 @@ def test_a_village_is_hidden_from_all_but_its_owner(log, viewer, village, status
 
 
 def test_me_is_not_found_before_joining(log):
-    assert [v.id for v in villages.player_view(log.world, Viewer(2), 0).villages] == [2_000_002]
+    assert [v.id for v in player_view(log.world, Viewer(2), 0).villages] == [2_000_002]
     with pytest.raises(ProblemError, match="join_world"):
-        villages.player_view(log.world, Viewer(9), 0)
+        player_view(log.world, Viewer(9), 0)
 
 
 def test_incoming_covers_oases_and_shows_neither_units_nor_scouts(log):
