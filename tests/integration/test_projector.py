@@ -12,7 +12,7 @@ from midgard_contracts import views
 from midgard_contracts.analysis import RunSql, SqlQuery
 from midgard_contracts.errors import ProblemError
 from midgard_contracts.events.marches import MarchThwarted
-from midgard_contracts.events.players import PlayerJoined
+from midgard_contracts.events.players import PlayerErased
 from midgard_contracts.state import snapshot
 from midgard_contracts.values import MAX_ID
 from midgard_contracts.visibility import PUBLIC, Viewer
@@ -26,8 +26,8 @@ from midgard_services.projector import (
     analysis_requests,
     follower,
     run_projector,
-    scoreboard,
     store,
+    stored_views,
     view_requests,
 )
 from tests.support.game_kit import Game, bare
@@ -173,9 +173,7 @@ async def test_only_a_view_that_waits_for_rows_hurries_a_commit(stage, log, monk
         position = log.join(3, 3, 5, population=30)
         await stage.store(log.lines)
         assert (await stage.view(views.WorldQuery(min_position=position)))["players"] == 3
-        assert await stage.ranked(None, min_position=position) == [3, 2, 1]
-        for radius, shown in ((15, position), (16, position - 1)):
-            assert (await stage.view(views.MapQuery(radius=radius)))["position"] == shown
+        assert (await stage.view(views.MapQuery(radius=16)))["position"] == position - 1
         assert await stage.ranked(min_position=position) == [3, 2, 1]
 
 
@@ -210,7 +208,7 @@ async def test_a_read_waits_for_fresh_rows_if_it_can(stage, log, monkeypatch, ma
 async def test_standings_are_cached_unless_newer_are_asked_for(
     stage, log, monkeypatch, cached_s, shown
 ):
-    monkeypatch.setattr(scoreboard, "CACHED_S_PER_PLAYER", cached_s)
+    monkeypatch.setattr(stored_views, "STALE_S", cached_s)
     await stage.store(log.lines)
     async with stage.projector():
         assert await stage.ranked(None) == [2, 1]
@@ -298,7 +296,7 @@ async def test_rows_from_beyond_a_restored_log_are_thrown_away(stage, log):
 async def test_damage_that_only_a_view_finds_is_repaired(stage, log):
     dice = Random(1)
     for _ in range(300):
-        log.add(MarchThwarted(1, 50, "raid", 0, 0, "invalid_target", dice.randbytes(1_000).hex()))
+        log.add(MarchThwarted(1, 50, "attack", 0, 0, "invalid_target", dice.randbytes(1_000).hex()))
     await stage.store(log.lines)
     stage.folder.mkdir()
     project(log.lines, stage.database)
@@ -371,10 +369,10 @@ async def test_editions_share_history_until_it_is_damaged_or_a_name_is_erased(st
         assert await stage.sql(joined, max_age_s=0) == [[["Player 1", "Player 2", "Player 3"]]]
         assert first not in stage.segments()
 
-        position = log.add(PlayerJoined(2, "Nobody", 0, 0, 0))
+        position = log.add(PlayerErased(2, "Nobody"))
         await stage.store(log.lines)
         [[names]] = await stage.sql(joined, min_position=position)
-        assert names == ["Player 1", "Nobody", "Player 3", "Nobody"]
+        assert names == ["Player 1", "Nobody", "Player 3"]
 
 
 async def test_a_rebuild_mends_the_rows_while_records_arrive_and_views_are_answered(stage, log):

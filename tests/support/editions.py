@@ -30,3 +30,9 @@ def edition_of(lines, folder, **options):
 
 def rows(db, query, *parameters):
     return db.execute(query, parameters).fetchall()
+
+
+def everything(db):
+    """The contents of every table, as one text to search."""
+    tables = rows(db, "SELECT database_name, schema_name, table_name FROM duckdb_tables()")
+    return repr([rows(db, "FROM {}.{}.{}".format(*table)) for table in tables])

@@ -115,8 +115,12 @@ CASES = {
     ),
     "yggdrasil_locked": (after(("attack", aim(0, 0))), "until day 90"),
 }
-# These need a full map or an alliance, and are tested with them.
-ELSEWHERE = {"world_full", "treaty_forbids"}
+# These need a full map, an alliance, a vacation or the like, and are tested with those.
+ELSEWHERE = {
+    *("world_full", "treaty_forbids", "push_limit", "too_many_lists"),
+    *("registration_closed", "invalid_invitation"),
+    *("on_vacation", "vacation_limit", "already_pending"),
+}
 
 
 @pytest.mark.parametrize("code", CASES)

@@ -2,7 +2,6 @@ from contextlib import closing
 from types import SimpleNamespace
 
 import msgspec
-from midgard_projections.views.queries import map_view
 from msgspec.structs import replace
 
 from midgard_contracts.commands.combat import Attack, Raid
@@ -13,6 +12,7 @@ from midgard_contracts.views import MapQuery
 from midgard_projections.store.database import open_database
 from midgard_projections.store.rows import terrain_of
 from midgard_projections.store.writer import project
+from midgard_projections.views.map import map_view
 from midgard_services.lab.bots.habits import NEVER_MS
 from midgard_services.lab.bots.mind import Bot
 from midgard_services.lab.bots.offline import Round

@@ -18,10 +18,9 @@ from midgard_projections.views.reports import reports_view
 from midgard_services.infra.archive import write_archive
 from midgard_services.projector.store import DATABASE_FILE
 from tests.support.alliance_kit import clan
-from tests.support.editions import edition_of, rows
+from tests.support.editions import edition_of, everything, rows
 from tests.support.game_kit import Game
 from tests.unit.operations.disputes.test_commands import RULES, ask, run
-from tests.unit.projections.analysis.test_editions import everything
 
 
 @pytest.fixture(scope="module")

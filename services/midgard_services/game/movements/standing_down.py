@@ -10,12 +10,15 @@ from midgard_services.game.movements.offers import take_back
 
 
 def stand_down(world: World, player: Player, why: RefusedError) -> Events:
-    """Only the load of an accepted offer goes on, since its other side has been paid."""
+    """Marches between the player's own sites go on, and so does the load of an accepted offer,
+    since its other side has been paid.
+    """
     for village in map(world.villages.__getitem__, player.villages):
         for timed in [world.timed_marches[each] for each in world.timetables.get(village.id, ())]:
             yield TimedMarchFailed(player.id, timed.id, timed.command, why.code, why.detail)
         for march in [world.marches[each] for each in village.marches]:
-            if not (march.returning or march.offer):
+            target = world.site(march.target)
+            if not (march.returning or march.offer or (target and target.player == player.id)):
                 yield from thwart(world, march, why)
         for garrison in [world.garrisons[each] for each in village.abroad]:
             site = world.site(garrison.site)

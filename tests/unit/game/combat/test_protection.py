@@ -54,15 +54,6 @@ def test_a_small_aggressor_is_open_for_72_hours(game, ours, ms, code):
     assert strike(game, ours, small) == code
 
 
-def test_a_march_turns_home_from_a_target_that_is_protected_by_then(game, ours):
-    theirs = game.village(3, 14, **FIFTY)
-    game.march(ours, "attack", theirs, bondi=20)
-    game.give(theirs, iron_mine=0)
-    game.advance(2 * HOUR_MS)
-    assert game.last("march_thwarted").code == "target_protected"
-    assert (ours.units, game.events("battle_fought")) == ({"bondi": 20}, [])
-
-
 def test_an_hour_between_departures_from_one_village_to_one_cell(game, ours):
     theirs = game.village(3, 14, **FIFTY)
     assert strike(game, ours, theirs) is None

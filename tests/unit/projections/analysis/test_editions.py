@@ -9,35 +9,29 @@ from hypothesis import strategies as st
 
 from midgard_contracts.commands import AnyCommand
 from midgard_contracts.commands.villages import RenameVillage
-from midgard_contracts.events.players import PlayerJoined
+from midgard_contracts.events.players import PlayerErased
 from midgard_contracts.events.villages import VillageLost, VillageRenamed
 from midgard_contracts.holds.records import Opening, Seen
 from midgard_contracts.records import Order
-from midgard_projections.analysis.segments import MAX_SEGMENT_RECORDS, plan_segments
+from midgard_projections.analysis.segments import SEALED_RECORDS, plan_segments
 from midgard_services.holds.game.engine import HoldEngine, hold_seed
 from tests.support.alliance_kit import clan, sign
 from tests.support.easy_hold import EASY, assault, barracks
-from tests.support.editions import edition_of, rows
+from tests.support.editions import edition_of, everything, rows
 from tests.support.game_kit import bare_game
 from tests.support.scripted_log import KEY, SALT, SEED, ScriptedLog, village_of
 
 
-@given(st.lists(st.integers(0, 3) | st.integers(0, 2 * MAX_SEGMENT_RECORDS), max_size=60))
-def test_segments_cover_the_log_and_a_new_edition_copies_little_again(steps):
+@given(st.lists(st.integers(0, 3) | st.integers(0, SEALED_RECORDS // 10), max_size=60))
+def test_segments_cover_the_log_and_stay_few(steps):
     segments, position = [], 1
     for step in steps:
         position += step
-        before, segments = segments, plan_segments(segments, position)
+        before, segments = segments, plan_segments(segments, 1, position)
         assert (segments[0].first, segments[-1].last) == (1, position)
         assert all(a.last + 1 == b.first for a, b in pairwise(segments))
-        copied = sum(segment.size for segment in segments if segment not in before)
-        assert copied <= max(step + 1, MAX_SEGMENT_RECORDS)
-        assert len(segments) <= 18 * (1 + position // MAX_SEGMENT_RECORDS)
-
-
-def everything(db):
-    tables = rows(db, "SELECT database_name, schema_name, table_name FROM duckdb_tables()")
-    return repr([rows(db, "FROM {}.{}.{}".format(*table)) for table in tables])
+        assert segments[:-1] == before[: len(segments) - 1]
+        assert len(segments) <= position.bit_length()
 
 
 def test_no_secret_and_no_erased_name_is_in_any_table(tmp_path):
@@ -48,7 +42,7 @@ def test_no_secret_and_no_erased_name_is_in_any_table(tmp_path):
         log.add(VillageRenamed(rename.village, rename.name), order=Order(rename, player))
     before_ms = log.world.now_ms
     log.add(VillageLost(1, village_of(1), 1, 5))
-    log.add(PlayerJoined(1, "Nobody", 0, 0, 0))
+    log.add(PlayerErased(1, "Nobody"))
     with closing(edition_of(log.lines, tmp_path)) as db:
         found = everything(db)
         past = "SELECT name, player_name FROM map_at(?) WHERE player_id > 0 ORDER BY x"

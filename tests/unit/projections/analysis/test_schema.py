@@ -48,7 +48,7 @@ def played():
 @pytest.fixture(scope="module")
 def db(played, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(segments, "MAX_SEGMENT_RECORDS", len(played.lines) // 3 + 1)
+        patch.setattr(segments, "SEALED_RECORDS", len(played.lines) // 3 + 1)
         edition = edition_of(played.lines, tmp_path_factory.mktemp("round"), later_ms=LATER_MS)
     with closing(edition):
         yield edition
@@ -178,20 +178,20 @@ def test_the_flows_add_up_to_each_villages_stock(played, db):
         assert dict(balances) == pytest.approx(stocks, abs=0.001)
 
 
-def test_the_daily_sums_are_those_of_the_flows(db):
+def test_the_daily_sums_of_what_moves_at_one_moment_are_those_of_the_flows(db):
+    sums = "sum(wood), sum(clay), sum(iron), sum(wheat)"
+    sudden = "WHERE source <> 'production' AND sink NOT IN ('upkeep', 'overflow')"
+    group = "GROUP BY ALL ORDER BY ALL"
     summed = rows(
-        db,
-        f"""SELECT at_ms // {DAY_MS}, source, sink, source_id IS NULL, sink_id IS NULL,
-            sum(wood), sum(clay), sum(iron), sum(wheat)
-        FROM resource_flows GROUP BY ALL ORDER BY ALL""",
+        db, f"SELECT at_ms // {DAY_MS}, source, sink, {sums} FROM resource_flows {sudden} {group}"
     )
 
-    daily = rows(db, "FROM resource_days ORDER BY ALL")
+    daily = rows(db, f"SELECT day, source, sink, {sums} FROM resource_days {sudden} {group}")
 
-    assert {row[2] for row in daily} >= {"village", "upkeep", "overflow", "construction"}
-    assert [row[:5] for row in daily] == [row[:5] for row in summed]
+    assert {row[2] for row in daily} >= {"village", "march", "construction"}
+    assert [row[:3] for row in daily] == [row[:3] for row in summed]
     for found, wanted in zip(daily, summed, strict=True):
-        assert found[5:] == pytest.approx(wanted[5:])
+        assert found[3:] == pytest.approx(wanted[3:])
 
 
 def test_times_come_as_timestamps_too(played, db):

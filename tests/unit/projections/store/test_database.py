@@ -209,6 +209,6 @@ def test_no_name_can_end_its_string_or_its_line_in_the_dump(db):
         "0,'',20,NULL,TRUE,FALSE,FALSE,0);"
     )
     assert lines[4] == (
-        "INSERT INTO `x_world` VALUES (196,-4,1,5,196,'Jotun camp',0,'',"
+        "INSERT INTO `x_world` VALUES (196,-4,1,5,196,'Jotun camp',1,'Jotuns',"
         "0,'',0,NULL,FALSE,FALSE,FALSE,0);"
     )
