@@ -1,14 +1,20 @@
 import asyncio
 import json
 import socket as sockets
-from contextlib import suppress
 
 import pytest
-from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.exceptions import InvalidStatus
 
 from midgard_services.gateway.stream import hub
 from midgard_services.infra.worlds import WorldCard, post_card
-from tests.support.lone_gateway import bearer, next_frame, staged
+from tests.support.lone_gateway import (
+    bearer,
+    ending,
+    next_frame,
+    records_until,
+    staged,
+    until_closed,
+)
 from tests.support.scripted_log import RULES, SALT, SEED
 
 ATTACKER, DEFENDER, BYSTANDER = 1, 2, 3
@@ -25,30 +31,6 @@ async def stage(nats_url):
 
 def battle(stage):
     return stage.log.battle(ATTACKER, DEFENDER, survivors={})
-
-
-async def records_until(socket, position):
-    records = []
-    while True:
-        frame = await next_frame(socket)
-        if frame["type"] == "record":
-            records.append(frame)
-        if frame["position"] >= position:
-            return records
-
-
-async def until_closed(socket):
-    frames = []
-    with suppress(ConnectionClosed):
-        while True:
-            frames.append(await next_frame(socket))
-    return frames
-
-
-async def ending(socket):
-    last = (await until_closed(socket))[-1]
-    assert (last["type"], last["code"]) == ("error", socket.close_reason)
-    return socket.close_code, socket.close_reason
 
 
 async def refusal(opening):

@@ -2,10 +2,11 @@
 
 import asyncio
 import json
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import httpx
 from websockets.asyncio.client import connect as connect_socket
+from websockets.exceptions import ConnectionClosed
 
 from midgard_services.gateway import GatewaySettings, listen, run_gateway
 from midgard_services.infra.accounts import open_tokens
@@ -25,9 +26,9 @@ class LoneGateway:
         response = await self.http.post(f"{W}/stream-tickets", headers=bearer(token))
         return response.raise_for_status().json()["ticket"]
 
-    async def stream(self, token=None, after="", ticket=None, **options):
+    async def stream(self, token=None, after="", ticket=None, query="", **options):
         ticket = await self.ticket(token) if token else ticket
-        url = f"ws://127.0.0.1:{self.port}{W}/stream?ticket={ticket}&after={after}"
+        url = f"ws://127.0.0.1:{self.port}{W}/stream?ticket={ticket}&after={after}&{query}"
         return await connect_socket(url, proxy=None, **options)
 
 
@@ -75,3 +76,27 @@ def bearer(token):
 
 async def next_frame(socket):
     return json.loads(await asyncio.wait_for(socket.recv(), 20))
+
+
+async def records_until(socket, position):
+    records = []
+    while True:
+        frame = await next_frame(socket)
+        if frame["type"] == "record":
+            records.append(frame)
+        if frame["position"] >= position:
+            return records
+
+
+async def until_closed(socket):
+    frames = []
+    with suppress(ConnectionClosed):
+        while True:
+            frames.append(await next_frame(socket))
+    return frames
+
+
+async def ending(socket):
+    last = (await until_closed(socket))[-1]
+    assert (last["type"], last["code"]) == ("error", socket.close_reason)
+    return socket.close_code, socket.close_reason

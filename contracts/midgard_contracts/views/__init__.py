@@ -57,6 +57,8 @@ from midgard_contracts.views.stream import (
     Heartbeat,
     RecordFrame,
     StreamQuery,
+    Subscribe,
+    Subscribed,
 )
 from midgard_contracts.views.targets import (
     FarmListsQuery,
@@ -170,6 +172,8 @@ __all__ = [
     "StaffActionsQuery",
     "StaffActionsView",
     "StreamQuery",
+    "Subscribe",
+    "Subscribed",
     "TargetQuery",
     "TargetView",
     "Ticket",

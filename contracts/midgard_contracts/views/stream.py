@@ -1,8 +1,13 @@
 """The frames of the WebSocket stream, and the query that opens it."""
 
-from msgspec import Struct
+from typing import Annotated
+
+from msgspec import Meta, Struct
 
 from midgard_contracts.events import AnyEvent
+from midgard_contracts.values import Coordinate
+
+Reach = Annotated[int, Meta(ge=0, le=1_000_000)]
 
 
 class Frame(Struct, frozen=True, tag_field="type", gc=False):
@@ -23,6 +28,10 @@ class Heartbeat(Frame, frozen=True, tag="heartbeat"):
     """Every record up to `position` that the client may see has been sent."""
 
 
+class Subscribed(Frame, frozen=True, tag="subscribed"):
+    """The client's `subscribe` applies to every record after `position`."""
+
+
 class ErrorFrame(Struct, frozen=True, tag_field="type", tag="error"):
     """The last frame of a stream that the server ends. `code` is also the close's reason."""
 
@@ -30,11 +39,31 @@ class ErrorFrame(Struct, frozen=True, tag_field="type", tag="error"):
     detail: str
 
 
-AnyFrame = RecordFrame | Heartbeat | ErrorFrame
+AnyFrame = RecordFrame | Heartbeat | Subscribed | ErrorFrame
+
+
+class Subscribe(Struct, frozen=True, tag_field="type", tag="subscribe", forbid_unknown_fields=True):
+    """Sent on an open stream, to replace its choice of the public events that others cause.
+
+    `public` lists their types, and null means all. `radius` keeps those that have a place to the
+    square around `x` and `y`.
+    """
+
+    public: list[str] | None = None
+    x: Coordinate = 0
+    y: Coordinate = 0
+    radius: Reach | None = None
 
 
 class StreamQuery(Struct, frozen=True):
-    """`after` is a frame's cursor or a bare position. Without it, the stream starts from now."""
+    """`after` is a frame's cursor or a bare position. Without it, the stream starts from now.
+
+    The other parameters are those of `Subscribe`, with commas between the types in `public`.
+    """
 
     ticket: str = ""
     after: str = ""
+    public: str | None = None
+    x: Coordinate = 0
+    y: Coordinate = 0
+    radius: Reach | None = None

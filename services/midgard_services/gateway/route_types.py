@@ -32,7 +32,10 @@ class Route:
 
 @dataclass(frozen=True)
 class SocketRoute:
-    """Its handler checks a ticket, since a browser cannot put a token on a WebSocket."""
+    """Its handler checks a ticket, since a browser cannot put a token on a WebSocket.
+
+    The server sends `frames`, and `takes` is the message that a client may send.
+    """
 
     path: str
     handler: Callable[[Gateway, Call, WebSocket], Awaitable[None]]
@@ -40,3 +43,4 @@ class SocketRoute:
     _: KW_ONLY
     query: type[Struct]
     frames: Any
+    takes: type[Struct] | None = None

@@ -214,7 +214,7 @@ PAGE_ROUTES: Final = (
 SOCKET_ROUTES: Final = (
     SocketRoute(f"{W}/stream", stream,
                 "A frame for each record that the ticket's holder may see.",
-                query=views.StreamQuery,
+                query=views.StreamQuery, takes=views.Subscribe,
                 frames=views.AnyFrame | chat.ChatFrame | chat.NoticesFrame),
     SocketRoute(f"{W}/holds/{{id}}/stream", holds.watch,
                 "A hold's picture, and then each tick's changes. It runs while its owner watches.",

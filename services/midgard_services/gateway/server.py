@@ -25,8 +25,8 @@ from midgard_services.infra.worlds import watch_worlds
 
 # Longer than the minute for which proxies keep a connection, so that they close it first.
 _KEEP_ALIVE_S: Final = 75
-# Clients have nothing to say on a stream.
-_MAX_CLIENT_FRAME_BYTES: Final = 1_024
+# All that a client has to say on a stream is `subscribe`.
+_MAX_CLIENT_FRAME_BYTES: Final = 4_096
 
 
 async def run_gateway(

@@ -18,8 +18,14 @@ from midgard_services.gateway.stream.frames import parse_cursor
 from midgard_services.gateway.stream.hub import Hub
 from midgard_services.gateway.stream.hubs import TOKEN_ENDED, log_away
 from midgard_services.gateway.stream.reader import Reader
+from midgard_services.gateway.stream.subscription import (
+    subscription_in_message,
+    subscription_in_query,
+)
 
 FAREWELL_WAIT_S: Final = 10
+# A client's next message is read only after this pause, so a flood of them waits in its own socket.
+MESSAGE_GAP_S: Final = 0.05
 # Close codes from 4000 on are the application's. Ours add the HTTP status of the cause.
 _CLOSE_BASE: Final = 4_000
 # uvicorn raises RuntimeError for a send on a socket that it has closed itself.
@@ -30,13 +36,14 @@ logger = structlog.get_logger()
 
 async def stream(gateway: Gateway, call: Call, socket: WebSocket) -> None:
     query: StreamQuery = call.query
+    subscription = subscription_in_query(query)
     digest = await gateway.tickets.redeem(call.world, query.ticket)
     identity = await gateway.tokens.confirm(digest)
     cursor = parse_cursor(query.after) if query.after else None
     hubs = gateway.hubs
     said, head = await hubs.last_said(call.world), await hubs.head(call.world)
     with suppress(*_GONE), hubs.admit(call.world, identity, cursor, head, said) as (hub, reader):
-        joined_at = hub.position
+        joined_at, reader.subscription = hub.position, subscription
         await gateway.tokens.confirm(digest)  # a revocation just before admission found no reader
         await socket.accept()
         if not reader.ended.done():
@@ -50,7 +57,7 @@ async def _serve(socket: WebSocket, hub: Hub, reader: Reader, joined_at: int) ->
     expires_s = reader.identity.expires_s
     tasks = [
         asyncio.create_task(_send_frames(socket, hub, reader, joined_at)),
-        asyncio.create_task(_await_departure(socket)),
+        asyncio.create_task(_listen(socket, hub, reader)),
     ]
     endings: list[asyncio.Future[Any]] = [*tasks, reader.ended]
     try:
@@ -83,9 +90,15 @@ async def _send_frames(socket: WebSocket, hub: Hub, reader: Reader, joined_at: i
         reader.end(log_away())
 
 
-async def _await_departure(socket: WebSocket) -> None:
-    while (await socket.receive())["type"] != "websocket.disconnect":
-        pass
+async def _listen(socket: WebSocket, hub: Hub, reader: Reader) -> None:
+    """Until the client leaves, or asks for a subscription that cannot be."""
+    try:
+        while (message := await socket.receive())["type"] != "websocket.disconnect":
+            if subscription := subscription_in_message(message.get("text") or ""):
+                hub.resubscribe(reader, subscription)
+            await asyncio.sleep(MESSAGE_GAP_S)
+    except ProblemError as error:
+        reader.end(error.problem)
 
 
 async def _say_farewell(socket: WebSocket, why: Problem) -> None:

@@ -1,7 +1,7 @@
 """The WebSocket streams and the bus's subjects, as AsyncAPI 3."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Final, get_args
 
@@ -27,6 +27,7 @@ Midgard's streams, and its subjects on NATS. Clients must ignore fields, event t
 types that they do not know. A channel marked `x-internal` joins Midgard's own services, and may \
 change in any release. `/openapi.json` describes the HTTP API."""
 
+_SUBSCRIBING: Final = "A client chooses which public events it is sent, by type and by place."
 _W: Final = "{world}"
 _HOLD: Final[Any] = "{id}"
 _PARAMETERS: Final = {
@@ -89,13 +90,21 @@ _SUBJECTS: Final = (
 
 def asyncapi(sockets: Sequence[SocketRoute]) -> Json:
     on_bus = [each for subject in _SUBJECTS for each in (subject.message, subject.reply) if each]
-    shapes = Shapes([*on_bus, *(socket.frames for socket in sockets)])
+    on_sockets = [each for socket in sockets for each in (socket.frames, socket.takes) if each]
+    shapes = Shapes([*on_bus, *on_sockets])
     channels: Json = {}
     operations: Json = {}
     for socket in sockets:
         name = "hold_stream" if "/holds/" in socket.path else "stream"
         channels[name] = _socket_channel(socket, shapes)
         operations[name] = _operation("send", name, socket.summary)
+        if socket.takes:
+            # An operation that names no messages has all those of its channel.
+            operations[name]["messages"] = _references(name, channels[name]["messages"])
+            tag = str(socket.takes.__struct_config__.tag)
+            channels[name]["messages"][tag] = _message(shapes.of(socket.takes))
+            operations[tag] = _operation("receive", name, _SUBSCRIBING)
+            operations[tag]["messages"] = _references(name, [tag])
     for subject in _SUBJECTS:
         name, action = subject.name, "receive" if subject.reply else "send"
         channels[name] = _subject_channel(subject, shapes)
@@ -169,6 +178,10 @@ def _message(payload: Json) -> Json:
 
 def _operation(action: str, channel: str, summary: str) -> Json:
     return {"action": action, "channel": {"$ref": f"#/channels/{channel}"}, "summary": summary}
+
+
+def _references(channel: str, messages: Iterable[str]) -> list[Json]:
+    return [{"$ref": f"#/channels/{channel}/messages/{name}"} for name in messages]
 
 
 def _server(protocol: str, usual: str) -> Json:

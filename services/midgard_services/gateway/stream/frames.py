@@ -9,9 +9,9 @@ from msgspec import Struct
 from midgard_contracts.chat import ChatFrame, NoticesFrame
 from midgard_contracts.decoding import quoted
 from midgard_contracts.errors import ProblemError
+from midgard_contracts.events import AnyEvent
 from midgard_contracts.records import Record
-from midgard_contracts.views import Heartbeat, RecordFrame
-from midgard_contracts.visibility import Viewer, visible_events
+from midgard_contracts.views import Heartbeat, RecordFrame, Subscribed
 from midgard_services.gateway.protocol import framed
 from midgard_services.infra.chat import Said
 
@@ -34,14 +34,17 @@ def parse_cursor(text: str) -> Cursor:
     raise ProblemError("invalid_request", detail)
 
 
-def record_frame(record: Record, viewer: Viewer, epoch: int) -> bytes | None:
-    """None if the viewer sees nothing of the record. `epoch` is the world's present one."""
-    events = visible_events(record.events, viewer)
+def record_frame(record: Record, events: list[AnyEvent], epoch: int) -> bytes:
+    """Empty if there are no events. `epoch` is the world's present one."""
     if not events:
-        return None
+        return b""
     cursor = f"{epoch}-{record.position}"
     frame = RecordFrame(cursor, record.epoch, record.position, record.at_ms, record.hash, events)
     return _framed(frame)
+
+
+def subscribed_frame(epoch: int, position: int) -> bytes:
+    return _framed(Subscribed(f"{epoch}-{position}", epoch, position))
 
 
 def heartbeat_frame(epoch: int, position: int) -> bytes:

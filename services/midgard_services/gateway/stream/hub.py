@@ -6,19 +6,23 @@ A record costs work only for the players in its audience, and a frame that many 
 import asyncio
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing
+from itertools import compress
 from typing import Final
 
+from midgard_contracts.events import AnyEvent
 from midgard_contracts.events.alliances import MemberLeft
 from midgard_contracts.records import Record
-from midgard_contracts.visibility import EVERYONE, PUBLIC, Viewer, audience
+from midgard_contracts.visibility import PUBLIC, Viewer, visible_events
 from midgard_services.gateway.stream.frames import (
     chat_frame,
     decode_record,
     heartbeat_frame,
     history_changed,
     record_frame,
+    subscribed_frame,
 )
 from midgard_services.gateway.stream.reader import Reader
+from midgard_services.gateway.stream.subscription import EVERYTHING, Subscription, players_concerned
 from midgard_services.infra.bus import RecordLog
 from midgard_services.infra.chat import Said
 
@@ -61,6 +65,11 @@ class Hub:
             # It stands for the gap before the next record, so a reader that is further on skips it.
             reader.offer(self.position + 1, frame)
 
+    def resubscribe(self, reader: Reader, subscription: Subscription) -> None:
+        reader.subscription = subscription
+        position = max(self.position, reader.first - 1)
+        reader.offer(position + 1, subscribed_frame(self.epoch, position))
+
     async def follow(self) -> None:
         async with aclosing(_records(self._log.follow(self.position))) as records:
             async for record in records:
@@ -82,11 +91,11 @@ class Hub:
     async def missed(self, reader: Reader, until: int) -> AsyncGenerator[bytes]:
         """The frames up to `until`, the hub's position when the reader was added."""
         if until >= reader.first:
-            viewer = reader.identity.viewer
+            viewer, subscription = reader.identity.viewer, reader.subscription
             async with aclosing(_records(self._log.read(reader.first - 1))) as records:
                 async for record in records:
-                    if frame := record_frame(record, viewer, self.epoch):
-                        yield frame
+                    if events := _shown(record, viewer, subscription):
+                        yield record_frame(record, events, self.epoch)
                     if record.position == until:
                         break
                 else:
@@ -97,19 +106,30 @@ class Hub:
         for event in record.events:
             if type(event) is MemberLeft:
                 self._left_at[event.player] = record.position
-        players = {player for event in record.events for player in audience(event)}
-        insiders = {_OPERATOR, *(Viewer(player) for player in players if player > 0)}
+        insiders = {_OPERATOR, *map(Viewer, players_concerned(record))}
         for viewer in insiders:
-            readers = self._readers.get(viewer)
-            if readers and (frame := record_frame(record, viewer, self.epoch)):
-                for reader in readers:
+            if readers := self._readers.get(viewer):
+                frame = record_frame(record, visible_events(record.events, viewer), self.epoch)
+                for reader in readers if frame else ():
                     reader.offer(record.position, frame)
-        if EVERYONE in players and (frame := record_frame(record, PUBLIC, self.epoch)):
-            for viewer, readers in self._readers.items():
-                if viewer not in insiders:
-                    for reader in readers:
-                        reader.keep(record.position, frame)
+        if public := visible_events(record.events, PUBLIC):
+            self._keep_for_outsiders(record, public, insiders)
             self._broadcast_soon()
+
+    def _keep_for_outsiders(
+        self, record: Record, public: list[AnyEvent], insiders: set[Viewer]
+    ) -> None:
+        whole = (True,) * len(public)
+        frames: dict[tuple[bool, ...], bytes] = {}
+        for viewer, readers in self._readers.items():
+            for reader in () if viewer in insiders else readers:
+                choice = reader.subscription
+                wanted = whole if choice == EVERYTHING else tuple(map(choice.wants, public))
+                if (frame := frames.get(wanted)) is None:
+                    events = list(compress(public, wanted))
+                    frame = frames[wanted] = record_frame(record, events, self.epoch)
+                if frame:
+                    reader.keep(record.position, frame)
 
     def _broadcast_soon(self) -> None:
         if self._broadcasting is None:
@@ -122,6 +142,13 @@ class Hub:
             reader.wake()
         rest_s = BROADCAST_REST_S_PER_VIEWER * len(self._readers)
         self._broadcasting, self._rests_until = None, asyncio.get_running_loop().time() + rest_s
+
+
+def _shown(record: Record, viewer: Viewer, subscription: Subscription) -> list[AnyEvent]:
+    events = visible_events(record.events, viewer)
+    if not events or viewer.operator or viewer.player in players_concerned(record):
+        return events
+    return list(filter(subscription.wants, events))
 
 
 async def _records(batches: AsyncGenerator[list[bytes]]) -> AsyncGenerator[Record]:

@@ -5,6 +5,7 @@ from collections import deque
 
 from midgard_contracts.errors import Problem, problem
 from midgard_services.gateway.protocol import MAX_HELD_BYTES
+from midgard_services.gateway.stream.subscription import EVERYTHING
 from midgard_services.infra.accounts import Identity
 
 
@@ -14,6 +15,7 @@ class Reader:
     def __init__(self, identity: Identity, first: int, max_unsent_bytes: int) -> None:
         self.identity = identity
         self.first = first
+        self.subscription = EVERYTHING
         self.ended: asyncio.Future[Problem] = asyncio.get_running_loop().create_future()
         self._max_unsent_bytes = max_unsent_bytes
         self._unsent: deque[bytes] = deque()
