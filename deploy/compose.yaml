@@ -51,6 +51,9 @@ x-node-environment: &node-environment
   MIDGARD_BACKUP_PASSWORD: '"${MIDGARD_BACKUP_PASSWORD:?}"'
   MIDGARD_READER_PASSWORD: '"${MIDGARD_READER_PASSWORD:?}"'
   MIDGARD_CLIENT_PASSWORD: '"${MIDGARD_CLIENT_PASSWORD:?}"'
+  MIDGARD_FEED_PASSWORD: '"${MIDGARD_FEED_PASSWORD:?}"'
+  MIDGARD_PUBLISHER_PASSWORD: '"${MIDGARD_PUBLISHER_PASSWORD:?}"'
+  MIDGARD_SUBSCRIBER_PASSWORD: '"${MIDGARD_SUBSCRIBER_PASSWORD:?}"'
 
 x-nodes-healthy: &nodes-healthy
   nats-1: { condition: service_healthy }
@@ -154,6 +157,14 @@ services:
       <<: *metrics
       MIDGARD_NATS: nats://holds:${MIDGARD_HOLDS_PASSWORD:?}@nats-1:4222,nats-2:4222,nats-3:4222
 
+  feed:
+    <<: *service
+    command: [service, feed]
+    deploy: { replicas: 2 }
+    environment:
+      <<: *metrics
+      MIDGARD_NATS: nats://feed:${MIDGARD_FEED_PASSWORD:?}@nats-1:4222,nats-2:4222,nats-3:4222
+      MIDGARD_FEED_NATS: nats://publisher:${MIDGARD_PUBLISHER_PASSWORD:?}@nats-1:4222,nats-2:4222,nats-3:4222
   projector-1: { <<: *projector, volumes: ["projector-1:/var/lib/midgard"] }
   projector-2: { <<: *projector, volumes: ["projector-2:/var/lib/midgard"] }
 

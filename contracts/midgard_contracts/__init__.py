@@ -6,6 +6,7 @@ Public, and kept compatible from one release to the next:
 - `commands`, `quotes`, `views`, `errors` and `codes`: what a client sends and gets back; so too
   `alliance_views`, `chat`, the types of `analysis` that HTTP uses, and `holds`' own `commands`,
   `answers`, `events`, `views` and `pictures`.
+- `feed`: the messages of the event feed, and the names of its subjects and streams.
 - `events`, `records` and `chain`: what a log holds, and how to verify and read it.
 - `values` and `ruleset`: the figures that these are made of, and ruleset files.
 

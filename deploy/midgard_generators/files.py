@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Final
 
 from midgard_generators import client_methods, reference_page, rules_page, schemas, sql_pages
+from midgard_services.infra.nats_server.feed_accounts import ACCOUNTS
 
 GENERATORS: Final[Mapping[str, Callable[[], str]]] = {
     "contracts/schemas/openapi.json": schemas.openapi_text,
@@ -13,4 +14,5 @@ GENERATORS: Final[Mapping[str, Callable[[], str]]] = {
     rules_page.FILE: rules_page.text,
     "docs/sql-reference.md": sql_pages.reference_page,
     "docs/cookbook.md": sql_pages.cookbook_page,
+    "deploy/nats/feed.conf": lambda: f"# `deploy/generate` writes this file.\n#\n{ACCOUNTS}",
 }

@@ -21,6 +21,7 @@ scrape_configs:
           - alliances
           - admin
           - holds
+          - feed
           - projector-1
           - projector-2
           - gateway-1

@@ -28,7 +28,8 @@ from tests.support.game_kit import bare
 LOGS = [f"MIDGARD_{name}_main" for name in ("RECORDS", "ORDERS", "HOLDS")]
 RECORDS = records_subject("main")
 ADMIN = commands_subject("main", "admin")
-SERVICE_USERS = [user for user in USERS if user not in ("owner", "route")]
+FEED_USERS = ("publisher", "subscriber")
+SERVICE_USERS = [user for user in USERS if user not in ("owner", "route", *FEED_USERS)]
 
 
 @pytest.fixture

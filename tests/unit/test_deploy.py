@@ -74,7 +74,9 @@ def test_a_container_has_real_options_and_its_own_user(name, monkeypatch):
 
 
 def test_a_node_has_every_variable_that_its_files_read():
-    files = "".join((DEPLOY / f"nats/{n}.conf").read_text() for n in ("node", "common", "users"))
+    files = "".join(
+        (DEPLOY / f"nats/{n}.conf").read_text() for n in ("node", "common", "users", "feed")
+    )
     wanted = set(re.findall(r"\$(MIDGARD_\w+)", files))
     assert [set(node["environment"]) for node in NODES.values()] == [wanted] * 3
 

@@ -37,6 +37,8 @@ Join in:
 Query the log, and prove it:
   {midgard} sql --data {data} "SELECT mission, count(*), sum(loot) FROM battles GROUP BY ALL"
   {midgard} audit --data {data}
+
+Every event is also on NATS, as midgard.{world.name}.events.TYPE. The URL is in {data}/feed-url
 """
 
 

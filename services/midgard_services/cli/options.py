@@ -28,6 +28,14 @@ PortOption = Annotated[
 NatsOption = Annotated[
     str, typer.Option(envvar="MIDGARD_NATS", metavar="URL", help="A cluster's go between commas.")
 ]
+FeedNatsOption = Annotated[
+    str | None,
+    typer.Option(
+        envvar="MIDGARD_FEED_NATS",
+        metavar="URL",
+        help="Publish the event feed on this broker, or as this user.",
+    ),
+]
 TrustedProxyOption = Annotated[
     list[str] | None,
     typer.Option(
@@ -121,6 +129,7 @@ def server_options(
     cors_origin: CorsOriginOption = None,
     metrics_port: MetricsPortOption = None,
     metrics_host: MetricsHostOption = "127.0.0.1",
+    feed_nats: FeedNatsOption = None,
 ) -> ServerSettings:
     """The options that `serve` and `service` share."""
     return replace(
@@ -132,6 +141,7 @@ def server_options(
         cors_origins=checked_origins(cors_origin),
         metrics_host=metrics_host,
         metrics_port=metrics_port,
+        feed_nats=feed_nats,
     )
 
 

@@ -28,11 +28,20 @@ def serve(
     world: Annotated[
         str, typer.Option(envvar="MIDGARD_WORLD", help="Made if it is new, and else resumed.")
     ] = "main",
+    feed: Annotated[
+        bool,
+        typer.Option(
+            "--feed",
+            envvar="MIDGARD_FEED",
+            help="Publish every event on NATS, and write a read-only URL to DIR/feed-url.",
+        ),
+    ] = False,
     settings: ServerSettings,
 ) -> None:
     """Run a world: its broker, services and gateway."""
     configure_logging()
     settings = replace(settings, data=data, nats=nats, world=checked_world(world))
+    settings = replace(settings, feed=feed or bool(settings.feed_nats))
     run_server(settings, alongside=_announce)
 
 

@@ -7,12 +7,14 @@ from midgard_contracts import alliance_views, chat, quotes, views
 from midgard_contracts.analysis import Cookbook, SnapshotQuery, SqlAnswer, SqlQuery
 from midgard_contracts.commands import ClientCommand
 from midgard_contracts.errors import Problem
+from midgard_contracts.feed import EventsPage, EventsQuery
 from midgard_contracts.holds import answers as hold_answers
 from midgard_services.gateway import (
     analysis,
     chatting,
     commands,
     credentials,
+    events,
     health,
     holds,
     page,
@@ -120,6 +122,9 @@ ROUTES: Final = (
     Route("GET", f"{W}/snapshot", "token", analysis.send_snapshot,
           "Every SQL view in one file, for an analyst or an operator.",
           query=SnapshotQuery, response=bytes),
+    Route("GET", f"{W}/events", "token", events.show_events,
+          "Every event from any position, for an analyst or an operator.",
+          query=EventsQuery, response=EventsPage),
     Route("GET", "/v1/cookbook", "anyone", analysis.show_cookbook,
           "Worked SQL queries.",
           response=Cookbook),

@@ -50,7 +50,7 @@ def run_demo(
     with ExitStack() as stack:
         data = data or Path(stack.enter_context(TemporaryDirectory(prefix="midgard-demo-")))
         port = _usual_or_any_port() if port is None else port
-        settings = ServerSettings(data=data, host=HOST, port=port, world=DEFAULT_WORLD)
+        settings = ServerSettings(data=data, host=HOST, port=port, world=DEFAULT_WORLD, feed=True)
         demo = _Demo(data, days, on_history, on_ready)
         run_server(settings, prepare=demo.prepare, alongside=demo.play)
 

@@ -20,6 +20,7 @@ from midgard_services.infra.accounts import open_tokens
 from midgard_services.infra.bus import Bus, connect, with_retries
 from midgard_services.infra.concurrency import task_group
 from midgard_services.infra.nats_server import DataFolder, PrivateBroker
+from midgard_services.infra.nats_server.feed_broker import FeedBroker
 from midgard_services.infra.worlds import create_world
 from midgard_services.server.children import child_service
 from midgard_services.server.lifetime import run_process, until_stopped
@@ -76,10 +77,16 @@ async def _serve(
             return
         is_new = await with_retries(partial(create_world, bus, settings.world, creation))
         logger.info("world_created" if is_new else "world_resumed", world=settings.world)
-        for name in CHILDREN:
+        environment = {"MIDGARD_NATS": url}
+        if settings.feed:
+            feed = (
+                settings.feed_nats or (await stack.enter_async_context(FeedBroker(folder.path))).url
+            )
+            environment["MIDGARD_FEED_NATS"] = feed
+        for name in _children(settings):
             options = _child_options(settings)
             options += ["--metrics-socket", str(sockets[name])] if sockets else []
-            await stack.enter_async_context(child_service(name, options, {"MIDGARD_NATS": url}))
+            await stack.enter_async_context(child_service(name, options, environment))
         async with task_group() as tasks:
             running = Running(_address_of(listener), token)
             tasks.create_task(until_stopped(stop, _once_ready(running, settings.world, alongside)))
@@ -93,10 +100,14 @@ def _start_metrics(settings: ServerSettings, stack: AsyncExitStack) -> dict[str,
         return {}
     # A Unix socket's path has a short length limit, which the data folder's path may exceed.
     folder = stack.enter_context(TemporaryDirectory(prefix="midgard-metrics-"))
-    sockets = {name: Path(folder, name) for name in CHILDREN}
+    sockets = {name: Path(folder, name) for name in _children(settings)}
     host, port = settings.metrics_host, settings.metrics_port
     stack.enter_context(serve_metrics(host, port, "gateway", sockets))
     return sockets
+
+
+def _children(settings: ServerSettings) -> tuple[str, ...]:
+    return ("feed", *CHILDREN) if settings.feed else CHILDREN
 
 
 def _child_options(settings: ServerSettings) -> list[str]:

@@ -17,6 +17,7 @@ from typing import Final
 import structlog
 
 from midgard_contracts.commands import COMMANDS_OF
+from midgard_services.infra import metrics
 from midgard_services.infra.bus import Bus, connect, with_retries
 from midgard_services.infra.nats_server import DataFolder
 from midgard_services.infra.worlds import create_world
@@ -82,6 +83,15 @@ async def _holds(bus: Bus, service: Service, stop: asyncio.Event) -> None:
     await until_stopped(stop, run_holds_service(bus, hosting, service.settings.rate_limit))
 
 
+async def _feed(bus: Bus, service: Service, stop: asyncio.Event) -> None:
+    from midgard_services.feed.publisher import run_feed
+
+    async with connect(service.settings.feed_nats or service.url, "feed") as feed_bus:
+        metrics.BROKER_CONNECTED.set_function(lambda: bus.connected and feed_bus.connected)
+        publish = partial(run_feed, bus, feed_bus)
+        await until_stopped(stop, host_worlds(bus, service.worlds, publish))
+
+
 async def _gateway(bus: Bus, service: Service, stop: asyncio.Event) -> None:
     from midgard_services.gateway import listen, run_gateway
 
@@ -97,6 +107,7 @@ SERVICES: Final[Mapping[str, Callable[[Bus, Service, asyncio.Event], Awaitable[N
     "projector": _projector,
     "holds": _holds,
     "gateway": _gateway,
+    "feed": _feed,
 }
 
 # The services that `serve` starts. They stop in the opposite order, so the resolver can still

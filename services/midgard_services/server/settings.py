@@ -35,6 +35,8 @@ class ServerSettings:
     cors_origins: tuple[str, ...] = ()
     metrics_host: str = "127.0.0.1"
     metrics_port: int | None = None
+    feed: bool = False
+    feed_nats: str | None = field(default=None, repr=False)
 
     def gateway(self) -> "GatewaySettings":
         # Imported here, so that the other services do not load the HTTP server.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Final, get_args
 
-from midgard_contracts import analysis, wire
+from midgard_contracts import analysis, feed, wire
 from midgard_contracts.commands import COMMANDS_OF
 from midgard_contracts.holds import wire as holds
 from midgard_contracts.holds.records import HoldRecord
@@ -34,6 +34,7 @@ _PARAMETERS: Final = {
     "world": "A world's name.",
     "id": "A hold's id.",
     "service": "The service that takes the `type`.",
+    "type": "The event's `type`.",
     "host": "One copy of the holds service.",
 }
 
@@ -52,6 +53,7 @@ class _Subject:
     reply: Any = None
     body: Json | None = None
     services: Sequence[str] = ()
+    is_feed: bool = False
 
 
 # fmt: off
@@ -62,6 +64,10 @@ _SUBJECTS: Final = (
     _Subject("quotes", wire.quotes_subject(_W, "{service}"),
              "A quote, as over HTTP, for trusted programs.",
              wire.Request, wire.Reply, reference("Quote"), sorted(set(SERVICE_OF_QUOTE.values()))),
+    _Subject("events", feed.feed_subject(_W, "{type}"),
+             "The event feed, in the JetStream stream `MIDGARD_EVENTS_{world}`. It shows every"
+             " hidden army. `epoch_begun` announces a restore.",
+             feed.FeedEvent, is_feed=True),
     _Subject("views", wire.views_subject(_W),
              "The gateway asks the projector for a view.", wire.ViewRequest, wire.Reply),
     _Subject("analysis", analysis.analysis_subject(_W),
@@ -148,7 +154,7 @@ def _socket_channel(socket: SocketRoute, shapes: Shapes) -> Json:
 def _subject_channel(subject: _Subject, shapes: Shapes) -> Json:
     if subject.body is None:
         channel = _channel("broker", subject.address, {"message": shapes.of(subject.message)})
-        return channel | {"x-internal": True}
+        return channel if subject.is_feed else channel | {"x-internal": True}
     request = shapes.components[shapes.of(subject.message)["$ref"].rpartition("/")[2]]
     request = request | {"properties": request["properties"] | {"body": subject.body}}
     channel = _channel("broker", subject.address, {"message": request})

@@ -24,14 +24,18 @@ LOG_FILES = 3
 SYNC_INTERVAL_SINCE = Version(2, 10, 0)
 
 
-def write_config(folder: Path, version: Version, port: int, password: str) -> Path:
+def one_user(password: str) -> str:
+    return f'authorization {{ user: "{USER}", password: "{password}" }}'
+
+
+def write_config(folder: Path, version: Version, port: int, users: str, syncs: bool = True) -> Path:
     """Write the file for a single server, leaving out the settings that its version rejects."""
-    sync = ", sync_interval: always" if version >= SYNC_INTERVAL_SINCE else ""
+    sync = ", sync_interval: always" if syncs and version >= SYNC_INTERVAL_SINCE else ""
     lines = [
         "# Written by Midgard each time that it starts this server. Edits are lost.",
         f'host: "{HOST}"',
         f"port: {port}",
-        f'authorization {{ user: "{USER}", password: "{password}" }}',
+        users,
         f'jetstream {{ store_dir: "{STORE_FOLDER}"{sync} }}',
         f'pid_file: "{PID_FILE}"',
         'ports_file_dir: "."',

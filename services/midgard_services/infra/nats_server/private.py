@@ -53,6 +53,10 @@ class PrivateBroker:
     If the server dies, it is started again at the same URL, so clients need only reconnect.
     """
 
+    NAME = "broker"
+    USER = config.USER
+    SYNCS = True
+
     _binary: Binary
     _process: Process
 
@@ -65,7 +69,7 @@ class PrivateBroker:
     @property
     def url(self) -> str:
         """Where clients connect. It holds the password, so keep it out of logs."""
-        return f"nats://{config.USER}:{self._password}@{config.HOST}:{self._port}"
+        return f"nats://{self.USER}:{self._password}@{config.HOST}:{self._port}"
 
     @property
     def pid(self) -> int:
@@ -97,7 +101,7 @@ class PrivateBroker:
             status = await self._process.wait()
             if time.monotonic() - up_since > SLOWEST_RESTART_SECONDS:
                 pause = FIRST_RESTART_SECONDS
-            log.error("the broker is down", status=status, last_words=self._last_words())
+            log.error(f"the {self.NAME} is down", status=status, last_words=self._last_words())
             await asyncio.sleep(pause)
             pause = min(2 * pause, SLOWEST_RESTART_SECONDS)
             try:
@@ -114,13 +118,16 @@ class PrivateBroker:
             except BaseException:
                 await self._stop()
                 raise
-        log.info("broker started", pid=self.pid, port=self._port, version=str(self._binary.version))
+        version = str(self._binary.version)
+        log.info(f"{self.NAME} started", pid=self.pid, port=self._port, version=version)
 
     async def _spawn(self) -> None:
         folder = self._folder
         with await take_server_lock(folder) as lock:
             self._clear_earlier_run()
-            settings = config.write_config(folder, self._binary.version, self._port, self._password)
+            settings = config.write_config(
+                folder, self._binary.version, self._port, self._users(), self.SYNCS
+            )
             with (folder / OUTPUT_FILE).open("wb") as output:
                 self._process = await asyncio.create_subprocess_exec(
                     *map(str, [self._binary.path, "--config", settings]),
@@ -130,6 +137,10 @@ class PrivateBroker:
                     stderr=output,
                     start_new_session=True,  # Ctrl-C must not stop it before its clients
                 )
+
+    def _users(self) -> str:
+        """The part of the configuration that says who may connect."""
+        return config.one_user(self._password)
 
     def _clear_earlier_run(self) -> None:
         # An old server rotates its log, but never deletes the rotated files.

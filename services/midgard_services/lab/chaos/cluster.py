@@ -26,6 +26,9 @@ USERS: Final = (
     "backup",
     "reader",
     "client",
+    "feed",
+    "publisher",
+    "subscriber",
 )
 _ASK_S: Final = 0.25
 

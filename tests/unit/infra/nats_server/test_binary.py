@@ -102,5 +102,5 @@ def test_debians_mirror_is_tried_before_a_vendors():
 
 @pytest.mark.parametrize(("version", "syncs"), [((2, 9, 10), False), ((2, 10, 0), True)])
 def test_every_write_is_synced_where_the_server_can(tmp_path, version, syncs):
-    config = write_config(tmp_path, binary.Version(*version), 4222, "secret").read_text()
+    config = write_config(tmp_path, binary.Version(*version), 4222, users="").read_text()
     assert ("sync_interval: always" in config) is syncs
