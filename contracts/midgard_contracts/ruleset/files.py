@@ -1,7 +1,9 @@
 """Ruleset files: TOML or JSON, whole or extending a built-in ruleset."""
 
 import codecs
+import re
 import tomllib
+import unicodedata
 from importlib import resources
 from pathlib import Path
 from typing import Any, Final
@@ -15,7 +17,17 @@ from midgard_contracts.ruleset.schema import Ruleset
 
 BUILT_IN: Final = ("midgard", "classic", "saga")
 MAX_FILE_BYTES: Final = 512 * 1024
+MAX_KEY_PARTS: Final = 20
 _MAX_FAULTS_SHOWN: Final = 10
+# tomllib's time and memory grow with the square of a key's parts.
+_KEY_PART: Final = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_LONG_KEY: Final = re.compile(rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{{MAX_KEY_PARTS}}}")
+_LONE_CR: Final = re.compile(r"\r(?!\n)")
+# What word processors and web pages put in: spaces that are not ASCII, invisible marks, and
+# curly quotation marks. Outside a comment or a string, no parser takes them.
+_LOOKALIKE: Final = re.compile(
+    "[\u00a0\u00ad\u2000-\u200f\u2018\u2019\u201c\u201d\u2028-\u202f\u2060\u2212\u3000\ufeff]"
+)
 _OPTIONAL_SECTIONS: Final = [f.name for f in msgspec.structs.fields(Ruleset) if f.default is None]
 
 Table = dict[str, Any]
@@ -68,15 +80,47 @@ def _read(path: Path) -> Table:
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = data.decode("utf-16" if wide else "utf-8-sig")
-        if text.lstrip().startswith("{"):
-            return msgspec.json.decode(text, type=Table)
-        return tomllib.loads(text)
     except UnicodeError:
         raise RulesetError("the file is not UTF-8. Save it as UTF-8.") from None
+    try:
+        is_json = text.lstrip().startswith("{")
+        return msgspec.json.decode(text, type=Table) if is_json else _parse_toml(text)
     except (tomllib.TOMLDecodeError, msgspec.DecodeError, RecursionError) as error:
-        raise RulesetError(f"the file cannot be parsed: {error}.") from None
+        cause = f"the file cannot be parsed: {error}.{_lookalike_at(text, str(error))}"
+        raise RulesetError(cause) from None
     except ValueError:
         raise RulesetError("the file cannot be parsed: a number has too many digits.") from None
+
+
+def _parse_toml(text: str) -> Table:
+    if found := _LONE_CR.search(text):
+        raise RulesetError(
+            f"line {_line_of(text, found.start())} ends in CR alone."
+            " Save the file with LF or CRLF line ends."
+        )
+    if found := _LONG_KEY.search(text):
+        line = _line_of(text, found.start())
+        raise RulesetError(f"line {line} has a key of more than {MAX_KEY_PARTS} dotted parts.")
+    return tomllib.loads(text)
+
+
+def _lookalike_at(text: str, error: str) -> str:
+    """Name the character at which a parser stopped, if it looks like one that would be right."""
+    if place := re.search(r"\(at line (\d+), column (\d+)\)", error):
+        start = sum(len(line) + 1 for line in text.split("\n")[: int(place[1]) - 1])
+        index = start + int(place[2]) - 1
+    elif place := re.search(r"\(byte (\d+)\)", error):
+        index = len(text.encode()[: int(place[1])].decode(errors="ignore"))
+    else:
+        return ""
+    if not (found := _LOOKALIKE.match(text, index)):
+        return ""
+    name = f"{unicodedata.name(found[0]).lower()} (U+{ord(found[0]):04X})"
+    return f" Line {_line_of(text, index)} has a {name} there. Retype it in a plain text editor."
+
+
+def _line_of(text: str, index: int) -> int:
+    return text.count("\n", 0, index) + 1
 
 
 def _extended(table: Table) -> Table:

@@ -46,6 +46,13 @@ def test_a_whole_ruleset_reads_back_from_json(load):
         ("oases.types.wood.count = 1", "counts 3901 oases"),
         ("map.radius = 50", "`map.zones.mid` places"),
         ("[villages", "line 2"),
+        ("a" + ".a" * 100_000 + " = 1", "line 2 has a key of more than 20 dotted parts"),
+        ("[a" + ' . \'.\'."\\""' * 20_000 + "]", "line 2 has a key of more than 20"),
+        ("a = {b" + ".b" * 100_000 + " = 1}", "line 2 has a key of more than 20"),
+        ("# one\r# two", "line 2 ends in CR alone"),
+        ("map.radius\u00a0= 50", "Line 2 has a no-break space (U+00A0)"),
+        ("# \u00a0\r\n\r\nmap.radius =\u202f50", "Line 4 has a narrow no-break space"),
+        ("name = \u201cmine\u201d", "Line 2 has a left double quotation mark"),
         ("oases.reach_shape = 0x" + "f" * 5_000, "`oases.reach_shape` cannot be a number"),
         ("name = " + "[" * 5_000 + "]" * 5_000, "cannot be parsed"),
     ],
@@ -55,6 +62,12 @@ def test_a_fault_is_named(load, line, cause):
     with pytest.raises(RulesetError) as error:
         load(f'extends = "midgard"\n{line}\n#'.encode())
     assert cause in str(error.value)
+
+
+def test_a_no_break_space_is_named_in_json_and_is_harmless_in_a_comment(load):
+    with pytest.raises(RulesetError, match="Line 2 has a no-break space"):
+        load('{"name": "Smörgås",\n\u00a0"extends": "midgard"}'.encode())
+    assert load(f"#\u00a0{'.' * 80}\n{SMALL}".encode()).villages.first_stock == 900
 
 
 def test_a_missing_file_names_the_built_in_rulesets(tmp_path):

@@ -86,12 +86,23 @@ def test_a_failed_write_leaves_the_old_file_and_no_draft(path):
         lambda text: text.replace(b"\n", b"\r\n"),
         lambda text: text + b"\n \r\n\n",
         lambda text: text.rstrip(),
+        lambda text: text.replace(b"\n", b"\r\n" * 100),
         lambda text: gzip.compress(codecs.BOM_UTF8 + text.replace(b"\n", b"\r\n")),
     ],
 )
 def test_what_a_transfer_adds_makes_no_difference(path, change):
     path.write_bytes(change(path.read_bytes()))
     assert read(path) == LINES
+
+
+@pytest.mark.parametrize("blank", [b"\n", b" " * 1_023 + b"\n"], ids=["lines", "spaces"])
+@pytest.mark.parametrize("lines_before", [0, 3, 7])
+def test_gigabytes_of_blanks_are_refused_at_their_start(path, blank, lines_before):
+    start = b"".join(path.read_bytes().splitlines(keepends=True)[:lines_before])
+    megabyte = gzip.compress(blank * (2**20 // len(blank)))
+    path.write_bytes(gzip.compress(start) + megabyte * 5_000)
+    with pytest.raises(ArchiveError, match="too many blank lines or spaces"):
+        read(path)
 
 
 @pytest.mark.parametrize(

@@ -28,6 +28,11 @@ from midgard_services.infra.archive.layout import (
     log_of,
 )
 
+# Blank lines and spaces compress a thousandfold, so a small file could hold hours of them. An
+# archive may have this many bytes of them, and one more for every 16 bytes of its other text.
+FREE_BLANK_BYTES: Final = 256 * 1024
+_TEXT_PER_BLANK: Final = 16
+
 _GZIP_MAGIC: Final = b"\x1f\x8b"
 _UTF16_MARKS: Final = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
@@ -80,6 +85,7 @@ class Archive:
 
     def _read_lines(self, text: io.BufferedIOBase) -> Iterator[bytes]:
         """The lines that are not blank, without what an editor or a transfer may have added."""
+        blanks_left = FREE_BLANK_BYTES
         while True:
             self._number += 1
             try:
@@ -97,7 +103,11 @@ class Archive:
                 raise self._wrong(cause) if self._number == 1 else self._damage(cause)
             if self._number == 1:
                 raw = raw.removeprefix(codecs.BOM_UTF8)
-            if not (line := raw.strip()):
+            line = raw.strip()
+            blanks_left += len(line) // _TEXT_PER_BLANK - (len(raw) - len(line))
+            if blanks_left < 0:
+                raise self._wrong("the file has too many blank lines or spaces to be an archive")
+            if not line:
                 continue
             if not raw.endswith(b"\n") and log_of(line) and decoded(line, Struct) is None:
                 raise self._damage("the file is cut short in the middle of a record")
