@@ -17,6 +17,8 @@ REQUEST_CODES: Final[Mapping[str, str]] = {
     "not_found": "There is no such thing, or the sender may not know of it.",
     "method_not_allowed": "The path does not take this method.",
     "too_large": "The body is over the limit.",
+    "headers_too_large": "The URL and headers are over the limit.",
+    "request_timeout": "The request did not arrive in time.",
     "key_reused": "The idempotency key was used with another body.",
     "rate_limited": "Too many requests. Wait for `Retry-After`.",
     "failed": "A fault in the server. A command that has a `position` had no effect.",

@@ -20,9 +20,11 @@ _STATUS: Final = {
     "forbidden": 403,
     "not_found": 404,
     "method_not_allowed": 405,
+    "request_timeout": 408,
     "too_large": 413,
     "key_reused": 422,
     "rate_limited": 429,
+    "headers_too_large": 431,
     "failed": 500,
     "unavailable": 503,
 }

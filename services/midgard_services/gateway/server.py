@@ -4,7 +4,8 @@ import asyncio
 import socket
 from collections.abc import Iterator
 from contextlib import aclosing, contextmanager
-from typing import Final
+from functools import partial
+from typing import Any, cast
 
 import uvicorn
 from starlette.middleware.cors import CORSMiddleware
@@ -13,20 +14,19 @@ from starlette.types import ASGIApp
 from midgard_services.gateway.activity import Activity
 from midgard_services.gateway.app import build_app
 from midgard_services.gateway.context import Gateway
+from midgard_services.gateway.http.connections import Connections
+from midgard_services.gateway.http.requests import HttpProtocol
+from midgard_services.gateway.http.sockets import MAX_MESSAGE_BYTES, SocketProtocol
 from midgard_services.gateway.listening import BACKLOG
-from midgard_services.gateway.protocol import HttpProtocol, SocketProtocol
 from midgard_services.gateway.settings import GatewaySettings
 from midgard_services.gateway.stream.hubs import Hubs
 from midgard_services.gateway.throttle import Throttle
 from midgard_services.infra.accounts import open_accounts, open_tickets, open_tokens
 from midgard_services.infra.bus import Bus
+from midgard_services.infra.concurrency import task_group
 from midgard_services.infra.limits import WindowLimiter
+from midgard_services.infra.open_files import raise_open_files_limit
 from midgard_services.infra.worlds import watch_worlds
-
-# Longer than the minute for which proxies keep a connection, so that they close it first.
-_KEEP_ALIVE_S: Final = 75
-# All that a client has to say on a stream is `subscribe`.
-_MAX_CLIENT_FRAME_BYTES: Final = 4_096
 
 
 async def run_gateway(
@@ -51,7 +51,17 @@ async def run_gateway(
             chat_limiter=WindowLimiter(window_s=60),
         )
         with tokens.telling(hubs.end_token):
-            await _Server(_config(build_app(gateway), settings), stop).serve([listener])
+            await _serve(build_app(gateway), listener, settings, stop)
+
+
+async def _serve(
+    app: ASGIApp, listener: socket.socket, settings: GatewaySettings, stop: asyncio.Event
+) -> None:
+    connections = Connections(settings, settings.open_files or raise_open_files_limit())
+    async with task_group() as tasks:
+        sweeping = tasks.create_task(connections.sweep())
+        await _Server(_config(app, settings, connections), stop).serve([listener])
+        sweeping.cancel()
 
 
 class _Server(uvicorn.Server):
@@ -69,7 +79,7 @@ class _Server(uvicorn.Server):
         yield
 
 
-def _config(app: ASGIApp, settings: GatewaySettings) -> uvicorn.Config:
+def _config(app: ASGIApp, settings: GatewaySettings, connections: Connections) -> uvicorn.Config:
     if settings.cors_origins:
         app = CORSMiddleware(
             app,
@@ -82,9 +92,9 @@ def _config(app: ASGIApp, settings: GatewaySettings) -> uvicorn.Config:
         app,
         interface="asgi3",
         lifespan="off",
-        http=HttpProtocol,
-        ws=SocketProtocol,
-        ws_max_size=_MAX_CLIENT_FRAME_BYTES,
+        http=cast(Any, partial(HttpProtocol, connections)),
+        ws=cast(Any, partial(SocketProtocol, connections)),
+        ws_max_size=MAX_MESSAGE_BYTES,
         ws_per_message_deflate=False,
         log_config=None,
         log_level="warning",  # below this, uvicorn logs each stream's URL with its ticket
@@ -93,6 +103,5 @@ def _config(app: ASGIApp, settings: GatewaySettings) -> uvicorn.Config:
         proxy_headers=bool(settings.trusted_proxies),
         forwarded_allow_ips=list(settings.trusted_proxies),
         backlog=BACKLOG,
-        timeout_keep_alive=_KEEP_ALIVE_S,
         timeout_graceful_shutdown=settings.drain_s,
     )

@@ -19,3 +19,8 @@ class GatewaySettings:
     max_catch_up: int = 100_000
     max_unsent_bytes: int = 1024 * 1024
     drain_s: int = 10
+    request_wait_s: float = 20.0
+    # Longer than the minute for which proxies keep a connection, so that they close it first.
+    keep_alive_s: float = 75.0
+    # With none, the process's own limit is raised and used.
+    open_files: int | None = None

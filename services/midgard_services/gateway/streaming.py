@@ -13,7 +13,7 @@ from midgard_contracts.errors import Problem, ProblemError
 from midgard_contracts.views import ErrorFrame, StreamQuery
 from midgard_services.gateway.context import Gateway
 from midgard_services.gateway.exchange import Call
-from midgard_services.gateway.protocol import send_framed
+from midgard_services.gateway.http.sockets import send_framed
 from midgard_services.gateway.stream.frames import parse_cursor
 from midgard_services.gateway.stream.hub import Hub
 from midgard_services.gateway.stream.hubs import TOKEN_ENDED, log_away

@@ -12,7 +12,7 @@ from midgard_contracts.errors import ProblemError
 from midgard_contracts.events import AnyEvent
 from midgard_contracts.records import Record
 from midgard_contracts.views import Heartbeat, RecordFrame, Subscribed
-from midgard_services.gateway.protocol import framed
+from midgard_services.gateway.http.sockets import framed
 from midgard_services.infra.chat import Said
 
 _CURSOR: Final = re.compile(r"(?:([0-9]{1,16})-)?([0-9]{1,16})")

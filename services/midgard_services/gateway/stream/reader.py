@@ -4,7 +4,7 @@ import asyncio
 from collections import deque
 
 from midgard_contracts.errors import Problem, problem
-from midgard_services.gateway.protocol import MAX_HELD_BYTES
+from midgard_services.gateway.http.corking import MAX_HELD_BYTES
 from midgard_services.gateway.stream.subscription import EVERYTHING
 from midgard_services.infra.accounts import Identity
 

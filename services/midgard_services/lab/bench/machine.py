@@ -1,24 +1,12 @@
 """This machine's limits, and what about it would make the figures mean less."""
 
-import resource
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Final
 
 import psutil
 
 from midgard_services.infra.nats_server.binary import find_binary
 from midgard_services.infra.nats_server.config import SYNC_INTERVAL_SINCE
-
-_OPEN_FILES: Final = 10_000
-
-
-def allow_open_files() -> None:
-    """For this process and those that it starts. The usual 1,024 are too few for the streams."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if 0 <= soft < _OPEN_FILES:
-        most = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
 
 
 def doubts(scratch: Path) -> Iterator[str]:

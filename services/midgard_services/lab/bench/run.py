@@ -11,8 +11,9 @@ import uvloop
 
 from midgard_contracts.client import ClientError
 from midgard_contracts.values import DAY_MS
+from midgard_services.infra.open_files import raise_open_files_limit
 from midgard_services.lab.bench.catalogue import BENCHMARKS
-from midgard_services.lab.bench.machine import allow_open_files, doubts
+from midgard_services.lab.bench.machine import doubts
 from midgard_services.lab.bench.result import Figure
 from midgard_services.lab.bench.rig import Rig
 from midgard_services.lab.bench.rounds import played_round
@@ -37,7 +38,7 @@ def run_benchmarks(
 ) -> None:
     """Call `say` with progress and warnings, and `show` with each benchmark's name and figures."""
     log, players, days, seconds, rate = plan
-    allow_open_files()
+    raise_open_files_limit()
     with TemporaryDirectory(prefix="midgard-bench-") as scratch:
         for doubt in doubts(Path(scratch)):
             say(f"Warning: {doubt}")
