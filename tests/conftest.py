@@ -7,7 +7,7 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 from hypothesis import settings
 
-from midgard_services.infra.nats_server import PrivateBroker
+from midgard_services.infra.nats_server import PrivateBroker, find_server
 
 NATS_IMAGE = "nats:2.10.27"
 DOCKER_PING_SECONDS = 2
@@ -43,6 +43,18 @@ def docker_answers():
             return client.ping()
     except (docker.errors.DockerException, OSError):
         return False
+
+
+@pytest.fixture(scope="session")
+def servers():
+    """The program that `serve` runs, and the one for clusters. On Debian 12: 2.10 and 2.15."""
+    return {"oldest": find_server(), "newest": find_server(for_cluster=True)}
+
+
+@pytest.fixture(params=["oldest", "newest"])
+def either_server(request, servers, monkeypatch):
+    """Runs a test on each. It must come before any fixture that starts a broker."""
+    monkeypatch.setenv("MIDGARD_NATS_SERVER", str(servers[request.param]))
 
 
 @pytest.fixture

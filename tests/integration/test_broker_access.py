@@ -17,7 +17,7 @@ from midgard_contracts.wire import commands_subject, orders_subject, records_sub
 from midgard_services.commands.process import open_faststream
 from midgard_services.game.genesis import creation_order
 from midgard_services.infra.bus import BusError, RecordLog, connect
-from midgard_services.infra.bus.connection import _check_version
+from midgard_services.infra.bus.server_info import ServerInfo, check_version
 from midgard_services.infra.nats_server import find_server
 from midgard_services.lab.chaos.cluster import USERS, Cluster, config_folder, has_leader
 from midgard_services.lab.chaos.deployment import until
@@ -196,11 +196,22 @@ async def test_a_missing_file_is_named(monkeypatch, tmp_path, variable):
         await connect(f"nats://{HOST}:{free_ports(1)[0]}", "test").__aenter__()
 
 
-def test_an_old_cluster_is_refused_and_an_old_single_server_is_warned_of():
-    with pytest.raises(BusError, match=r"2\.10\.22.*2\.10\.23 or later"):
-        _check_version("2.10.22", clustered=True)
+@pytest.mark.parametrize(
+    ("version", "cluster", "warning"),
+    [
+        ("2.9.10", "", ["broker_old"]),
+        ("2.10.23", "", []),
+        ("2.10.23", "midgard", ["cluster_can_lose_writes"]),
+        ("2.11.11", "midgard", ["cluster_can_lose_writes"]),
+        ("2.12.0-RC.1", "midgard", []),
+    ],
+)
+def test_an_old_server_is_warned_of(version, cluster, warning):
     with capture_logs() as logged:
-        for version in ("2.10.23", "2.11.0-RC.1"):
-            _check_version(version, clustered=True)
-        _check_version("2.9.10", clustered=False)
-    assert [entry["version"] for entry in logged] == ["2.9.10"]
+        check_version(ServerInfo(version, cluster))
+    assert [entry["event"] for entry in logged] == warning
+
+
+def test_a_cluster_that_can_lose_writes_in_a_crash_is_refused():
+    with pytest.raises(BusError, match=r"2\.10\.22.*2\.12\.0 or later"):
+        check_version(ServerInfo("2.10.22", "midgard"))

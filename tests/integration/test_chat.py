@@ -3,8 +3,11 @@
 import asyncio
 import json
 from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import pytest
+from msgspec.structs import replace
+from nats.js.errors import ServiceUnavailableError
 
 from midgard_contracts.chain import EMPTY, seal
 from midgard_contracts.chat import Message
@@ -16,6 +19,7 @@ from midgard_contracts.visibility import Viewer
 from midgard_services.gateway.stream.hub import Hub
 from midgard_services.infra.bus import connect
 from midgard_services.infra.chat import Audience, Rooms, Said, open_board
+from midgard_services.infra.wall_clock import system_wall_us
 
 AUDIENCE = Audience(alliance=7, position=1, members=[1, 2])
 
@@ -47,9 +51,37 @@ async def test_the_broker_deletes_a_message_that_has_had_its_time(bus):
     await rooms.open_with(kept=500, life_s=0.5)
     said = await rooms.say("room", AUDIENCE, message("fleeting"), "")
     async with asyncio.timeout(30):
-        while await rooms.history("room"):
+        while await bus.streams.get("MIDGARD_CHAT_main", said.id):
             pass
-    assert await bus.streams.get("MIDGARD_CHAT_main", said.id) is None
+    assert await rooms.history("room") == []
+
+
+@pytest.mark.usefixtures("either_server")
+async def test_a_new_rulesets_limits_reach_the_stream(bus):
+    rooms, rules = Rooms(bus, "main"), load_ruleset("midgard").alliances
+    await rooms.open_with(kept=2, life_s=60)
+    await rooms.open(rules)
+    for number in range(4):
+        await rooms.say("room", AUDIENCE, message(number), "")
+    assert len(await rooms.history("room")) == 4
+    await rooms.open(replace(rules, messages_kept=3, message_days=1))
+    stream = await bus.streams.jetstream.stream_info("MIDGARD_CHAT_main")
+    assert (stream.state.messages, stream.config.max_age) == (3, 24 * 3_600)
+
+
+async def test_history_keeps_to_limits_that_this_user_may_not_store(bus, monkeypatch):
+    rooms = Rooms(bus, "main")
+    await rooms.open_with(kept=500, life_s=3_600)
+    for number in range(4):
+        await rooms.say("room", AUDIENCE, message(number), "")
+    refuse = AsyncMock(side_effect=ServiceUnavailableError)
+    monkeypatch.setattr(bus.streams.jetstream, "update_stream", refuse)
+    await rooms.open_with(kept=2, life_s=600)
+    assert [each.text for each in await rooms.history("room")] == ["2", "3"]
+    bus.wall_us = lambda: system_wall_us() + 601 * 10**6
+    rooms = Rooms(bus, "main")
+    await rooms.open_with(kept=2, life_s=600)
+    assert await rooms.history("room") == []
 
 
 async def test_of_notices_posted_at_once_only_three_stand(bus):

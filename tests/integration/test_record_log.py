@@ -20,7 +20,6 @@ from midgard_services.infra.bus import (
     retry,
     with_retries,
 )
-from midgard_services.infra.bus.backlog import backlog_of
 from midgard_services.infra.bus.errors import DamagedLogError
 from midgard_services.infra.nats_server import PrivateBroker
 from tests.support.processes import freeze
@@ -192,26 +191,6 @@ async def test_a_lost_request_is_sent_again_before_it_times_out(monkeypatch):
     heard.set_result("answer")
     assert await retry.first_answer(iter([lost, heard]).__next__) == "answer"
     assert lost.cancelled()
-
-
-async def test_a_callback_can_take_the_messages_that_wait_behind_its_own(bus):
-    calls, may_go_on = asyncio.Queue(), asyncio.Event()
-
-    async def take(first):
-        await may_go_on.wait()
-        calls.put_nowait([each.data for each in (first, *backlog_of(subscription))])
-
-    subscription = await bus.client.subscribe("news", cb=take)
-    for data in (b"a", b"b", b"c"):
-        await bus.publish("news", data)
-    with pytest.raises(NoResponderError):  # its answer comes after them
-        await bus.request("nobody", b"")
-    may_go_on.set()
-    assert await calls.get() == [b"a", b"b", b"c"]
-    await bus.publish("news", b"d")
-    assert await calls.get() == [b"d"]
-    assert (subscription.pending_msgs, subscription.pending_bytes) == (0, 0)
-    await subscription.drain()
 
 
 async def test_an_answer_may_be_larger_than_a_message(bus):

@@ -12,7 +12,7 @@ from nats.js.errors import NotFoundError
 from midgard_services.infra.bus import Bus, BusError, NoAnswerError, NoResponderError, Stored
 from midgard_services.infra.bus.errors import SlotTakenError
 from midgard_services.infra.bus.snapshots import BUCKET
-from midgard_services.infra.bus.streams import API_TIMEOUT_S
+from midgard_services.infra.bus.streams import API_TIMEOUT_S, StreamStatus
 
 EPOCH_US = 1_800_000_000_000_000
 SNAPSHOTS = f"OBJ_{BUCKET}"
@@ -48,12 +48,17 @@ class Broker:
         self._wire = contextvars.Context()
 
     def connect(self, process):
-        bus = Bus(_Client(self, process))
+        """Each process's clock is a little off."""
+        skew_us = self.dice.randint(-200_000, 200_000)
+        bus = Bus(_Client(self, process), lambda: self.true_us() + skew_us)
         bus.streams = _Streams(self, process)
         return bus
 
+    def true_us(self):
+        return EPOCH_US + round(self.loop.time() * 1e6)
+
     def wall_us(self):
-        return EPOCH_US + round(self.loop.time() * 1e6) + self.clock_shift_us
+        return self.true_us() + self.clock_shift_us
 
     def strikes(self, fault):
         if struck := self.dice.random() < self.mischief:
@@ -158,6 +163,13 @@ class _Streams:
     async def append(self, subject, data, headers=None):
         headers = dict(headers or {})
         return await self._ask(lambda: self._broker.store(subject, data, headers))
+
+    async def status(self, stream):
+        return await self._ask(lambda: StreamStatus(self._broker.wall_us(), 0))
+
+    async def stream_info(self, stream, subjects_filter):
+        """Abandoned chunks are not simulated."""
+        return SimpleNamespace(state=SimpleNamespace(subjects=None))
 
     async def get(self, stream, sequence):
         found = await self._ask(lambda: self._messages(stream)[sequence - 1 : sequence])

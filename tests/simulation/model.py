@@ -16,11 +16,12 @@ from midgard_services.lab.chaos.verdict import count_violations, stale_writes
 from midgard_services.operations.audit import audit_logs
 
 RECORDS, ORDERS, HOLDS = (f"MIDGARD_{name}_main" for name in ("RECORDS", "ORDERS", "HOLDS"))
+MAX_SKEW_US = 5_000_000
 
 
 class Model:
     def __init__(self, broker):
-        self._streams = broker.streams
+        self._streams, self._true_us = broker.streams, broker.true_us
         self._told = []
         self.tributes = 0
 
@@ -54,7 +55,11 @@ class Model:
         lines, held = self.lines(), self._hold_lines()
         counts = count_violations(self._told, [*lines, *held])
         assert not any(counts), counts
-        recorded = [(r["place"], r["wall_us"]) for r in map(json.loads, lines) if "order" in r]
+        records = [json.loads(line) for line in lines]
+        assert all(r["wall_us"] < self._true_us() + MAX_SKEW_US for r in records), "time leapt"
+        ordered = [r for r in records if "order" in r]
+        ordered = [r for r in ordered if r["order"]["command"]["type"] != "skip_outage"]
+        recorded = [(r["place"], r["wall_us"]) for r in ordered]
         assert recorded == list(self._first_orders()), "the records do not follow the orders"
         self.tributes = sum(line.count(b'"tribute_paid"') for line in lines)
         razed = sum(line.count(b'"stronghold_razed"') for line in held)
@@ -99,7 +104,8 @@ class Model:
                 identity = (order.get("key"), order.get("index"))
                 if identity not in seen or "key" not in order:
                     seen.add(identity)
-                    yield [message.sequence, index], message.wall_us
+                    sent_us = int(message.headers.get("Midgard-Sent", message.wall_us))
+                    yield [message.sequence, index], min(message.wall_us, sent_us + MAX_SKEW_US)
 
     def _hold_lines(self):
         messages = self._streams[HOLDS].messages if HOLDS in self._streams else ()

@@ -20,7 +20,7 @@ from midgard_services.infra.worlds import WorldCard, create_world
 from midgard_services.resolver import committer, decider
 from midgard_services.server.hosting import keep_running
 from tests.simulation import clients, services
-from tests.simulation.broker import EPOCH_US, Broker
+from tests.simulation.broker import Broker
 from tests.simulation.loop import Process, VirtualLoop
 from tests.simulation.model import Model
 from tests.simulation.services import WORLD
@@ -33,6 +33,7 @@ FAULTS_FOR_S = 25
 PEACE_S = 120
 # Longer than any delay, back-off or step of the clock.
 SETTLING_S = 12
+FAULTS = ["crash"] * 5 + ["freeze"] * 3 + ["away", "full", "clock step", "fast clock"]
 HOLD_EVERY = 10
 DUCKDB_EVERY = 250
 
@@ -58,6 +59,7 @@ class _Site:
     def __init__(self, seed, dice):
         self.clock = dice.choice(("wall", "wall", "manual"))
         self.card = WorldCard(WORLD, 1, _rules())
+        self.skip_outages_over_s = dice.choice((None, None, 4))
         self.disk = services.Disk()
         self.villages = []
         self.follower = None
@@ -66,7 +68,7 @@ class _Site:
         self._processes = {}
 
     def wall_us(self):
-        return EPOCH_US + round(self.broker.loop.time() * 1e6)
+        return self.broker.true_us()
 
     async def run(self):
         broker = self.broker = Broker(self._dice)
@@ -120,13 +122,16 @@ class _Site:
         while broker.loop.time() < FAULTS_FOR_S and not all(task.done() for task in playing):
             await asyncio.sleep(dice.expovariate(1.2))
             victim, lasting_s = dice.choice(list(self._processes.values())), dice.uniform(0.1, 5)
-            fault = dice.choice(["crash"] * 5 + ["freeze"] * 3 + ["away", "full", "clock step"])
+            fault = dice.choice(FAULTS)
             broker.faults[fault] += 1
             if fault == "crash":
                 victim.steps_left = dice.randint(1, 40)
             elif fault == "freeze":
                 victim.freeze()
                 broker.later(lasting_s, victim.thaw)
+            elif fault == "fast clock":
+                broker.clock_shift_us = 3_600 * 10**6
+                broker.later(lasting_s, setattr, broker, "clock_shift_us", 0)
             elif fault == "clock step":
                 broker.clock_shift_us = -round(lasting_s * 1e6)
             else:

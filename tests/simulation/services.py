@@ -38,8 +38,7 @@ def _handler(kind, bus, site, batchers):
 
 
 async def resolver(bus, site, process):
-    skew_us = site.broker.dice.randint(-200_000, 200_000)
-    await run_resolver(bus, WORLD, lambda: site.wall_us() + skew_us)
+    await run_resolver(bus, WORLD, site.skip_outages_over_s)
 
 
 async def commands(bus, site, process):
@@ -104,6 +103,9 @@ class _MemoryStore(Store):
 
     async def discard(self, cause):
         await self._write(self._disk.transactions.clear)
+
+    def _delete_editions(self):
+        pass
 
     def _open(self):
         return self._disk.transactions[-1].head if self._disk.transactions else EMPTY

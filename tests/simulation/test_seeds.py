@@ -16,7 +16,7 @@ QUICK_SEEDS = range(40)
 def test_the_promise_holds_through_every_kind_of_fault():
     results = [simulate(seed) for seed in QUICK_SEEDS]
     assert set(sum((result.faults for result in results), Counter())) == {
-        *("crash", "freeze", "away", "full", "clock step", "torn snapshot"),
+        *("crash", "freeze", "away", "full", "clock step", "fast clock", "torn snapshot"),
         *("delay", "duplicate", "lost request", "lost acknowledgement", "lost message"),
     }
     assert any(result.tributes for result in results)

@@ -9,12 +9,15 @@ from typing import Annotated, Final
 import msgspec
 import typer
 
+from midgard_services.cli.options import MetricsHostOption
 from midgard_services.cli.printing import JsonOption, print_answer
 from midgard_services.cli.source_options import DataOption, NatsOption
+from midgard_services.infra import metrics
 from midgard_services.operations.backup.copier import Copied, Round
 from midgard_services.operations.backup.schedule import back_up_continuously, back_up_once
 from midgard_services.operations.errors import ToolError
 from midgard_services.operations.sources.source import Source
+from midgard_services.server.scraping import serve_metrics
 
 QUIET_FOR_S: Final = 60.0
 
@@ -24,6 +27,15 @@ ToOption = Annotated[
 ]
 FollowOption = Annotated[
     bool, typer.Option("--follow", help="Go on copying every second, through any outage.")
+]
+MetricsPortOption = Annotated[
+    int | None,
+    typer.Option(
+        envvar="MIDGARD_BACKUP_METRICS_PORT",
+        min=0,
+        max=65_535,
+        help="With --follow, show Prometheus metrics on this port.",
+    ),
 ]
 
 
@@ -43,11 +55,16 @@ def backup(
     nats: NatsOption = None,
     follow: FollowOption = False,
     as_json: JsonOption = False,
+    metrics_port: MetricsPortOption = None,
+    metrics_host: MetricsHostOption = "127.0.0.1",
 ) -> None:
     """Copy what is new of every world, hold and account. Keep the folder from players."""
     source, reporter = Source.choose_broker(data, nats), _Reporter(as_json)
     if follow:
-        back_up_continuously(source, to, reporter)
+        metrics.BACKUP_AGE_SECONDS.labels(str(to.absolute())).set_function(reporter.age_s)
+        metrics.show_free_space(to)
+        with serve_metrics(metrics_host, metrics_port, "backup", {}):
+            back_up_continuously(source, to, reporter)
         return
     done = back_up_once(source, to)
     reporter.tell(done)
@@ -61,6 +78,7 @@ class _Reporter:
     def __init__(self, as_json: bool) -> None:
         self._as_json = as_json
         self._safe_us: int | None = None
+        self._started_s = time.time()
         self._told: tuple[object, float] = (None, 0.0)
 
     def tell(self, done: Round) -> None:
@@ -71,6 +89,10 @@ class _Reporter:
 
     def tell_trouble(self, cause: str) -> None:
         self._print(Status(self._lag_s(), None, [], 0, [cause]))
+
+    def age_s(self) -> float:
+        lag_s = self._lag_s()
+        return time.time() - self._started_s if lag_s is None else lag_s
 
     def _lag_s(self) -> float | None:
         return None if self._safe_us is None else round(time.time() - self._safe_us / 1e6, 3)

@@ -56,12 +56,19 @@ def reporting_failures() -> Iterator[None]:
         _exit("The output was closed before its end.", _SIGNALLED + signal.SIGPIPE)
     except Exception as error:
         cause = _first_of(error)
+        # The account store wraps the broker's errors in one that is worded for players.
+        if not _is_explained(cause) and cause.__cause__ and _is_explained(cause.__cause__):
+            _exit(str(cause.__cause__), COULD_NOT_RUN)
         if isinstance(cause, OSError):
             _discard_output()
-        elif not _EXPLAINED.intersection(kind.__name__ for kind in type(cause).__mro__):
+        elif not _is_explained(cause):
             traceback.print_exception(error)
             _exit("This is a bug in Midgard.", COULD_NOT_RUN)
         _exit(str(cause) or repr(cause), COULD_NOT_RUN)
+
+
+def _is_explained(error: BaseException) -> bool:
+    return any(kind.__name__ in _EXPLAINED for kind in type(error).__mro__)
 
 
 def _first_of(error: Exception) -> Exception:

@@ -13,6 +13,8 @@ from midgard_services.game.genesis import SEED_BITS, parse_speed
 from midgard_services.operations.errors import ToolError
 from midgard_services.server.settings import ServerSettings
 
+# A resolver takes about this long to replace another, which is no outage.
+LEAST_OUTAGE_S = 10
 _NEW_WORLD = "For a new world"
 
 
@@ -68,6 +70,15 @@ NoRateLimitOption = Annotated[
     bool,
     typer.Option(
         "--no-rate-limit", envvar="MIDGARD_NO_RATE_LIMIT", help="For tests and benchmarks."
+    ),
+]
+SkipOutagesOption = Annotated[
+    int | None,
+    typer.Option(
+        envvar="MIDGARD_SKIP_OUTAGES_OVER",
+        metavar="SECONDS",
+        min=LEAST_OUTAGE_S,
+        help="Stand the game's clock still through any longer outage. Left out, it runs on.",
     ),
 ]
 RulesetOption = Annotated[
@@ -129,6 +140,7 @@ def server_options(
     cors_origin: CorsOriginOption = None,
     metrics_port: MetricsPortOption = None,
     metrics_host: MetricsHostOption = "127.0.0.1",
+    skip_outages_over: SkipOutagesOption = None,
     feed_nats: FeedNatsOption = None,
 ) -> ServerSettings:
     """The options that `serve` and `service` share."""
@@ -141,6 +153,7 @@ def server_options(
         cors_origins=checked_origins(cors_origin),
         metrics_host=metrics_host,
         metrics_port=metrics_port,
+        skip_outages_over_s=skip_outages_over,
         feed_nats=feed_nats,
     )
 

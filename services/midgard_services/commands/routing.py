@@ -8,7 +8,6 @@ from nats.aio.msg import Msg
 
 from midgard_services.commands.admission import Admission
 from midgard_services.commands.handler import RequestHandler
-from midgard_services.infra.bus.backlog import backlog_of
 
 # Beyond these limits the NATS client drops requests. Their senders time out and ask again.
 MAX_QUEUED_REQUESTS: Final = 20_000
@@ -37,13 +36,8 @@ def add_route(
     )
 
     @subscriber
-    async def handle(first: Any) -> None:
-        # FastStream's dispatch costs more than handling a command, so one call drains every
-        # queued message.
-        subscription = subscriber.subscription
-        await take(admission, first)
-        for message in backlog_of(subscription) if subscription else ():
-            await take(admission, message)
+    async def handle(message: Any) -> None:
+        await take(admission, message)
 
 
 async def _whole_message(message: Any) -> Any:

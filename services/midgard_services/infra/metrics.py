@@ -1,8 +1,11 @@
 """What a process counts for Prometheus. A process shows only the metrics that it has touched."""
 
+import math
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Final
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
@@ -73,6 +76,44 @@ BROKER_CONNECTED: Final = Gauge(
     "1 while the process is connected to NATS, and else 0.",
     registry=REGISTRY,
 )
+BROKER_SKEW_SECONDS: Final = Gauge(
+    "midgard_broker_skew_seconds",
+    "How far the clock that stamps the orders is ahead of the leading resolver's.",
+    ["world"],
+    registry=REGISTRY,
+)
+REPLICAS_BEHIND: Final = Gauge(
+    "midgard_replicas_behind",
+    "How many NATS nodes lack an up-to-date copy of the world's logs.",
+    ["world"],
+    registry=REGISTRY,
+)
+DISK_FREE_RATIO: Final = Gauge(
+    "midgard_disk_free_ratio",
+    "The share that is still free of the disk on which this process stores its data.",
+    ["path"],
+    registry=REGISTRY,
+)
+BACKUP_AGE_SECONDS: Final = Gauge(
+    "midgard_backup_age_seconds",
+    "The time since the last complete pass began, or else since the backup was started.",
+    ["path"],
+    registry=REGISTRY,
+)
+Gauge("midgard_clock_seconds", "This process's clock.", registry=REGISTRY).set_function(time.time)
+
+
+def show_free_space(folder: Path) -> None:
+    """Measure a folder's disk at each scrape. The folder need not exist yet."""
+
+    def free_ratio() -> float:
+        try:
+            usage = shutil.disk_usage(folder)
+        except OSError:
+            return math.nan
+        return usage.free / max(1, usage.used + usage.free)
+
+    DISK_FREE_RATIO.labels(str(folder.absolute())).set_function(free_ratio)
 
 
 class Lag:

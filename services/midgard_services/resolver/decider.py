@@ -88,6 +88,19 @@ class Decider:
             self._begin(wall_us)
             yield from self._keep(self.engine.revise(), [])
 
+    def is_new(self, message: Stored) -> bool:
+        """Whether a message holds an order that is neither on record nor a retry."""
+        assert self.engine
+        try:
+            orders = _decode_batch(message.data).orders
+        except (ValueError, RecursionError):
+            return False
+        done, keys = self.engine.world.place, self._replica.keys
+        return any(
+            (message.sequence, index) > done and keys.position_of(order) is None
+            for index, order in enumerate(orders)
+        )
+
     def take(self, message: Stored) -> Iterator[None]:
         """Decide one message, skipping any of its orders that the world has already recorded."""
         self._begin(message.wall_us)

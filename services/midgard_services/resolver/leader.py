@@ -1,14 +1,14 @@
 """The resolver at work: read orders, decide, store the records, and only then answer."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import aclosing
 from typing import Final
 
 import structlog
 from nats.aio.msg import Msg
 
-from midgard_contracts.commands.admin import BeginEpoch
+from midgard_contracts.commands.admin import BeginEpoch, SkipOutage
 from midgard_contracts.records import Order
 from midgard_contracts.state.world import World
 from midgard_contracts.wire import resolver_subject
@@ -27,8 +27,10 @@ from midgard_services.infra.bus import (
 )
 from midgard_services.infra.concurrency import task_group
 from midgard_services.infra.worlds import WorldCard, WorldError, post_card
+from midgard_services.resolver.broker_health import watch_broker
 from midgard_services.resolver.committer import Committer
 from midgard_services.resolver.decider import Decider
+from midgard_services.resolver.outages import Outages
 from midgard_services.resolver.replica import Replica, save_snapshot
 from midgard_services.resolver.retries import READERS, Retries
 from midgard_services.resolver.timer import Timer
@@ -48,16 +50,19 @@ class Leader:
         replica: Replica,
         writer: RecordWriter,
         failures: Mapping[int, str],
-        wall_us: Callable[[], int],
+        skip_outages_over_s: float | None,
     ) -> None:
         self._bus = bus
         self._name = name
         self._replica = replica
         self._writer = writer
-        self._wall_us = wall_us
+        self._wall_us = wall_us = bus.wall_us
         self._orders = OrderLog(bus, name)
         self._decider = Decider(replica, failures)
         self._timer = Timer(self._orders, wall_us, metrics.TIMER_LATENESS_SECONDS.labels(name))
+        self._outages = (
+            Outages(self._orders, wall_us, skip_outages_over_s) if skip_outages_over_s else None
+        )
         self._retries = Retries(bus, RecordLog(bus, name))
         self._committer = Committer(bus, name, self._decider, writer, self._retries)
         self._snapshots: asyncio.Queue[bytes] = asyncio.Queue(1)
@@ -80,6 +85,9 @@ class Leader:
         # In no queue group, where a frozen forerunner would get a share of the questions.
         async with self._bus.subscribe(resolver_subject(self._name), self._answer_heartbeat):
             tasks.create_task(self._timer.keep())
+            if self._outages:
+                tasks.create_task(self._timer.beat(self._outages.heartbeat_s))
+            tasks.create_task(watch_broker(self._bus, self._name))
             tasks.create_task(self._save_snapshots())
             tasks.create_task(self._post_cards())
             for _ in range(READERS):
@@ -125,8 +133,16 @@ class Leader:
         if lost := messages[-1].sequence - taken - len(messages):
             logger.error("orders_lost", messages=lost, after=taken)
         for message in messages:
+            if self._outages and (world := self._replica.world):
+                await self._skip(await self._outages.before(message, world, self._decider.is_new))
             await self._committer.attend(self._decider.take(message))
         self._committer.hurry()
+
+    async def _skip(self, outage: SkipOutage | None) -> None:
+        if outage:
+            logger.warning("outage_skipped", seconds=(outage.until_us - outage.since_us) // 10**6)
+            order = Order(outage, operator=SYSTEM)
+            await self._committer.attend(self._decider.give(order, outage.since_us))
 
     async def _share(self, world: World) -> None:
         """Cards and snapshots tell only of what is stored."""

@@ -1,7 +1,6 @@
 """A resolver's life: recover, stand by while another leads, take over, and lead."""
 
 import asyncio
-from collections.abc import Callable
 from contextlib import aclosing
 from typing import Final
 
@@ -20,7 +19,6 @@ from midgard_services.infra.bus import (
 )
 from midgard_services.infra.bus.heartbeat import trouble_at
 from midgard_services.infra.concurrency import task_group
-from midgard_services.infra.wall_clock import system_wall_us
 from midgard_services.resolver.leader import Leader
 from midgard_services.resolver.replica import Replica, recover
 
@@ -31,7 +29,7 @@ _RETRY_S: Final = 0.2
 logger = structlog.get_logger()
 
 
-async def run_resolver(bus: Bus, world: str, wall_us: Callable[[], int] = system_wall_us) -> None:
+async def run_resolver(bus: Bus, world: str, skip_outages_over_s: float | None = None) -> None:
     """Resolve a world's orders, or be ready to, until cancelled."""
     metrics.RESOLVER_LEADING.labels(world).set(0)
     spoiled: tuple[str, SpoiledError] | None = None
@@ -43,7 +41,7 @@ async def run_resolver(bus: Bus, world: str, wall_us: Callable[[], int] = system
             # A failure belongs to the cause that comes next after the very same history.
             failed = spoiled[1] if spoiled and spoiled[0] == replica.head.hash else None
             failures = {failed.position: failed.failure} if failed else {}
-            await Leader(bus, world, replica, writer, failures, wall_us).lead()
+            await Leader(bus, world, replica, writer, failures, skip_outages_over_s).lead()
         except FencedError as error:
             logger.warning("resolver_fenced", cause=str(error))
             await asyncio.sleep(LEADER_CHECK_S)

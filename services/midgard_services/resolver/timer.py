@@ -1,6 +1,6 @@
 """Appends a clock order to the order log when something falls due.
 
-A clock order is an empty batch. The broker's timestamp on it moves the world's time forward.
+A clock order is an empty batch. Its time moves the world's time forward.
 """
 
 import asyncio
@@ -37,11 +37,13 @@ class Timer:
         self._due_us = math.inf
         self._taken = 0
         self._appended = 0
+        self._is_running = False
         self._wake = asyncio.Event()
 
     def set(self, engine: Engine, taken: int) -> None:
         """Aim at the next due time. `taken` is the last sequence that has been decided."""
         due_us = _next_due_us(engine)
+        self._is_running = engine.world.clock.runs and not engine.world.winner
         if due_us != self._due_us:
             self._gap_s = LEAST_GAP_S
         if 0 < self._due_us < due_us and (late_us := self._wall_us() - self._due_us) >= 0:
@@ -62,6 +64,14 @@ class Timer:
             with suppress(TimeoutError):
                 async with asyncio.timeout(min(wait_s, LONGEST_SLEEP_S)):
                     await self._wake.wait()
+
+    async def beat(self, every_s: float) -> None:
+        """Append clock orders as a sign of life, for as long as the world's clock runs."""
+        while True:
+            await asyncio.sleep(every_s)
+            if self._is_running:
+                with suppress(BusError):
+                    await self._orders.append(OrderBatch())
 
     async def _append_clock_order(self) -> None:
         gap_s, self._gap_s = self._gap_s, min(2 * self._gap_s, LONGEST_GAP_S)

@@ -19,6 +19,7 @@ from midgard_services.gateway import listen, run_gateway
 from midgard_services.infra.accounts import open_tokens
 from midgard_services.infra.bus import Bus, connect, with_retries
 from midgard_services.infra.concurrency import task_group
+from midgard_services.infra.metrics import show_free_space
 from midgard_services.infra.nats_server import DataFolder, PrivateBroker
 from midgard_services.infra.nats_server.feed_broker import FeedBroker
 from midgard_services.infra.worlds import create_world
@@ -98,6 +99,7 @@ def _start_metrics(settings: ServerSettings, stack: AsyncExitStack) -> dict[str,
     """Serve metrics if a port is set. Return the socket on which each child reports its own."""
     if settings.metrics_port is None:
         return {}
+    show_free_space(settings.data)
     # A Unix socket's path has a short length limit, which the data folder's path may exceed.
     folder = stack.enter_context(TemporaryDirectory(prefix="midgard-metrics-"))
     sockets = {name: Path(folder, name) for name in _children(settings)}
@@ -114,6 +116,8 @@ def _child_options(settings: ServerSettings) -> list[str]:
     options = ["--data", str(settings.data.absolute())]
     # On a shared broker, run only this world. Other servers may be running the rest.
     options += ["--world", settings.world] if settings.nats else []
+    if settings.skip_outages_over_s:
+        options += ["--skip-outages-over", str(settings.skip_outages_over_s)]
     return options if settings.rate_limit else [*options, "--no-rate-limit"]
 
 

@@ -19,6 +19,7 @@ import structlog
 from midgard_contracts.commands import COMMANDS_OF
 from midgard_services.infra import metrics
 from midgard_services.infra.bus import Bus, connect, with_retries
+from midgard_services.infra.metrics import show_free_space
 from midgard_services.infra.nats_server import DataFolder
 from midgard_services.infra.worlds import create_world
 from midgard_services.server.hosting import host_worlds
@@ -64,7 +65,8 @@ async def _resolver(bus: Bus, service: Service, stop: asyncio.Event) -> None:
     if not service.is_child:
         for world in service.worlds or [service.settings.world]:
             await with_retries(partial(create_world, bus, world, service.settings.creation()))
-    await until_stopped(stop, host_worlds(bus, service.worlds, partial(run_resolver, bus)))
+    resolve = partial(run_resolver, bus, skip_outages_over_s=service.settings.skip_outages_over_s)
+    await until_stopped(stop, host_worlds(bus, service.worlds, resolve))
 
 
 async def _projector(bus: Bus, service: Service, stop: asyncio.Event) -> None:
@@ -123,6 +125,8 @@ def run_service(service: Service, data: Path | None, metrics_socket: Path | None
         settings = replace(service.settings, data=data or Path())
         host, port = settings.metrics_host, settings.metrics_port
         stack.enter_context(serve_metrics(host, port, service.name, {}))
+        if data and not service.is_child:
+            show_free_space(data)
         if metrics_socket:
             stack.enter_context(report_metrics_to_parent(metrics_socket))
         _run(replace(service, settings=settings))

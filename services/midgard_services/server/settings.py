@@ -35,6 +35,7 @@ class ServerSettings:
     cors_origins: tuple[str, ...] = ()
     metrics_host: str = "127.0.0.1"
     metrics_port: int | None = None
+    skip_outages_over_s: int | None = None
     feed: bool = False
     feed_nats: str | None = field(default=None, repr=False)
 

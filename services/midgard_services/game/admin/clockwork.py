@@ -79,6 +79,7 @@ def revise_rules(world: World, sender: Sender, command: ReviseRules) -> Events:
 
 
 def _clock(world: World, paused: bool) -> ClockSet:
-    """Setting the clock must not start a round that is still to come."""
-    runs_from_us = world.starts_us if world.wall_us < world.starts_us else 0
+    """Setting the clock must not start a round that is still to come, or undo a skipped outage."""
+    stands_until_us = max(world.starts_us, world.clock.anchor_us)
+    runs_from_us = stands_until_us if world.wall_us < stands_until_us else 0
     return ClockSet(world.clock.speed_thousandths, paused, runs_from_us)

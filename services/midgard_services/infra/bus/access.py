@@ -65,6 +65,8 @@ class Access:
             "connect_timeout": 1,
             "ping_interval": 1,
             "max_outstanding_pings": 2,
+            # Pings wait in this queue too, so publishers must not be able to fill it.
+            "flusher_queue_size": 0,
         }
 
 

@@ -1,9 +1,8 @@
 """One connection to NATS, with requests whose answers may be of any size."""
 
 import asyncio
-import re
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from itertools import count
 from typing import Final
 
@@ -22,16 +21,16 @@ from midgard_services.infra.bus.errors import (
     NoResponderError,
     bus_errors,
 )
+from midgard_services.infra.bus.server_info import check_version, read_server_info
 from midgard_services.infra.bus.streams import Streams
+from midgard_services.infra.bus.watchdog import Watchdog
+from midgard_services.infra.wall_clock import system_wall_us
 
 REQUEST_TIMEOUT_S: Final = 10.0
 CONNECT_TIMEOUT_S: Final = 5.0
 # NATS takes 1 MiB in a message by default, headers included.
 MAX_MESSAGE_BYTES: Final = 768 * 1024
 MAX_HANDLING: Final = 4_096
-# Older servers have lost acknowledged writes when a cluster's leader was killed.
-LEAST_VERSION: Final = (2, 10, 23)
-
 _MORE: Final = "Midgard-More"
 _QUEUE: Final = "midgard"
 # A requester chooses the subject for its reply. Replies to these prefixes are dropped, or a
@@ -44,8 +43,11 @@ logger = structlog.get_logger()
 
 
 class Bus:
-    def __init__(self, client: Client) -> None:
+    """`wall_us` reads this process's clock."""
+
+    def __init__(self, client: Client, wall_us: Callable[[], int] = system_wall_us) -> None:
         self.client = client
+        self.wall_us = wall_us
         self.streams = Streams(client)
         self._inbox = ""
         self._numbers = count()
@@ -124,9 +126,7 @@ class Bus:
     ) -> AsyncIterator[None]:
         subscription = await self.client.subscribe(subject, queue, take)
         try:
-            # Once the server has answered a ping, it knows of the subscription.
-            with suppress(BusError), bus_errors("subscribe"):
-                await self.client.flush()
+            await confirm_subscriptions(self.client)
             yield
         finally:
             with suppress(nats.errors.Error):
@@ -152,6 +152,14 @@ class Bus:
             answer.set_exception(NoResponderError("The service that answers this is not running."))
 
 
+async def confirm_subscriptions(client: Client) -> None:
+    """Wait until the server knows of them. If it is away, it learns of them on the reconnect."""
+    with suppress(BusError), bus_errors("subscribe"):
+        # nats-py writes a ping ahead of what it has queued, so only the second one follows it.
+        await client.flush()
+        await client.flush()
+
+
 def _time_out(answer: asyncio.Future[bytes], subject: str, timeout_s: float) -> None:
     if not answer.done():
         answer.set_exception(NoAnswerError(f"{subject} gave no answer in {timeout_s:g} s."))
@@ -163,15 +171,6 @@ async def note_client_error(error: Exception) -> None:
     note("broker_error", cause=repr(error))
 
 
-def _check_version(version: str, clustered: bool) -> None:
-    if tuple(map(int, re.findall(r"\d+", version)[:3])) >= LEAST_VERSION:
-        return
-    cure = f"Upgrade it to {'.'.join(map(str, LEAST_VERSION))} or later."
-    if clustered:
-        raise BusError(f"This cluster runs NATS {version}, which can lose writes. {cure}")
-    logger.warning("broker_old", version=version, cure=cure)
-
-
 @asynccontextmanager
 async def connect(url: str, name: str) -> AsyncIterator[Bus]:
     """Connect for the length of the block.
@@ -180,7 +179,7 @@ async def connect(url: str, name: str) -> AsyncIterator[Bus]:
     it.
     """
     client = Client()
-    bus = Bus(client)
+    bus, watchdog = Bus(client), Watchdog()
     errors: list[Exception] = []
 
     async def note_error(error: Exception) -> None:
@@ -191,6 +190,7 @@ async def connect(url: str, name: str) -> AsyncIterator[Bus]:
         await note_client_error(error)
 
     async def note_away() -> None:
+        await watchdog.note_closed()
         if not client.is_closed:
             logger.warning("broker_away")
 
@@ -199,30 +199,35 @@ async def connect(url: str, name: str) -> AsyncIterator[Bus]:
         bus.streams.restart_readers()
 
     access = Access.to(url)
-    try:
-        # nats-py retries without limit and can swallow a cancellation. anyio's timeout cancels
-        # again until the call ends.
-        with anyio.fail_after(CONNECT_TIMEOUT_S):
-            await client.connect(
-                **access.options(name),
-                user=access.user,
-                password=access.password,
-                user_credentials=access.credentials,
-                tls=access.tls,
-                error_cb=note_error,
-                disconnected_cb=note_away,
-                reconnected_cb=note_back,
-            )
-    except (nats.errors.Error, OSError, ValueError) as error:
-        cause = errors[0] if errors else error
-        raise BusError(
-            f"Cannot connect to NATS: {str(cause) or 'no answer'}. Check the URL, and that it runs."
-        ) from None
-    try:
-        _check_version(client._server_info.get("version", ""), bus.streams.clustered)
+    async with watchdog.watching(client), AsyncExitStack() as stack:
+        try:
+            # nats-py retries without limit and can swallow a cancellation. anyio's timeout cancels
+            # again until the call ends.
+            with anyio.fail_after(CONNECT_TIMEOUT_S):
+                await client.connect(
+                    **access.options(name),
+                    user=access.user,
+                    password=access.password,
+                    user_credentials=access.credentials,
+                    tls=access.tls,
+                    error_cb=note_error,
+                    disconnected_cb=note_away,
+                    reconnected_cb=note_back,
+                )
+                stack.push_async_callback(close_client, client)
+                server = await read_server_info(client)
+        except (nats.errors.Error, OSError, ValueError) as error:
+            cause = str(errors[0] if errors else error) or "no answer"
+            raise BusError(
+                f"Cannot connect to NATS: {cause}. Check the URL, and that it runs."
+            ) from None
+        check_version(server)
+        bus.streams.clustered = bool(server.cluster)
         metrics.BROKER_CONNECTED.set_function(lambda: client.is_connected)
         await bus.listen()
         yield bus
-    finally:
-        with suppress(nats.errors.Error, OSError, RuntimeError):
-            await client.close()
+
+
+async def close_client(client: Client) -> None:
+    with suppress(nats.errors.Error, OSError, RuntimeError):
+        await client.close()

@@ -4,8 +4,9 @@ import os
 import re
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
 from contextlib import aclosing
+from datetime import datetime
 from functools import partial
-from typing import Final, TypeVar
+from typing import Final, NamedTuple, TypeVar
 
 import msgspec
 from nats.aio.client import Client
@@ -15,10 +16,13 @@ from nats.js.errors import APIError, NotFoundError
 from midgard_services.infra.bus.errors import AwayError, BusError, SlotTakenError, bus_errors
 from midgard_services.infra.bus.reader import Reader, Stored
 from midgard_services.infra.bus.retry import first_answer, with_retries
+from midgard_services.infra.wall_clock import wall_us_of
 
 API_TIMEOUT_S: Final = 2.0
 REPLICAS_VARIABLE: Final = "MIDGARD_REPLICAS"
 
+# Each reader is a consumer. NATS 2.15 allows a stream only 1,000 unless it asks for more.
+MAX_READERS: Final = 100_000
 _WRONG_LAST_SEQUENCE: Final = (10071, 10164)
 _NAME_IN_USE: Final = 10058
 
@@ -30,6 +34,27 @@ T = TypeVar("T")
 class _Failure(msgspec.Struct):
     err_code: int = 0
     description: str = ""
+
+
+class _Replica(msgspec.Struct):
+    current: bool = False
+
+
+class _Placement(msgspec.Struct):
+    replicas: list[_Replica] = []
+
+
+class _Info(msgspec.Struct):
+    ts: datetime | None = None
+    cluster: _Placement = msgspec.field(default_factory=_Placement)
+    error: _Failure | None = None
+
+
+class StreamStatus(NamedTuple):
+    """The time on the clock of a stream's leader, and how many of its copies are not up to date."""
+
+    wall_us: int
+    replicas_behind: int
 
 
 class _Acknowledgement(msgspec.Struct):
@@ -44,11 +69,8 @@ class Streams:
     def __init__(self, client: Client) -> None:
         self._client = client
         self.jetstream = client.jetstream(timeout=API_TIMEOUT_S)
+        self.clustered = False
         self._readers: set[Reader] = set()
-
-    @property
-    def clustered(self) -> bool:
-        return bool(self._client._server_info.get("cluster"))
 
     @property
     def replicas(self) -> int:
@@ -76,6 +98,7 @@ class Streams:
                 storage=api.StorageType.FILE,
                 discard=api.DiscardPolicy.NEW,
                 num_replicas=self.replicas,
+                max_consumers=MAX_READERS,
                 deny_delete=True,
                 deny_purge=True,
             )
@@ -106,6 +129,18 @@ class Streams:
             )
         return config.description or ""
 
+    async def status(self, stream: str) -> StreamStatus:
+        # nats-py's `stream_info` leaves out the time.
+        with bus_errors(f"look up the stream {stream}"):
+            subject = f"{api.DEFAULT_PREFIX}.STREAM.INFO.{stream}"
+            answer = await self._ask(partial(self._client.request, subject, b"", API_TIMEOUT_S))
+        info = msgspec.json.decode(answer.data, type=_Info)
+        if info.ts is None:
+            cause = info.error.description if info.error else "the server does not tell its time"
+            raise BusError(f"Cannot look up the stream {stream}: {cause}.")
+        behind = sum(not replica.current for replica in info.cluster.replicas)
+        return StreamStatus(wall_us_of(info.ts), behind)
+
     async def append(
         self, subject: str, data: bytes, headers: Mapping[str, str] | None = None
     ) -> int:
@@ -133,7 +168,10 @@ class Streams:
                 raw = await self._ask(partial(self.jetstream.get_msg, stream, sequence, subject))
             except NotFoundError:
                 return None
-        return Stored(raw.seq or 0, raw.subject or "", raw.data or b"", raw.headers or {}, 0, 0)
+        wall_us = wall_us_of(raw.time) if raw.time else 0
+        return Stored(
+            raw.seq or 0, raw.subject or "", raw.data or b"", raw.headers or {}, wall_us, 0
+        )
 
     def _ask(self, question: Callable[[], Awaitable[T]]) -> Awaitable[T]:
         return first_answer(question) if self.clustered else question()

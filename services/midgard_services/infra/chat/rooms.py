@@ -1,9 +1,10 @@
 """One world's chat: a stream with a subject for each room, which the broker trims and expires."""
 
 import asyncio
+import math
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
-from typing import Final
+from typing import Any, Final
 
 import msgspec
 from msgspec import Struct
@@ -15,9 +16,10 @@ from midgard_contracts.chat import Message
 from midgard_contracts.ruleset.schema import AllianceRules
 from midgard_contracts.values import DAY_MS, SECOND_MS
 from midgard_services.infra.bus import Bus, BusError, Stored, bus_errors
-from midgard_services.infra.bus.streams import PREPARE_ADVICE
+from midgard_services.infra.bus.streams import MAX_READERS, PREPARE_ADVICE
 
 READ_WAIT_S: Final = 5
+_ONCE_FOR_S: Final = 120
 # Changes of notices pass through the stream only to reach every gateway.
 _NOTICES_ROOM: Final = "notices"
 
@@ -46,25 +48,41 @@ class Rooms:
         self._streams = bus.streams
         self._name = f"MIDGARD_CHAT_{world}"
         self._prefix = f"midgard.{world}.chat"
+        self._wall_us = bus.wall_us
+        self._kept, self._life_s = 0, math.inf
 
     async def open(self, rules: AllianceRules) -> int:
-        """Make the stream if it is new. Gives the id of the last thing said."""
+        """Make the stream, or bring its limits up to date. Gives the id of the last thing said."""
         return await self.open_with(rules.messages_kept, rules.message_days * DAY_MS / SECOND_MS)
 
     async def open_with(self, kept: int, life_s: float) -> int:
+        self._kept, self._life_s = kept, life_s
         jetstream = self._streams.jetstream
+        limits: dict[str, Any] = {
+            "max_msgs_per_subject": kept,
+            "max_age": life_s,
+            "duplicate_window": min(life_s, _ONCE_FOR_S),
+        }
+        info = None
         with bus_errors(f"look up the stream {self._name}"), suppress(NotFoundError):
-            return (await jetstream.stream_info(self._name)).state.last_seq
-        config = api.StreamConfig(
-            name=self._name,
-            subjects=[f"{self._prefix}.*"],
-            storage=api.StorageType.FILE,
-            max_msgs_per_subject=kept,
-            max_age=life_s,
-            num_replicas=self._streams.replicas,
-        )
-        with bus_errors(f"create the stream {self._name}", PREPARE_ADVICE):
-            return (await jetstream.add_stream(config)).state.last_seq
+            info = await jetstream.stream_info(self._name)
+        if info is None:
+            config = api.StreamConfig(
+                name=self._name,
+                subjects=[f"{self._prefix}.*"],
+                storage=api.StorageType.FILE,
+                max_consumers=MAX_READERS,
+                num_replicas=self._streams.replicas,
+                **limits,
+            )
+            with bus_errors(f"create the stream {self._name}", PREPARE_ADVICE):
+                info = await jetstream.add_stream(config)
+        elif (info.config.max_msgs_per_subject, info.config.max_age) != (kept, life_s):
+            # A gateway's NATS user may not change streams, or it could change a log. There,
+            # `history` keeps to the limits until `midgard prepare` has stored them.
+            with suppress(BusError), bus_errors(f"change the stream {self._name}"):
+                await jetstream.update_stream(info.config.evolve(**limits))
+        return info.state.last_seq
 
     async def say(self, room: str, audience: Audience, message: Message, once: str) -> Message:
         """The message as stored. For two minutes, the same `once` stores nothing more."""
@@ -79,17 +97,20 @@ class Rooms:
         await self._streams.append(f"{self._prefix}.{_NOTICES_ROOM}", data)
 
     async def history(self, room: str, after: int = 0) -> list[Message]:
+        """What was said in a room, within the limits that `open` was given."""
         messages: list[Message] = []
+        oldest_us = self._wall_us() - self._life_s * 1e6
         reading = self._streams.read(self._name, after, f"{self._prefix}.{room}")
         try:
             async with asyncio.timeout(READ_WAIT_S), aclosing(reading) as batches:
                 async for batch in batches:
-                    messages += [said.message for said in map(_said, batch) if said.message]
+                    recent = (_said(each) for each in batch if each.wall_us >= oldest_us)
+                    messages += [said.message for said in recent if said.message]
                     if not (batch and batch[-1].behind):
                         break
         except TimeoutError:
             raise BusError(f"Cannot read the stream {self._name} in {READ_WAIT_S} s.") from None
-        return messages
+        return messages[-self._kept :]
 
     async def follow(self, after: int) -> AsyncGenerator[Said]:
         async with aclosing(self._streams.read(self._name, after)) as batches:

@@ -10,6 +10,7 @@ from pathlib import Path
 from midgard_services.infra.nats_server.errors import BrokerError
 
 STEP_TIMEOUT_SECONDS = 300
+DEBIAN_SUITES = {"bookworm", "trixie", "forky", "oldstable", "stable", "testing"}
 DEBIAN_KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 
 # The machine's own settings (proxy, credentials) still apply. Its hooks must not run, because
@@ -30,18 +31,24 @@ def is_available() -> bool:
     return all(shutil.which(tool) for tool in ("apt-get", "dpkg"))
 
 
-def download_server() -> bytes:
-    """The nats-server program, out of a package whose signature apt has checked."""
+def download_server(from_testing: bool = False) -> bytes:
+    """The nats-server program, out of a package whose signature apt has checked.
+
+    On Debian, `from_testing` takes it from the next release, which has the newest server.
+    """
     release = platform.freedesktop_os_release()
-    if (release.get("ID"), release.get("VERSION_ID")) != ("debian", "12"):
+    if release.get("ID") == "debian" and from_testing:
+        suite = "forky"
+    elif (release.get("ID"), release.get("VERSION_ID")) == ("debian", "12"):
+        suite = "trixie"  # Debian 12's own build cannot sync each write to disk.
+    else:
         return _download(source=None)
-    # Debian 12's own build cannot sync each write to disk. Debian 13's runs on Debian 12.
     failure = BrokerError("apt's sources name no Debian mirror.")
     fields = "$(REPO_URI) $(RELEASE) $(COMPONENT)"
     targets = _run("apt-get", "indextargets", "--no-release-info", "--format", fields)
     for mirror in debian_mirrors(targets):
         try:
-            return _download(f"deb [signed-by={DEBIAN_KEYRING}] {mirror} trixie main\n")
+            return _download(f"deb [signed-by={DEBIAN_KEYRING}] {mirror} {suite} main\n")
         except BrokerError as error:
             failure = error
     raise failure
@@ -54,7 +61,7 @@ def debian_mirrors(targets: str) -> list[str]:
         match line.split():
             case [uri, suite, "main"]:
                 suites.setdefault(uri, set()).add(suite)
-    mirrors = [uri for uri in suites if suites[uri] & {"bookworm", "oldstable", "stable"}]
+    mirrors = [uri for uri in suites if suites[uri] & DEBIAN_SUITES]
     # Vendors name their suites after Debian's too, but have no "-updates" beside them.
     return sorted(mirrors, key=lambda uri: not any(s.endswith("-updates") for s in suites[uri]))
 

@@ -38,6 +38,7 @@ class Version(NamedTuple):
 
 
 WANTED = Version(2, 10, 23)
+WANTED_FOR_CLUSTER = Version(2, 12, 0)
 
 
 class Binary(NamedTuple):
@@ -45,21 +46,22 @@ class Binary(NamedTuple):
     version: Version
 
 
-def find_server() -> Path:
+def find_server(for_cluster: bool = False) -> Path:
     """The path of the nats-server to run, fetched first if need be."""
-    return find_binary().path
+    return find_binary(for_cluster).path
 
 
-def find_binary() -> Binary:
+def find_binary(for_cluster: bool = False) -> Binary:
     """The nats-server to run, with its version. One that is too old comes with a warning."""
+    wanted = WANTED_FOR_CLUSTER if for_cluster else WANTED
     setting = os.environ.get(SETTING)
-    binary = _named_by(setting) if setting else _best_available()
-    if binary.version < WANTED:
+    binary = _named_by(setting) if setting else _best_available(wanted)
+    if binary.version < wanted:
         log.warning(
-            "nats-server is old, and may lose acknowledged commands in a crash",
+            "nats-server is old, and may lose acknowledged commands",
             path=str(binary.path),
             version=str(binary.version),
-            cure=_install_advice(),
+            cure=_install_advice(wanted),
         )
     return binary
 
@@ -74,25 +76,27 @@ def _named_by(setting: str) -> Binary:
     return binary
 
 
-def _best_available() -> Binary:
-    cached = cache_folder() / "nats-server"
+def _best_available(wanted: Version) -> Binary:
+    from_testing = wanted > WANTED
+    cached = cache_folder() / ("nats-server-testing" if from_testing else "nats-server")
     folders = dict.fromkeys([*os.get_exec_path(), SYSTEM_FOLDER])
     older = []
     for path in [*(Path(folder, "nats-server") for folder in folders if folder), cached]:
         if binary := _examine(path):
-            if binary.version >= WANTED:
+            if binary.version >= wanted:
                 return binary
             older.append(binary)
     try:
-        older.append(_fetch(cached))
+        older.append(_fetch(cached, from_testing))
     except BrokerError as error:
         if not older:
-            raise BrokerError(f"No nats-server was found. {error} {_install_advice()}") from error
+            advice = _install_advice(wanted)
+            raise BrokerError(f"No nats-server was found. {error} {advice}") from error
         log.warning("could not fetch a newer nats-server", cause=str(error))
     return max(older, key=lambda binary: binary.version)
 
 
-def _fetch(cached: Path) -> Binary:
+def _fetch(cached: Path, from_testing: bool) -> Binary:
     if not apt.is_available():
         raise BrokerError("There is no apt to fetch one with.")
     with explain_os_errors(
@@ -104,7 +108,7 @@ def _fetch(cached: Path) -> Binary:
             if binary := _examine(cached):
                 return binary
             log.info("fetching nats-server with apt", into=str(cached))
-            write_private(cached, apt.download_server(), mode=0o755)
+            write_private(cached, apt.download_server(from_testing), mode=0o755)
             if binary := _examine(cached):
                 return binary
             cached.unlink()
@@ -133,11 +137,11 @@ def cache_folder() -> Path:
     return (cache if cache.is_absolute() else Path.home() / ".cache") / "midgard"
 
 
-def _install_advice() -> str:
+def _install_advice(wanted: Version) -> str:
     commands = (
         command
         for tool, command in INSTALL_COMMANDS.items()
         if shutil.which(tool) or (tool == "brew" and sys.platform == "darwin")
     )
     command = next(commands, GO_INSTALL_COMMAND)
-    return f"Install {WANTED} or later with `{command}`, and put it on PATH or in {SETTING}."
+    return f"Install {wanted} or later with `{command}`, and put it on PATH or in {SETTING}."

@@ -11,6 +11,7 @@ from midgard_services.infra.nats_server.files import write_private
 
 HOST = "127.0.0.1"
 USER = "midgard"
+SYSTEM_USER = "supervisor"  # may ask about the server's health, and cannot reach its streams
 ANY_PORT = -1
 
 CONFIG_FILE = "nats.conf"
@@ -22,21 +23,38 @@ LOG_FILE_BYTES = 4 * 1024 * 1024
 LOG_FILES = 3
 
 SYNC_INTERVAL_SINCE = Version(2, 10, 0)
+CONSUMER_LIMIT_SINCE = Version(2, 15, 0)
+# The disk is the only limit. By default NATS allows three quarters of the space that is free when
+# it starts, and counts what it has already stored against that.
+MAX_STORE_BYTES = 2**50
+
+
+def system_account(password: str) -> str:
+    return f'SYS {{ users: [{{ user: "{SYSTEM_USER}", password: "{password}" }}] }}'
 
 
 def one_user(password: str) -> str:
-    return f'authorization {{ user: "{USER}", password: "{password}" }}'
+    """Midgard's user, and one in the system account with the same password."""
+    return (
+        f'authorization {{ users: [{{ user: "{USER}", password: "{password}" }}] }}\n'
+        f"accounts {{ {system_account(password)} }}\n"
+        "system_account: SYS"
+    )
 
 
 def write_config(folder: Path, version: Version, port: int, users: str, syncs: bool = True) -> Path:
     """Write the file for a single server, leaving out the settings that its version rejects."""
-    sync = ", sync_interval: always" if syncs and version >= SYNC_INTERVAL_SINCE else ""
+    store = [f'store_dir: "{STORE_FOLDER}"', f"max_file_store: {MAX_STORE_BYTES}"]
+    if syncs and version >= SYNC_INTERVAL_SINCE:
+        store.append("sync_interval: always")
+    if version >= CONSUMER_LIMIT_SINCE:
+        store.append("limits { default_max_consumers: -1 }")
     lines = [
         "# Written by Midgard each time that it starts this server. Edits are lost.",
         f'host: "{HOST}"',
         f"port: {port}",
         users,
-        f'jetstream {{ store_dir: "{STORE_FOLDER}"{sync} }}',
+        f"jetstream {{ {', '.join(store)} }}",
         f'pid_file: "{PID_FILE}"',
         'ports_file_dir: "."',
         f'log_file: "{LOG_FILE}"',

@@ -60,5 +60,6 @@ class FeedBroker(PrivateBroker):
         return (
             f'MIDGARD_PUBLISHER_PASSWORD: "{self._password}"\n'
             f'MIDGARD_SUBSCRIBER_PASSWORD: "{self._subscriber_password}"\n'
-            f"accounts {{\n{feed_accounts.ACCOUNTS}}}"
+            f"accounts {{\n{feed_accounts.ACCOUNTS}{config.system_account(self._password)}}}\n"
+            "system_account: SYS"
         )

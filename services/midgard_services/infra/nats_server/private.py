@@ -22,6 +22,10 @@ from midgard_services.infra.nats_server.serverlock import (
     server_is_running,
     take_server_lock,
 )
+from midgard_services.infra.nats_server.write_errors import (
+    STOPS_WRITING_SINCE,
+    until_restart_would_help,
+)
 
 log = structlog.get_logger()
 
@@ -50,7 +54,8 @@ def running_url(folder: Path) -> str | None:
 class PrivateBroker:
     """A JetStream server on loopback that stores under `folder`, for an `async with` block.
 
-    If the server dies, it is started again at the same URL, so clients need only reconnect.
+    If the server dies or stops writing, it is started again at the same URL, so clients need only
+    reconnect.
     """
 
     NAME = "broker"
@@ -69,7 +74,7 @@ class PrivateBroker:
     @property
     def url(self) -> str:
         """Where clients connect. It holds the password, so keep it out of logs."""
-        return f"nats://{self.USER}:{self._password}@{config.HOST}:{self._port}"
+        return self._url_for(self.USER)
 
     @property
     def pid(self) -> int:
@@ -88,11 +93,22 @@ class PrivateBroker:
             await self._start()
             cleanup.push_async_callback(self._stop)
             cleanup.push_async_callback(_cancel, asyncio.create_task(self._supervise()))
+            if self._binary.version >= STOPS_WRITING_SINCE:
+                watching = asyncio.create_task(self._restart_after_write_errors())
+                cleanup.push_async_callback(_cancel, watching)
             self._cleanup = cleanup.pop_all()
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self._cleanup.aclose()
+
+    def _url_for(self, user: str) -> str:
+        return f"nats://{user}:{self._password}@{config.HOST}:{self._port}"
+
+    async def _restart_after_write_errors(self) -> None:
+        while True:
+            await until_restart_would_help(self._url_for(config.SYSTEM_USER), self._folder)
+            await _end(self._process)
 
     async def _supervise(self) -> None:
         pause = FIRST_RESTART_SECONDS
@@ -168,17 +184,7 @@ class PrivateBroker:
         )
 
     async def _stop(self) -> None:
-        process = self._process
-        try:
-            with suppress(ProcessLookupError):
-                process.terminate()
-            async with asyncio.timeout(STOP_SECONDS):
-                await process.wait()
-        except TimeoutError:
-            log.warning("killing a broker that did not stop", pid=process.pid)
-            with suppress(ProcessLookupError):
-                process.kill()
-            await process.wait()
+        await _end(self._process)
         with suppress(OSError):  # a URL that stays behind is ignored, as no server holds the lock
             (self._folder / URL_FILE).unlink()
 
@@ -199,6 +205,20 @@ class PrivateBroker:
         )
 
 
+async def _end(process: Process) -> None:
+    try:
+        with suppress(ProcessLookupError):
+            process.terminate()
+        async with asyncio.timeout(STOP_SECONDS):
+            await process.wait()
+    except TimeoutError:
+        log.warning("killing a broker that did not stop", pid=process.pid)
+        with suppress(ProcessLookupError):
+            process.kill()
+        await process.wait()
+
+
 async def _cancel(task: asyncio.Task[None]) -> None:
-    task.cancel()
-    await asyncio.wait([task])
+    # nats-py can swallow a cancellation.
+    while task.cancel():
+        await asyncio.wait([task], timeout=POLL_SECONDS * 100)

@@ -2,7 +2,6 @@
 
 A command takes Midgard's way, with nothing done on it. The front logs what has gathered as one
 message. The back stores a record's worth of bytes for each command, and only then answers.
-It shares only the server's way of taking requests in bulk, so that it is batched as well.
 """
 
 import asyncio
@@ -18,7 +17,7 @@ from nats.aio.msg import Msg
 from nats.js import api
 
 import nats
-from midgard_services.infra.bus.backlog import backlog_of
+from midgard_services.infra.bus.connection import confirm_subscriptions
 
 URL_VARIABLE: Final = "MIDGARD_NATS"
 _STORE_S: Final = 60
@@ -37,10 +36,8 @@ async def _front(url: str) -> None:
     requests = broker.subscriber("midgard.*.commands.*", "front", no_reply=True, decoder=whole)
 
     @requests
-    async def gather(first: Any) -> None:
-        gathered.put_nowait(first)
-        for message in backlog_of(requests.subscription) if requests.subscription else ():
-            gathered.put_nowait(message)
+    async def gather(message: Any) -> None:
+        gathered.put_nowait(message)
 
     async def tell(answers: Msg) -> None:
         for reply in answers.data.split(b"\n"):
@@ -88,9 +85,7 @@ async def _store(client: Client, subject: str, data: bytes) -> None:
 
 
 async def _announce(client: Client) -> None:
-    # A first ping can overtake subscriptions that the client has yet to write.
-    await client.flush()
-    await client.flush()
+    await confirm_subscriptions(client)
     print("ready", flush=True)
 
 

@@ -54,7 +54,7 @@ class Cluster:
         routes = [f"nats://route:{self._passwords['route']}@{HOST}:{port}" for port in route_ports]
         shared = {f"MIDGARD_{user.upper()}_PASSWORD": p for user, p in self._passwords.items()}
         shared |= {"MIDGARD_NODE_ROUTES": json.dumps(routes), **(more or {})}
-        command = [str(find_server()), "--config", str(config_folder() / config)]
+        command = [str(find_server(for_cluster=True)), "--config", str(config_folder() / config)]
         self.nodes: list[Member] = []
         for number, (port, route_port) in enumerate(zip(self._ports, route_ports, strict=True), 1):
             name = f"node-{number}"
