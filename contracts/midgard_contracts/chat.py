@@ -1,11 +1,16 @@
 """An alliance's chat and notices. They are plain text, and never enter the world's log."""
 
-from typing import Annotated
+from hashlib import sha256
+from typing import Annotated, Final
 
 from msgspec import Meta, Struct
 
+from midgard_contracts.state.alliances import Alliance
+from midgard_contracts.state.world import World
 from midgard_contracts.values import Id
 from midgard_contracts.views import Frame, Offset, Query
+
+_ROOM_DIGITS: Final = 32
 
 
 class Post(Struct, frozen=True, forbid_unknown_fields=True):
@@ -60,3 +65,13 @@ class ChatQuery(RoomQuery, frozen=True):
 
 class NoticeQuery(RoomQuery, frozen=True):
     notice: Id
+
+
+def room_of(world: World, alliance: Alliance) -> str:
+    """The name under which an alliance's chat and notices are stored.
+
+    After a restore another alliance may get the same id, and must not inherit this one's chat.
+    """
+    name_key = alliance.first_name_key or alliance.name_key
+    identity = f"{world.seed}\n{alliance.id}\n{alliance.founded_ms}\n{name_key}"
+    return sha256(identity.encode()).hexdigest()[:_ROOM_DIGITS]

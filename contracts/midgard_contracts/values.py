@@ -16,6 +16,7 @@ DAY_MS: Final = 86_400_000
 GRAINS: Final = HOUR_MS
 
 MAX_ID: Final = 2**53 - 1
+ERASED_VILLAGE: Final = "Nameless stead"
 MAX_AMOUNT: Final = 100_000_000
 MAX_RADIUS: Final = 499
 

@@ -16,8 +16,8 @@ from midgard_contracts.commands.holds import LoggedInHold
 from midgard_contracts.fields import Meaning, declares
 from midgard_contracts.views import Query
 from midgard_generators.paths import ROOT
-from midgard_services.gateway.route_types import Route
-from midgard_services.gateway.routes import ROUTES, W
+from midgard_services.gateway.route_types import Route, W
+from midgard_services.gateway.routes import ROUTES
 from midgard_services.gateway.schemas.openapi import operation_id
 
 FILE: Final = "contracts/midgard_contracts/client/methods.py"

@@ -16,10 +16,11 @@ from midgard_contracts.holds.events import HoldEvent
 from midgard_contracts.quotes import AnyQuote
 from midgard_generators.client_methods import method_name, view_routes
 from midgard_generators.markdown import Row, table
-from midgard_services.gateway.route_types import Route, SocketRoute
-from midgard_services.gateway.routes import ROUTES, SOCKET_ROUTES, W
+from midgard_services.gateway.route_types import Route, SocketRoute, W
+from midgard_services.gateway.routes import ROUTES, SOCKET_ROUTES
 
 _TOKEN: Final = {
+    "owner": "a player's own",
     "anyone": "no",
     "viewer": "optional",
     "token": "yes",

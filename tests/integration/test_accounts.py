@@ -44,7 +44,7 @@ async def test_an_account_logs_in_with_its_password_alone(bus):
 
 async def test_of_those_who_race_for_one_name_one_gets_it(bus):
     copies = [await open_accounts(bus) for _ in range(2)]
-    spellings = ["Bj\u00f6rn", "BJ\u00d6RN", "bjo\u0308rn", "Bj\u00f6\u200brn"]
+    spellings = ["Bj\u00f6rn", "BJ\u00d6RN", "bjo\u0308rn", "\uff22j\u00f6rn"]
     attempts = [copies[n % 2].create(name, PASSWORD) for n, name in enumerate(spellings)]
 
     outcomes = await asyncio.gather(*map(outcome, attempts))

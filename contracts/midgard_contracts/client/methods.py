@@ -113,6 +113,8 @@ from midgard_contracts.commands.villages import (
     UpgradeBuilding,
     WithdrawOffer,
 )
+from midgard_contracts.complaints import ComplaintsQuery, ComplaintsView
+from midgard_contracts.history import BattleQuery, HistoryQuery, HistoryView
 from midgard_contracts.holds.answers import (
     ChoicesQuery,
     ChoicesView,
@@ -132,6 +134,8 @@ from midgard_contracts.holds.commands import (
     ResearchSkill,
     WithdrawBounty,
 )
+from midgard_contracts.mail import AnnouncementsQuery, AnnouncementsView, MailQuery, MailView
+from midgard_contracts.rounds import Results, ResultsQuery
 from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.views import Query, Receipt
 from midgard_contracts.views.leaderboards import LeaderboardQuery, LeaderboardView
@@ -979,3 +983,39 @@ class Methods(ABC):
     async def notices(self, id: int) -> NoticesView:
         """An alliance's notices, for members."""
         return await self._view("/alliances/{id}/notices", RoomQuery(id=id), NoticesView)
+
+    async def mail(
+        self, *, folder: Literal["inbox", "sent"] = "inbox", limit: int = 50, after: int = 0
+    ) -> MailView:
+        """A page of the player's mail, and how much is unread."""
+        return await self._view(
+            "/mail", MailQuery(folder=folder, limit=limit, after=after), MailView
+        )
+
+    async def announcements(self) -> AnnouncementsView:
+        """What staff have announced."""
+        return await self._view("/announcements", AnnouncementsQuery(), AnnouncementsView)
+
+    async def complaints(
+        self, *, status: Literal["open", "closed", "all"] = "open", limit: int = 50, after: int = 0
+    ) -> ComplaintsView:
+        """What players have reported to staff. A player gets only their own complaints."""
+        return await self._view(
+            "/complaints", ComplaintsQuery(status=status, limit=limit, after=after), ComplaintsView
+        )
+
+    async def history(self, id: int, *, limit: int = 50, after: int = 0) -> HistoryView:
+        """A player's orders and refusals, and what befell them."""
+        return await self._view(
+            "/players/{id}/history", HistoryQuery(id=id, limit=limit, after=after), HistoryView
+        )
+
+    async def battle(self, position: int) -> ExplanationView:
+        """Any battle, worked out step by step."""
+        return await self._view(
+            "/battles/{position}", BattleQuery(position=position), ExplanationView
+        )
+
+    async def results(self) -> Results:
+        """How a finished round ended."""
+        return await self._view("/results", ResultsQuery(), Results)

@@ -30,6 +30,7 @@ def _alliance_founded(world: World, event: events.AllianceFounded) -> None:
 
 def _alliance_renamed(world: World, event: events.AllianceRenamed) -> None:
     alliance = _touch(world, event.alliance)
+    alliance.first_name_key = alliance.first_name_key or alliance.name_key
     alliance.name, alliance.tag = event.name, event.tag
     alliance.name_key, alliance.tag_key = event.name_key, event.tag_key
 

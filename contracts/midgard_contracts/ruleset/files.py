@@ -37,18 +37,25 @@ class RulesetError(Exception):
     """A ruleset cannot be used. The message names the key and the cause."""
 
 
-def load_ruleset(name_or_path: str) -> Ruleset:
-    """Read and check a built-in ruleset, or else the file at that path."""
+def load_ruleset(name_or_path: str, current: Ruleset | None = None) -> Ruleset:
+    """Read and check a built-in ruleset, or else the file at that path.
+
+    A file may say `extends = "current"` if it is given the `current` rules of a world.
+    """
     try:
         if name_or_path in BUILT_IN:
             return ruleset_from(_built_in(name_or_path))
-        return ruleset_from(_read(Path(name_or_path)))
+        return parse_ruleset(_read(Path(name_or_path)), current)
     except RulesetError as error:
         raise RulesetError(f"Ruleset {name_or_path}: {error}") from None
 
 
-def ruleset_from(table: Table) -> Ruleset:
-    whole = _extended(table)
+def parse_ruleset(text: str, current: Ruleset | None = None) -> Ruleset:
+    return ruleset_from(_parse(text), current)
+
+
+def ruleset_from(table: Table, current: Ruleset | None = None) -> Ruleset:
+    whole = _extended(table, current)
     try:
         rules = msgspec.convert(whole, Ruleset, str_keys=True)
     except msgspec.ValidationError as error:
@@ -68,7 +75,7 @@ def _packaged(name: str) -> Table:
     return tomllib.loads((resources.files(__package__) / f"{name}.toml").read_text("utf-8"))
 
 
-def _read(path: Path) -> Table:
+def _read(path: Path) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
@@ -79,9 +86,12 @@ def _read(path: Path) -> Table:
         raise RulesetError(f"the file is larger than {MAX_FILE_BYTES} bytes.")
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
+        return data.decode("utf-16" if wide else "utf-8-sig")
     except UnicodeError:
         raise RulesetError("the file is not UTF-8. Save it as UTF-8.") from None
+
+
+def _parse(text: str) -> Table:
     try:
         is_json = text.lstrip().startswith("{")
         return msgspec.json.decode(text, type=Table) if is_json else _parse_toml(text)
@@ -123,11 +133,18 @@ def _line_of(text: str, index: int) -> int:
     return text.count("\n", 0, index) + 1
 
 
-def _extended(table: Table) -> Table:
+def _extended(table: Table, current: Ruleset | None = None) -> Table:
     changes = dict(table)
     base = changes.pop("extends", None)
     if base is None:
         return changes
+    if base == "current":
+        if current is None:
+            raise RulesetError(
+                '`extends = "current"` needs a running world. Give the file to'
+                " `midgard admin ruleset`, with --dry-run if you only want to check it."
+            )
+        return _merged(msgspec.to_builtins(current, str_keys=True), changes)
     if base not in BUILT_IN:
         raise RulesetError(f"`extends` cannot be {quoted(base)}. {suggest(base, BUILT_IN)}")
     return _merged(_extended(_built_in(base)), {"name": f"{base}_changed"} | changes)
@@ -138,7 +155,7 @@ def _merged(base: Table, changes: Table) -> Table:
     merged = dict(base)
     for key, change in changes.items():
         old = merged.get(key)
-        if change is False and (isinstance(old, dict | list) or key in _OPTIONAL_SECTIONS):
+        if change is False and (isinstance(old, dict | list | tuple) or key in _OPTIONAL_SECTIONS):
             merged.pop(key, None)
         elif isinstance(change, dict) and isinstance(old, dict):
             merged[key] = _merged(old, change)

@@ -3,11 +3,14 @@
 # msgspec copies an empty default, but ruff cannot see that an `Entity` is a `Struct`.
 # ruff: noqa: RUF012
 
+from typing import Annotated
+
 from msgspec import Struct
 
 from midgard_contracts.commands.alliances import Role, Stance, Terms
 from midgard_contracts.events.alliances import PlannedMarch
 from midgard_contracts.events.timetable import MarchCommand
+from midgard_contracts.revisions import Since
 from midgard_contracts.state.entities import Entity
 
 
@@ -42,6 +45,7 @@ class Alliance(Entity):
     """`members` are by player, the longest-serving first. `invited` and `applicants` are players.
 
     `treaties`, the proposals that it has `made` and those `received` are by the other alliance.
+    `first_name_key` is set once staff have renamed it.
     """
 
     name: str
@@ -57,6 +61,7 @@ class Alliance(Entity):
     made: dict[int, Terms] = {}
     received: dict[int, Terms] = {}
     plans: dict[int, Plan] = {}
+    first_name_key: Annotated[str, Since(2)] = ""
 
 
 class Suitor(Entity):

@@ -11,7 +11,10 @@ class WorldEntry(Struct, frozen=True):
 
 
 class WorldList(Struct, frozen=True):
+    """`default` is the world that a visitor is shown first."""
+
     worlds: list[WorldEntry]
+    default: str | None = None
 
 
 class ReadyQuery(Struct, frozen=True):

@@ -1,10 +1,10 @@
 """The views of alliances and timed marches, read straight from the folded state."""
 
 from collections.abc import Iterable, Mapping
-from hashlib import sha256
-from typing import Final, assert_never
+from typing import assert_never
 
 from midgard_contracts import alliance_views as views
+from midgard_contracts.chat import room_of
 from midgard_contracts.commands.alliances import Terms
 from midgard_contracts.diplomacy import alliance_with
 from midgard_contracts.errors import ProblemError
@@ -18,8 +18,6 @@ from midgard_projections.views.paging import page_of
 from midgard_projections.views.players import joined_player
 from midgard_projections.views.reading import Stamp
 from midgard_projections.views.timed_marches import timed_marches_view
-
-_ROOM_DIGITS: Final = 32
 
 
 def alliance_view(
@@ -183,9 +181,7 @@ def _seat(world: World, viewer: Viewer, alliance: Alliance, stamp: Stamp) -> vie
     player = world.players[viewer.player]
     if player.is_shut_out:
         raise ProblemError("banned", "You are banned from this world. Ask its operator why.")
-    # After a restore, another alliance can get this id, and must not inherit the room.
-    identity = f"{world.seed}\n{alliance.id}\n{alliance.founded_ms}\n{alliance.name_key}"
-    room = sha256(identity.encode()).hexdigest()[:_ROOM_DIGITS]
+    room = room_of(world, alliance)
     muted = player.mute_at(stamp[2]) is not None
     return views.SeatView(*stamp, room, member.role, list(alliance.members), player.name, muted)
 

@@ -31,13 +31,15 @@ class StaffRole(StrEnum):
 
 def reset_password(
     player: PlayerArgument,
+    reason: ReasonOption = "",
     data: DataOption = None,
     nats: NatsOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Give an account a new random password, and revoke its tokens."""
+    """Give an account a new random password, and revoke its tokens. It goes on record."""
     name, password, revoked = in_admin_session(
-        Source.choose_broker(data, nats), lambda session: accounts.reset_password(session, player)
+        Source.choose_broker(data, nats),
+        lambda session: accounts.reset_password(session, player, reason),
     )
     lines = [f"The password of {quote(name)} is now: {password}", f"Tokens revoked: {revoked}"]
     print_answer({"name": name, "password": password, "tokens": revoked}, lines, as_json)
@@ -51,7 +53,7 @@ def erase(
     nats: NatsOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Delete an account, its tokens and its chat, and anonymise it in every world."""
+    """Delete an account, its tokens, chat and mail, and anonymise it in every world."""
     if not yes:
         raise ToolError("An erasure cannot be undone. Add --yes if you mean it.")
     done = in_admin_session(
@@ -61,6 +63,7 @@ def erase(
     lines = [f"Erased account {done.player}."]
     lines += [f"  anonymised in {world} at #{at}" for world, at in done.worlds.items()]
     lines += [f"  tokens {done.tokens}, chat messages {done.messages}, notices {done.notices}"]
+    lines += [f"  mail {done.mail}"]
     print_answer(done, lines, as_json)
 
 
@@ -70,6 +73,7 @@ def issue(
     role: Annotated[
         StaffRole, typer.Option(help="A moderator polices players. An analyst only queries.")
     ],
+    reason: ReasonOption = "",
     data: DataOption = None,
     nats: NatsOption = None,
     as_json: JsonOption = False,
@@ -77,7 +81,7 @@ def issue(
     """Make a token, which is shown only now. It lasts until it is revoked."""
     holder, token = in_admin_session(
         Source.choose_broker(data, nats),
-        lambda session: accounts.issue_token(session, name, role.value),
+        lambda session: accounts.issue_token(session, name, role.value, reason),
     )
     print_answer({"name": holder, "role": role, "token": token}, [token], as_json)
 

@@ -9,9 +9,10 @@ import typer
 
 from midgard_contracts.values import MAX_ID
 from midgard_contracts.visibility import Viewer
+from midgard_services.infra.history.steps import OPERATOR, Names
 from midgard_services.operations.audit.snapshots import default_folder
 from midgard_services.operations.disputes.moments import END, START, Moment
-from midgard_services.operations.disputes.steps import OPERATOR, Names
+from midgard_services.operations.disputes.players import find_player
 from midgard_services.operations.disputes.timeline import Period, Timeline
 from midgard_services.operations.errors import ToolError
 from midgard_services.operations.sources.reading import open_logs, world_lines
@@ -50,7 +51,7 @@ def period_of(start: str | None, end: str | None) -> Period:
 
 
 def viewer_of(names: Names, as_player: str | None) -> Viewer:
-    return OPERATOR if as_player is None else Viewer(names.player(as_player))
+    return OPERATOR if as_player is None else Viewer(find_player(names, as_player))
 
 
 def require_one(options: dict[str, object], or_none: bool = False) -> None:

@@ -16,9 +16,10 @@ from midgard_services.cli.dispute_options import (
 )
 from midgard_services.cli.printing import JsonOption, print_answer
 from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
+from midgard_services.infra.history.mentions import Subject
 from midgard_services.operations.disputes.battles import battle_at, battle_lines
 from midgard_services.operations.disputes.causes import causes_lines, causes_of
-from midgard_services.operations.disputes.mentions import Subject
+from midgard_services.operations.disputes.players import find_player
 from midgard_services.operations.sources.indexed import open_indexed
 from midgard_services.operations.sources.source import Source
 
@@ -54,6 +55,6 @@ def explain(
             print_answer(working, battle_lines(working, names), as_json)
             raise typer.Exit(0 if working.as_recorded else 1)
         subject: Subject = "march" if march else "village" if village else "player"
-        subject_id = march or village or names.player(player or "")
+        subject_id = march or village or find_player(names, player or "")
         causes = causes_of(indexed, subject, subject_id, moment, limit, viewer)
     print_answer(causes, causes_lines(causes, names), as_json)

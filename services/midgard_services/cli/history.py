@@ -11,6 +11,7 @@ from midgard_services.cli.dispute_options import (
 from midgard_services.cli.printing import JsonOption, print_json, print_lines, spooling
 from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
 from midgard_services.operations.disputes.history import history_of
+from midgard_services.operations.disputes.players import find_player
 from midgard_services.operations.disputes.wording import step_lines, who
 from midgard_services.operations.errors import ToolError
 from midgard_services.operations.sources.indexed import open_indexed
@@ -33,7 +34,7 @@ def history(
     if (subject := player or as_player) is None:
         raise ToolError("Name a player with --player.")
     with open_indexed(Source.choose(log, data, nats, world)) as indexed, spooling() as steps:
-        player_id, names = indexed.names.player(subject), indexed.names
+        player_id, names = find_player(indexed.names, subject), indexed.names
         for step in history_of(indexed, player_id, period, viewer_of(names, as_player)):
             if as_json:
                 steps.add_json(step)

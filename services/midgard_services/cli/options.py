@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+from contextlib import suppress
 from dataclasses import replace
 from enum import StrEnum
 from typing import Annotated
@@ -10,6 +11,8 @@ import typer
 
 from midgard_services.cli.option_groups import with_options
 from midgard_services.game.genesis import SEED_BITS, parse_speed
+from midgard_services.operations.disputes.errors import DisputeError
+from midgard_services.operations.disputes.moments import Moment
 from midgard_services.operations.errors import ToolError
 from midgard_services.server.settings import ServerSettings
 
@@ -21,6 +24,12 @@ _NEW_WORLD = "For a new world"
 class Clock(StrEnum):
     WALL = "wall"
     MANUAL = "manual"
+
+
+class Registration(StrEnum):
+    OPEN = "open"
+    INVITATION = "invitation"
+    CLOSED = "closed"
 
 
 HostOption = Annotated[str, typer.Option(envvar="MIDGARD_HOST", help="The address to listen on.")]
@@ -112,6 +121,27 @@ ClockOption = Annotated[
         rich_help_panel=_NEW_WORLD,
     ),
 ]
+StartsOption = Annotated[
+    str | None,
+    typer.Option(
+        envvar="MIDGARD_STARTS",
+        metavar="DATE",
+        help='When the round starts, such as "2027-03-01 18:00", in UTC unless it has an offset.',
+        rich_help_panel=_NEW_WORLD,
+    ),
+]
+RegistrationOption = Annotated[
+    Registration,
+    typer.Option(envvar="MIDGARD_REGISTRATION", help="Who may join.", rich_help_panel=_NEW_WORLD),
+]
+ReservedNameOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        envvar="MIDGARD_RESERVED_NAME",
+        metavar="NAME",
+        help="A name that nobody may sign up under, or imitate; may be repeated.",
+    ),
+]
 
 
 def new_world_options(
@@ -119,13 +149,19 @@ def new_world_options(
     seed: SeedOption = None,
     speed: SpeedOption = "1",
     clock: ClockOption = Clock.WALL,
+    starts: StartsOption = None,
+    registration: RegistrationOption = Registration.OPEN,
 ) -> ServerSettings:
     """The options of every command that may create a world."""
+    if starts and clock is Clock.MANUAL:
+        raise ToolError("--starts needs a wall clock. Leave out --clock manual.")
     return ServerSettings(
         ruleset=ruleset,
         seed=checked_seed(seed),
         speed_thousandths=checked_speed(speed),
         clock=clock.value,
+        starts_us=checked_date(starts) if starts else 0,
+        registration=registration.value,
     )
 
 
@@ -138,6 +174,7 @@ def server_options(
     no_rate_limit: NoRateLimitOption = False,
     trusted_proxy: TrustedProxyOption = None,
     cors_origin: CorsOriginOption = None,
+    reserved_name: ReservedNameOption = None,
     metrics_port: MetricsPortOption = None,
     metrics_host: MetricsHostOption = "127.0.0.1",
     skip_outages_over: SkipOutagesOption = None,
@@ -151,6 +188,7 @@ def server_options(
         rate_limit=not no_rate_limit,
         trusted_proxies=checked_proxies(trusted_proxy),
         cors_origins=checked_origins(cors_origin),
+        reserved_names=tuple(reserved_name or ()),
         metrics_host=metrics_host,
         metrics_port=metrics_port,
         skip_outages_over_s=skip_outages_over,
@@ -173,6 +211,14 @@ def checked_origins(given: list[str] | None) -> tuple[str, ...]:
                 " in small letters and with no path."
             )
     return tuple(given or ())
+
+
+def checked_date(text: str) -> int:
+    """Microseconds since 1970."""
+    with suppress(DisputeError):
+        if (moment := Moment.parse(text)).scale == "wall_us" and moment.value > 0:
+            return moment.value
+    raise ToolError(f'{text!r} is not a date. Type one like "2027-03-01 18:00+01:00".')
 
 
 def checked_seed(seed: int | None) -> int | None:

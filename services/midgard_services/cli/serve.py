@@ -26,8 +26,12 @@ def serve(
         typer.Option(envvar="MIDGARD_NATS", metavar="URL", help="A broker, for the private one."),
     ] = None,
     world: Annotated[
-        str, typer.Option(envvar="MIDGARD_WORLD", help="Made if it is new, and else resumed.")
-    ] = "main",
+        str | None,
+        typer.Option(
+            envvar="MIDGARD_WORLD",
+            help="Made if it is new, and else resumed. Left out, a new folder gets `main`.",
+        ),
+    ] = None,
     feed: Annotated[
         bool,
         typer.Option(
@@ -40,7 +44,9 @@ def serve(
 ) -> None:
     """Run a world: its broker, services and gateway."""
     configure_logging()
-    settings = replace(settings, data=data, nats=nats, world=checked_world(world))
+    settings = replace(
+        settings, data=data, nats=nats, world=None if world is None else checked_world(world)
+    )
     settings = replace(settings, feed=feed or bool(settings.feed_nats))
     run_server(settings, alongside=_announce)
 

@@ -28,7 +28,7 @@ def service(
         typer.Option(
             envvar="MIDGARD_WORLD",
             help="Resolve or project only this world; may be repeated. A resolver makes it if it"
-            " is new. Left out: every world, and a resolver makes `main`.",
+            " is new. Left out: every world, and a new broker gets `main`.",
         ),
     ] = None,
     data: Annotated[

@@ -15,6 +15,7 @@ from midgard_services.cli.dispute_options import (
 )
 from midgard_services.cli.printing import JsonOption, print_answer
 from midgard_services.cli.source_options import DataOption, LogOption, NatsOption, WorldOption
+from midgard_services.operations.disputes.players import find_player
 from midgard_services.operations.disputes.whatif import outcome_lines, play_again
 from midgard_services.operations.sources.source import Source
 
@@ -42,6 +43,6 @@ def whatif(
     period = period_of(start, end)
     rules = None if ruleset is None else load_ruleset(ruleset)
     with open_timeline(Source.choose(log, data, nats, world)) as timeline:
-        without = 0 if without_player is None else timeline.names.player(without_player)
+        without = 0 if without_player is None else find_player(timeline.names, without_player)
         outcome = play_again(timeline, period, rules, without)
     print_answer(outcome, outcome_lines(outcome, timeline.names, limit), as_json)

@@ -21,7 +21,7 @@ from midgard_services.commands.service import CommandService
 from midgard_services.game.kernel.rule import RefusedError
 from midgard_services.game.kernel.vocabulary import require_vocabulary
 from midgard_services.infra.accounts import Identity, Role
-from midgard_services.infra.invitations import invitation_hash
+from midgard_services.infra.codes import code_hash
 from midgard_services.infra.names import clean_name
 from midgard_services.infra.text import clean_text
 
@@ -82,7 +82,7 @@ class Admission:
             raise ProblemError(refused.code, where + refused.detail) from None
         command = _with_clean_text(command, path)
         if type(command) is JoinWorld and command.invitation:
-            return JoinWorld(invitation_hash(command.invitation))
+            return JoinWorld(code_hash(command.invitation))
         if isinstance(command, FoundAlliance):
             return with_name_keys(command)
         return with_name_keys(command) if isinstance(command, SetAllianceName) else command

@@ -66,8 +66,12 @@ class _Resource:
             call.token, call.identity = token, tokens.known(token) or await tokens.identify(token)
         elif route.access not in ("anyone", "viewer"):
             raise no_token()
-        if route.access in ("moderator", "operator"):
+        if route.access == "owner":
+            call.caller.require_owner("This route")
+        elif route.access in ("moderator", "operator"):
             call.caller.require(route.access, "This route")
+        if call.identity:
+            self._gateway.visits.note(call.identity.person, scope)
         call.world = _world(self._gateway, scope)
         if call.world and route.method == "GET":
             self._gateway.throttle.view(scope, call.identity)

@@ -5,7 +5,6 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from hashlib import sha256
-from http import HTTPStatus
 from typing import Final, NamedTuple
 
 import msgspec
@@ -14,11 +13,11 @@ from midgard_contracts.alliance_views import SeatQuery, SeatView
 from midgard_contracts.chat import ChatView, Message, NoticesView, Post
 from midgard_contracts.decoding import Strict
 from midgard_contracts.diplomacy import LEAST_ROLE, may
-from midgard_contracts.errors import Problem, ProblemError
+from midgard_contracts.errors import ProblemError
 from midgard_contracts.ruleset.schema import AllianceRules
 from midgard_services.gateway.context import Gateway
 from midgard_services.gateway.exchange import Answer, Call, answer_with, header, rfc3339
-from midgard_services.gateway.relay import ask_projector
+from midgard_services.gateway.relay import read_view
 from midgard_services.infra.bus import BusError
 from midgard_services.infra.chat import Audience, Rooms, open_board
 from midgard_services.infra.text import clean_text
@@ -26,8 +25,6 @@ from midgard_services.infra.text import clean_text
 _RETRY_AFTER_S: Final = 1
 
 _POST: Final = Strict[Post](Post, "invalid_request")
-_decode_seat: Final = msgspec.json.Decoder(SeatView).decode
-_decode_problem: Final = msgspec.json.Decoder(Problem).decode
 
 
 class _Visit(NamedTuple):
@@ -69,6 +66,7 @@ async def post_notice(gateway: Gateway, call: Call) -> Answer:
 
 async def take_down_notice(gateway: Gateway, call: Call) -> Answer:
     async with _visit(gateway, call) as visit:
+        call.caller.require_owner("Taking a notice down")
         _require_officer(visit.seat)
         board = await open_board(gateway.bus)
         return await _announce(visit, await board.take_down(visit.seat.room, call.query.notice))
@@ -81,11 +79,8 @@ async def _visit(gateway: Gateway, call: Call) -> AsyncIterator[_Visit]:
         raise ProblemError("not_found", "This world's ruleset has no alliances.")
     head = await gateway.hubs.head(call.world)
     query = SeatQuery(call.query.id, min_position=max(head, call.query.min_position))
-    answer = await ask_projector(gateway.bus, call.world, call.viewer, query)
-    if answer.status != HTTPStatus.OK:
-        why = _decode_problem(answer.body)
-        raise ProblemError(why.code, why.detail, why.retry_after_s)
-    seat, rooms = _decode_seat(answer.body), Rooms(gateway.bus, call.world)
+    seat = await read_view(gateway.bus, call.world, call.viewer, query, SeatView)
+    rooms = Rooms(gateway.bus, call.world)
     try:
         await rooms.open(rules)
         yield _Visit(seat, Audience(query.id, seat.position, seat.members), rules, rooms)
@@ -95,6 +90,7 @@ async def _visit(gateway: Gateway, call: Call) -> AsyncIterator[_Visit]:
 
 def _message(call: Call, seat: SeatView, most: int) -> Message:
     """The text is checked like a name, but kept just as it was sent."""
+    call.caller.require_owner("Writing to an alliance")
     if seat.muted:
         raise ProblemError("muted", "You are muted. Read `me` for the reason.")
     text = _POST.decode(call.body).text

@@ -8,13 +8,16 @@ import msgspec
 from msgspec import Raw, Struct
 
 from midgard_contracts.commands import MAX_LIST, SERVICE_OF, ClientCommand
+from midgard_contracts.commands.base import Command
 from midgard_contracts.decoding import Strict
 from midgard_contracts.errors import ProblemError
 from midgard_contracts.quotes import SERVICE_OF_QUOTE, AnyQuote
+from midgard_contracts.views import Receipt
 from midgard_contracts.wire import MAX_KEY_LENGTH, Request, commands_subject, quotes_subject
 from midgard_services.gateway.context import Gateway
 from midgard_services.gateway.exchange import Answer, Call, header, refuse
-from midgard_services.gateway.relay import relay
+from midgard_services.gateway.relay import decoded, relay
+from midgard_services.infra.bus import Bus
 
 _KEY_HEADER: Final = b"idempotency-key"
 _KEY_BYTES: Final = 16
@@ -44,6 +47,13 @@ async def send_commands(gateway: Gateway, call: Call) -> Answer:
     except ProblemError as error:
         answer = refuse(error.problem)
     return answer.with_header(_KEY_HEADER, key)
+
+
+async def send_command(bus: Bus, token: str, world: str, command: Command) -> Receipt:
+    """For the gateway's own commands. Raises `ProblemError` if one is refused."""
+    service = SERVICE_OF[str(command.__struct_config__.tag)]
+    request = Request(token, Raw(msgspec.json.encode(command)))
+    return decoded(await relay(bus, commands_subject(world, service), request, service), Receipt)
 
 
 async def ask_quote(gateway: Gateway, call: Call) -> Answer:

@@ -66,6 +66,9 @@ class Answer(Struct, gc=False):
         ]
 
 
+DONE: Final = Answer(HTTPStatus.NO_CONTENT)
+
+
 def answer_with(value: object) -> Answer:
     return Answer(HTTPStatus.OK, msgspec.json.encode(value))
 

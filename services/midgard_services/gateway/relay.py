@@ -1,7 +1,7 @@
 """Asks a service over the bus, and turns its reply into an HTTP answer."""
 
 from http import HTTPStatus
-from typing import Final
+from typing import Final, TypeVar
 
 import msgspec
 
@@ -12,6 +12,8 @@ from midgard_contracts.visibility import Viewer
 from midgard_contracts.wire import Reply, ViewRequest, views_subject
 from midgard_services.gateway.exchange import Answer, refuse
 from midgard_services.infra.bus import Bus, BusError, NoResponderError
+
+T = TypeVar("T")
 
 _RETRY_AFTER_S: Final = 1
 
@@ -36,3 +38,17 @@ async def ask_projector(
     bus: Bus, world: str, viewer: Viewer, query: AnyQuery | AnyAllianceQuery
 ) -> Answer:
     return await relay(bus, views_subject(world), ViewRequest(viewer, query), "projector")
+
+
+async def read_view(
+    bus: Bus, world: str, viewer: Viewer, query: AnyQuery | AnyAllianceQuery, shape: type[T]
+) -> T:
+    """A view for the gateway's own use. Raises `ProblemError` if the projector refuses it."""
+    return decoded(await ask_projector(bus, world, viewer, query), shape)
+
+
+def decoded(answer: Answer, shape: type[T]) -> T:
+    if answer.status != HTTPStatus.OK:
+        why = _decode_problem(answer.body)
+        raise ProblemError(why.code, why.detail, why.retry_after_s)
+    return msgspec.json.decode(answer.body, type=shape)

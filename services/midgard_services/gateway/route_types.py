@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from msgspec import Struct
 from starlette.websockets import WebSocket
@@ -11,15 +11,18 @@ from midgard_services.gateway.context import Gateway
 from midgard_services.gateway.exchange import Answer, Call
 
 # "anyone": a token is ignored. "viewer": none is needed, but one that is sent must be valid.
-# "token": any valid one. "moderator" and "operator": that of someone who acts in this role.
-Access = Literal["anyone", "viewer", "token", "moderator", "operator"]
+# "token": any valid one. "owner": a player's own, and not a sitter's. "moderator" and "operator":
+# that of someone who acts in this role.
+Access = Literal["anyone", "viewer", "token", "owner", "moderator", "operator"]
+
+W: Final = "/v1/worlds/{world}"
 
 
 @dataclass(frozen=True)
 class Route:
     """`query` holds the path's parameters too, but for `world`. Its handler decodes `body`."""
 
-    method: Literal["GET", "POST", "DELETE"]
+    method: Literal["GET", "POST", "PUT", "DELETE"]
     path: str
     access: Access
     handler: Callable[[Gateway, Call], Awaitable[Answer]]

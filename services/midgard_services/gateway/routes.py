@@ -22,12 +22,11 @@ from midgard_services.gateway import (
 )
 from midgard_services.gateway.context import Gateway
 from midgard_services.gateway.exchange import Answer, Call, answer_with
-from midgard_services.gateway.route_types import Route, SocketRoute
+from midgard_services.gateway.hosting import routes as hosting
+from midgard_services.gateway.route_types import Route, SocketRoute, W
 from midgard_services.gateway.schemas.asyncapi import asyncapi
 from midgard_services.gateway.schemas.openapi import openapi
 from midgard_services.gateway.streaming import stream
-
-W: Final = "/v1/worlds/{world}"
 
 
 async def _index(gateway: Gateway, call: Call) -> Answer:
@@ -193,6 +192,7 @@ ROUTES: Final = (
           "Get a ticket that opens one stream.",
           response=views.Ticket),
 
+    *hosting.ROUTES,
     Route("GET", "/healthz", "anyone", health.alive,
           "Whether the gateway is alive.",
           response=views.Health),

@@ -3,7 +3,7 @@
 import asyncio
 import socket
 from collections.abc import Iterator
-from contextlib import aclosing, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, cast
 
@@ -11,47 +11,27 @@ import uvicorn
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
-from midgard_services.gateway.activity import Activity
 from midgard_services.gateway.app import build_app
-from midgard_services.gateway.context import Gateway
+from midgard_services.gateway.context import open_gateway
+from midgard_services.gateway.hosting.chores import do_chores
 from midgard_services.gateway.http.connections import Connections
 from midgard_services.gateway.http.requests import HttpProtocol
 from midgard_services.gateway.http.sockets import MAX_MESSAGE_BYTES, SocketProtocol
 from midgard_services.gateway.listening import BACKLOG
 from midgard_services.gateway.settings import GatewaySettings
-from midgard_services.gateway.stream.hubs import Hubs
-from midgard_services.gateway.throttle import Throttle
-from midgard_services.infra.accounts import open_accounts, open_tickets, open_tokens
 from midgard_services.infra.bus import Bus
 from midgard_services.infra.concurrency import task_group
-from midgard_services.infra.limits import WindowLimiter
 from midgard_services.infra.open_files import raise_open_files_limit
-from midgard_services.infra.worlds import watch_worlds
 
 
 async def run_gateway(
     bus: Bus, listener: socket.socket, settings: GatewaySettings, stop: asyncio.Event
 ) -> None:
     """Serve until `stop`. Then close the listener and the streams, and finish what is under way."""
-    async with (
-        watch_worlds(bus) as worlds,
-        open_tokens(bus) as tokens,
-        aclosing(Activity(bus)) as activity,
-        aclosing(Hubs(bus, worlds, settings)) as hubs,
-    ):
-        gateway = Gateway(
-            bus=bus,
-            worlds=worlds,
-            accounts=await open_accounts(bus),
-            tokens=tokens,
-            tickets=await open_tickets(bus),
-            throttle=Throttle(settings.rate_limit),
-            activity=activity,
-            hubs=hubs,
-            chat_limiter=WindowLimiter(window_s=60),
-        )
-        with tokens.telling(hubs.end_token):
-            await _serve(build_app(gateway), listener, settings, stop)
+    async with open_gateway(bus, settings) as gateway, task_group() as tasks:
+        chores = tasks.create_task(do_chores(gateway))
+        await _serve(build_app(gateway), listener, settings, stop)
+        chores.cancel()
 
 
 async def _serve(
@@ -84,7 +64,7 @@ def _config(app: ASGIApp, settings: GatewaySettings, connections: Connections) -
         app = CORSMiddleware(
             app,
             allow_origins=settings.cors_origins,
-            allow_methods=("GET", "POST", "DELETE"),
+            allow_methods=("GET", "POST", "PUT", "DELETE"),
             allow_headers=("Authorization", "Idempotency-Key"),
             expose_headers=("Idempotency-Key", "Retry-After"),
         )

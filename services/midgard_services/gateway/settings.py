@@ -24,3 +24,5 @@ class GatewaySettings:
     keep_alive_s: float = 75.0
     # With none, the process's own limit is raised and used.
     open_files: int | None = None
+    reserved_names: tuple[str, ...] = ()
+    deletion_wait_s: int = 7 * 24 * 3_600

@@ -20,28 +20,45 @@ class Throttle:
         self._logins = RateLimiter(per_second=0.5, burst=30)
         self._tickets = RateLimiter(per_second=1, burst=30)
         self._views = RateLimiter(per_second=50, burst=300)
+        self._account_requests = RateLimiter(per_second=1, burst=60)
+        self._confirmations = RateLimiter(per_second=0.05, burst=10)
+        self._downloads = RateLimiter(per_second=1 / 1_200, burst=3)
+        self._halls_of_fame = RateLimiter(per_second=1, burst=30)
 
     def view(self, scope: Scope, identity: Identity | None) -> None:
         if identity is None:
-            self._charge(self._views, _address(scope), "views from this address")
+            self._charge(self._views, address_of(scope), "views from this address")
         elif identity.role != "operator":
             self._charge(self._views, identity.account, "views for this account")
 
     def sign_up(self, scope: Scope) -> None:
-        self._charge(self._sign_ups, _address(scope), "sign-ups from this address")
+        self._charge(self._sign_ups, address_of(scope), "sign-ups from this address")
 
     def login(self, scope: Scope) -> None:
-        self._charge(self._logins, _address(scope), "logins from this address")
+        self._charge(self._logins, address_of(scope), "logins from this address")
 
     def ticket(self, identity: Identity) -> None:
         self._charge(self._tickets, identity.account, "stream tickets for this account")
+
+    def account(self, identity: Identity) -> None:
+        """For requests that read or write what is kept outside the logs."""
+        self._charge(self._account_requests, identity.account, "such requests for this account")
+
+    def confirmation(self, identity: Identity) -> None:
+        self._charge(self._confirmations, identity.account, "tries of this account's password")
+
+    def download(self, identity: Identity) -> None:
+        self._charge(self._downloads, identity.account, "downloads for this account")
+
+    def hall_of_fame(self, scope: Scope) -> None:
+        self._charge(self._halls_of_fame, address_of(scope), "views from this address")
 
     def _charge(self, limiter: RateLimiter, key: str, what: str) -> None:
         if self._enabled and (wait_s := math.ceil(limiter.wait_s(key))):
             raise ProblemError("rate_limited", f"Too many {what}. Wait {wait_s} s.", wait_s)
 
 
-def _address(scope: Scope) -> str:
+def address_of(scope: Scope) -> str:
     """One IPv6 subscriber has a whole network of addresses, which count as one."""
     host: str = scope["client"][0] if scope.get("client") else ""
     try:

@@ -15,7 +15,12 @@ _decode_view: Final = msgspec.json.Decoder(View).decode
 
 async def list_worlds(gateway: Gateway, call: Call) -> Answer:
     cards = gateway.worlds.cards()
-    return answer_with(WorldList([WorldEntry(card.name, card.ruleset.name) for card in cards]))
+    entries = [WorldEntry(card.name, card.ruleset.name) for card in cards]
+    return answer_with(WorldList(entries, await default_world(gateway)))
+
+
+async def default_world(gateway: Gateway) -> str | None:
+    return await gateway.rounds.default_of([card.name for card in gateway.worlds.cards()])
 
 
 async def show(gateway: Gateway, call: Call) -> Answer:

@@ -1,5 +1,6 @@
 """Users' text, normalised at the edge. Unicode tables differ between Pythons, so no rule does."""
 
+import re
 import unicodedata
 from typing import Final
 
@@ -29,3 +30,10 @@ def fold_name(name: str) -> str:
     """The key under which names are one if only case, normal form or invisible marks differ."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", name).casefold())
     return "".join(each for each in folded if unicodedata.category(each) != "Cf").strip()
+
+
+def clean_paragraphs(value: str, field: str) -> str:
+    """Like `clean_text`, for text that may have tabs and several lines."""
+    text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", value)).strip()
+    clean_text(text.replace("\n", " ").replace("\t", " ") or value, field, "invalid_request")
+    return text

@@ -49,6 +49,8 @@ class Worlds:
     def __init__(self) -> None:
         self._cards: dict[str, WorldCard] = {}
         self._loaded = asyncio.Event()
+        # Not those whose card cannot be read, which only a newer release may know how to.
+        self.removed: set[str] = set()
         self.changed = asyncio.Event()
 
     def get(self, name: str) -> WorldCard | None:
@@ -67,6 +69,7 @@ class Worlds:
 
     def _note(self, name: str, value: bytes | None) -> None:
         self._cards.pop(name, None)
+        (self.removed.add if value is None else self.removed.discard)(name)
         try:
             if value is not None:
                 self._cards[name] = msgspec.json.decode(value, type=WorldCard)
@@ -92,6 +95,13 @@ async def post_card(bus: Bus, card: WorldCard) -> None:
     bucket = await open_bucket(bus, BUCKET)
     with bus_errors(f"list the world {card.name}"):
         await bucket.put(card.name, msgspec.json.encode(card))
+
+
+async def remove_card(bus: Bus, name: str) -> None:
+    """Every service then lets go of the world."""
+    bucket = await open_bucket(bus, BUCKET)
+    with bus_errors(f"unlist the world {name}"):
+        await bucket.delete(name)
 
 
 async def create_world(bus: Bus, name: str, creation: Order) -> bool:

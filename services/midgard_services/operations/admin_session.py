@@ -12,16 +12,19 @@ from typing import Any, Final, TypeVar
 
 import msgspec
 
-from midgard_contracts.commands.admin import OperatorCommand
-from midgard_contracts.decoding import quoted
+from midgard_contracts.commands.admin import NotePasswordReset, NoteStaffToken, OperatorCommand
+from midgard_contracts.decoding import Strict, quoted
 from midgard_contracts.errors import Problem, ProblemError
+from midgard_contracts.fields import Meaning, rewrite
+from midgard_contracts.records import Order
 from midgard_contracts.values import MAX_ID
 from midgard_contracts.views import Receipt
-from midgard_contracts.wire import MAX_BODY_BYTES, Reply, Request, commands_subject
+from midgard_contracts.wire import MAX_BODY_BYTES, OrderBatch, Reply, Request, commands_subject
 from midgard_services.infra.accounts import open_accounts, open_tokens
-from midgard_services.infra.bus import Bus, NoAnswerError, NoResponderError, connect
+from midgard_services.infra.bus import Bus, NoAnswerError, NoResponderError, OrderLog, connect
 from midgard_services.infra.nats_server import DataFolder
 from midgard_services.infra.nats_server.datafolder import OPERATOR_TOKEN_FILE
+from midgard_services.infra.text import clean_text
 from midgard_services.infra.worlds import watch_worlds
 from midgard_services.operations.errors import ToolError
 from midgard_services.operations.sources.broker import is_stopped_folder, url_of
@@ -29,10 +32,12 @@ from midgard_services.operations.sources.source import Source
 from midgard_services.server.settings import FIRST_OPERATOR, OPERATOR_TOKEN_VARIABLE
 
 T = TypeVar("T")
+C = TypeVar("C", bound=OperatorCommand)
 
 # The wait is long because the resolver of a very large world may still be starting.
 ANSWER_WAIT_S: Final = 120
 SERVICE_WAIT_S: Final = 10
+BROKER_OWNER: Final = "broker owner"
 _RETRY_S: Final = 0.1
 _ASK_AGAIN: Final = (HTTPStatus.ACCEPTED, HTTPStatus.SERVICE_UNAVAILABLE)
 
@@ -108,6 +113,18 @@ class AdminSession:
         why = msgspec.json.decode(reply.body, type=Problem)
         raise ProblemError(why.code, why.detail)
 
+    async def put_on_record(self, note: NotePasswordReset | NoteStaffToken) -> None:
+        """Append a note to every world's order log, where it waits if no resolver runs.
+
+        It needs no service and no token, since whoever owns the broker may be issuing the first.
+        """
+        operator = BROKER_OWNER
+        with suppress(ToolError):
+            operator = await self.operator()
+        batch = OrderBatch([Order(checked(note), operator=operator)])
+        for world in await self.worlds():
+            await OrderLog(self.bus, world).append(batch)
+
     async def _request_until_answered(self, subject: str, request: bytes) -> Reply:
         began, was_heard = time.monotonic(), False
         while (waited := time.monotonic() - began) < ANSWER_WAIT_S:
@@ -157,6 +174,12 @@ class AdminSession:
 
     def _start(self, service: Awaitable[None]) -> None:
         self._stack.push_async_callback(_cancel, asyncio.ensure_future(service))
+
+
+def checked(command: C) -> C:
+    """For a command that passes through no command service."""
+    clean = rewrite(command, Meaning.TEXT, clean_text)
+    return Strict[C](type(command)).decode(msgspec.json.encode(clean))
 
 
 async def _cancel(task: asyncio.Future[Any]) -> None:

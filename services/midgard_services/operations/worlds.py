@@ -1,16 +1,21 @@
-"""Lists the worlds on a broker, and creates new ones for an operator."""
+"""Lists the worlds on a broker, creates new ones, and chooses the default."""
 
 import msgspec
 from msgspec.structs import replace
 
 from midgard_contracts.commands import admin
-from midgard_contracts.decoding import Strict
+from midgard_contracts.decoding import suggest
 from midgard_contracts.records import Due, Order
+from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.state.world import World
 from midgard_services.infra.bus import OrderLog, RecordLog, SnapshotStore
-from midgard_services.infra.text import clean_text
-from midgard_services.operations.admin_session import AdminSession
+from midgard_services.infra.rounds import open_rounds
+from midgard_services.infra.wall_clock import system_wall_us
+from midgard_services.infra.worlds import watch_worlds
+from midgard_services.operations.admin_session import AdminSession, checked
+from midgard_services.operations.disputes.moments import date_of
 from midgard_services.operations.errors import ToolError
+from midgard_services.operations.sources.source import DEFAULT_WORLD, checked_world
 from midgard_services.resolver.replica import recover
 from midgard_services.server.preparing import prepare_broker
 
@@ -30,6 +35,9 @@ class WorldStatus(msgspec.Struct, frozen=True):
     players: int
     banned: list[int]
     parked: list[Due]
+    is_over: bool
+    starts_us: int
+    registration: str
 
 
 async def list_worlds(session: AdminSession) -> tuple[list[WorldStatus], list[str]]:
@@ -46,13 +54,56 @@ async def list_worlds(session: AdminSession) -> tuple[list[WorldStatus], list[st
 
 async def add_world(session: AdminSession, name: str, order: Order, reason: str) -> str:
     """Create a world from its first order. Return the name of the operator who is logged."""
-    # A world's first order passes through no command service, so it is validated here.
-    command = replace(order.command, reason=clean_text(reason, "reason"))
-    Strict[admin.CreateWorld](admin.CreateWorld).decode(msgspec.json.encode(command))
+    assert isinstance(order.command, admin.CreateWorld)
+    command = checked(replace(order.command, reason=reason))
     signed = replace(order, command=command, operator=await session.operator())
+    if 0 < command.starts_us < system_wall_us():
+        raise ToolError(f"--starts is {date_of(command.starts_us)}, which has passed.")
+    if await (await open_rounds(session.bus)).is_retired(name):
+        raise ToolError(f"{name} is a retired round in the hall of fame. Choose another name.")
     if not await prepare_broker(session.bus, name, signed, operator_token=None):
         raise ToolError(f"The world {name} exists already. Choose another name.")
     return signed.operator
+
+
+async def state_of(session: AdminSession, name: str) -> World:
+    """A world as of its last record."""
+    await require_world(session, name)
+    replica = await recover(RecordLog(session.bus, name), SnapshotStore(session.bus, name))
+    if replica.world is None:
+        raise ToolError(f"The world {name} has not been run yet. Start a server on it first.")
+    return replica.world
+
+
+async def rules_of(session: AdminSession, name: str) -> Ruleset:
+    """From the log, since a world's card is posted only after the record that changed it."""
+    async with watch_worlds(session.bus) as worlds:
+        card = worlds.get(name)
+    if card and not (await RecordLog(session.bus, name).head()).position:
+        return card.ruleset
+    return (await state_of(session, name)).rules
+
+
+async def world_to_order(session: AdminSession, named: str | None) -> str:
+    """With several worlds and no `main`, a guess could ban a player in the wrong round."""
+    if named is not None:
+        return checked_world(named)
+    names = await session.worlds()
+    if DEFAULT_WORLD in names or len(names) <= 1:
+        return names[0] if len(names) == 1 else DEFAULT_WORLD
+    raise ToolError(f"Name one of {', '.join(names)} with --world.")
+
+
+async def require_world(session: AdminSession, name: str) -> None:
+    if name not in (names := await session.worlds()):
+        raise ToolError(
+            f"There is no world {name}. {suggest(name, names) if names else ''}".strip()
+        )
+
+
+async def set_default_world(session: AdminSession, name: str) -> None:
+    await require_world(session, name)
+    await (await open_rounds(session.bus)).set_default(name)
 
 
 def _status(name: str, world: World, epoch: int | None) -> WorldStatus:
@@ -66,8 +117,11 @@ def _status(name: str, world: World, epoch: int | None) -> WorldStatus:
         clock=world.clock.mode,
         speed=world.clock.speed_thousandths / 1_000,
         paused=world.clock.paused or epoch != world.epoch,
-        winner=world.winner.player if world.winner else None,
+        winner=(world.winner.player or None) if world.winner else None,
         players=len(world.players),
         banned=[player.id for player in world.players.values() if player.banned],
         parked=world.parked,
+        is_over=world.winner is not None,
+        starts_us=world.starts_us,
+        registration=world.registration or "open",
     )

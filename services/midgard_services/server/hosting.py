@@ -21,17 +21,28 @@ logger = structlog.get_logger()
 
 
 async def host_worlds(
-    bus: Bus, names: Sequence[str], run: Callable[[str], Awaitable[None]]
+    bus: Bus,
+    names: Sequence[str],
+    run: Callable[[str], Awaitable[None]],
+    clean_up: Callable[[str], None] | None = None,
 ) -> None:
-    """Run the named worlds. With no names, run every world, including those created later."""
-    hosted: set[str] = set()
+    """Run the named worlds. With no names, run every world, including those created later.
+
+    When a world is retired, its task is cancelled, and `clean_up` is then called in a thread.
+    """
+    hosted: dict[str, asyncio.Task[None]] = {}
     async with watch_worlds(bus) as worlds, task_group() as tasks:
         while True:
             worlds.changed.clear()
             for card in worlds.cards():
                 if card.name not in hosted and (card.name in names or not names):
-                    hosted.add(card.name)
-                    tasks.create_task(keep_running(card.name, run))
+                    hosted[card.name] = tasks.create_task(keep_running(card.name, run))
+            for name in worlds.removed & hosted.keys():
+                hosted[name].cancel()
+                await asyncio.wait([hosted.pop(name)])
+                if clean_up:
+                    await asyncio.to_thread(clean_up, name)
+                logger.info("world_released", world=name)
             await worlds.changed.wait()
 
 

@@ -5,11 +5,14 @@ from functools import partial
 
 from midgard_contracts.records import Order
 from midgard_services.infra.accounts import open_accounts, open_tickets, open_tokens
+from midgard_services.infra.accounts.sightings import open_sightings
 from midgard_services.infra.bus import Bus, bus_errors, connect, with_retries
 from midgard_services.infra.bus.hold_log import HoldLogs
 from midgard_services.infra.bus.snapshots import open_snapshots
 from midgard_services.infra.chat.board import open_board
 from midgard_services.infra.chat.rooms import Rooms
+from midgard_services.infra.mail import open_mail
+from midgard_services.infra.rounds import open_rounds
 from midgard_services.infra.worlds import create_world, watch_worlds
 from midgard_services.server.settings import FIRST_OPERATOR, OPERATOR_TOKEN_VARIABLE
 
@@ -29,6 +32,9 @@ async def prepare_broker(bus: Bus, world: str, creation: Order, operator_token: 
             await with_retries(partial(tokens.install_operator, FIRST_OPERATOR, operator_token))
     await with_retries(partial(_create_snapshot_store, bus))
     await open_board(bus)
+    await open_sightings(bus)
+    await open_mail(bus)
+    await open_rounds(bus)
     await HoldLogs(bus, world).create()
     is_new = await with_retries(partial(create_world, bus, world, creation))
     async with watch_worlds(bus) as worlds:

@@ -22,8 +22,8 @@ from midgard_services.infra.concurrency import task_group
 from midgard_services.infra.metrics import show_free_space
 from midgard_services.infra.nats_server import DataFolder, PrivateBroker
 from midgard_services.infra.nats_server.feed_broker import FeedBroker
-from midgard_services.infra.worlds import create_world
 from midgard_services.server.children import child_service
+from midgard_services.server.first_world import open_world
 from midgard_services.server.lifetime import run_process, until_stopped
 from midgard_services.server.scraping import serve_metrics
 from midgard_services.server.services import CHILDREN
@@ -76,8 +76,7 @@ async def _serve(
             await until_stopped(stop, prepare(bus))
         if stop.is_set():
             return
-        is_new = await with_retries(partial(create_world, bus, settings.world, creation))
-        logger.info("world_created" if is_new else "world_resumed", world=settings.world)
+        world = await open_world(bus, settings.world, creation)
         environment = {"MIDGARD_NATS": url}
         if settings.feed:
             feed = (
@@ -85,12 +84,12 @@ async def _serve(
             )
             environment["MIDGARD_FEED_NATS"] = feed
         for name in _children(settings):
-            options = _child_options(settings)
+            options = _child_options(settings, world)
             options += ["--metrics-socket", str(sockets[name])] if sockets else []
             await stack.enter_async_context(child_service(name, options, environment))
         async with task_group() as tasks:
             running = Running(_address_of(listener), token)
-            tasks.create_task(until_stopped(stop, _once_ready(running, settings.world, alongside)))
+            tasks.create_task(until_stopped(stop, _once_ready(running, world, alongside)))
             await run_gateway(bus, listener, settings.gateway(), stop)
     logger.info("stopped")
 
@@ -112,10 +111,10 @@ def _children(settings: ServerSettings) -> tuple[str, ...]:
     return ("feed", *CHILDREN) if settings.feed else CHILDREN
 
 
-def _child_options(settings: ServerSettings) -> list[str]:
+def _child_options(settings: ServerSettings, world: str | None) -> list[str]:
     options = ["--data", str(settings.data.absolute())]
     # On a shared broker, run only this world. Other servers may be running the rest.
-    options += ["--world", settings.world] if settings.nats else []
+    options += ["--world", world] if settings.nats and world else []
     if settings.skip_outages_over_s:
         options += ["--skip-outages-over", str(settings.skip_outages_over_s)]
     return options if settings.rate_limit else [*options, "--no-rate-limit"]
@@ -127,11 +126,12 @@ def _address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-async def _once_ready(running: Running, world: str, alongside: Alongside | None) -> None:
+async def _once_ready(running: Running, world: str | None, alongside: Alongside | None) -> None:
+    probe = f"/readyz?world={world}" if world else "/healthz"
     async with httpx.AsyncClient(base_url=running.address, trust_env=False) as http:
         while True:
             with suppress(httpx.TransportError):
-                if (await http.get(f"/readyz?world={world}")).status_code == HTTPStatus.OK:
+                if (await http.get(probe)).status_code == HTTPStatus.OK:
                     break
             await asyncio.sleep(_READY_POLL_S)
     logger.info("ready", address=running.address)

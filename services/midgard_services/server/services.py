@@ -21,7 +21,7 @@ from midgard_services.infra import metrics
 from midgard_services.infra.bus import Bus, connect, with_retries
 from midgard_services.infra.metrics import show_free_space
 from midgard_services.infra.nats_server import DataFolder
-from midgard_services.infra.worlds import create_world
+from midgard_services.server.first_world import open_world
 from midgard_services.server.hosting import host_worlds
 from midgard_services.server.lifetime import end_with_parent, run_process, until_stopped
 from midgard_services.server.scraping import report_metrics_to_parent, serve_metrics
@@ -63,8 +63,8 @@ async def _resolver(bus: Bus, service: Service, stop: asyncio.Event) -> None:
     from midgard_services.resolver.service import run_resolver
 
     if not service.is_child:
-        for world in service.worlds or [service.settings.world]:
-            await with_retries(partial(create_world, bus, world, service.settings.creation()))
+        for world in service.worlds or (service.settings.world,):
+            await open_world(bus, world, service.settings.creation())
     resolve = partial(run_resolver, bus, skip_outages_over_s=service.settings.skip_outages_over_s)
     await until_stopped(stop, host_worlds(bus, service.worlds, resolve))
 
@@ -72,10 +72,12 @@ async def _resolver(bus: Bus, service: Service, stop: asyncio.Event) -> None:
 async def _projector(bus: Bus, service: Service, stop: asyncio.Event) -> None:
     from midgard_services.projector import run_projector
 
-    async def project(world: str) -> None:
-        await run_projector(bus, world, DataFolder(service.settings.data).projections / world)
+    folder = DataFolder(service.settings.data)
 
-    await until_stopped(stop, host_worlds(bus, service.worlds, project))
+    async def project(world: str) -> None:
+        await run_projector(bus, world, folder.projections / world)
+
+    await until_stopped(stop, host_worlds(bus, service.worlds, project, folder.remove_projection))
 
 
 async def _holds(bus: Bus, service: Service, stop: asyncio.Event) -> None:

@@ -1,7 +1,5 @@
 """Bans, mutes, erasure, and the names that staff may change."""
 
-from typing import Final
-
 from midgard_contracts.commands import admin
 from midgard_contracts.events.alliances import AllianceDescribed, AllianceRenamed
 from midgard_contracts.events.players import (
@@ -15,7 +13,7 @@ from midgard_contracts.events.villages import VillageRenamed
 from midgard_contracts.facts import Facts
 from midgard_contracts.state.entities import Player
 from midgard_contracts.state.world import World
-from midgard_contracts.values import HOUR_MS
+from midgard_contracts.values import ERASED_VILLAGE, HOUR_MS
 from midgard_services.game.alliances.founding import require_lengths, unused_keys
 from midgard_services.game.alliances.guards import any_alliance
 from midgard_services.game.alliances.joining import drop_pending
@@ -26,8 +24,6 @@ from midgard_services.game.kernel.guards import any_village, is_sidelined, known
 from midgard_services.game.kernel.rule import Events, RefusedError, Sender
 from midgard_services.game.map.vacation import call_off
 from midgard_services.game.movements.standing_down import stand_down
-
-ERASED_VILLAGE: Final = "Nameless stead"
 
 
 def ban_player(world: World, sender: Sender, command: admin.BanPlayer) -> Events:

@@ -11,6 +11,7 @@ from midgard_contracts.codes import REQUEST_CODES
 from midgard_contracts.errors import Problem, problem
 from midgard_contracts.wire import MAX_KEY_LENGTH, WORLD_NAME_PATTERN
 from midgard_services.gateway import analysis, chatting, commands
+from midgard_services.gateway.hosting import mail, results
 from midgard_services.gateway.route_types import Route
 from midgard_services.gateway.schemas.shapes import (
     COMMAND_OR_LIST,
@@ -147,7 +148,7 @@ def _parameters(route: Route) -> Iterator[Json]:
     for field, schema in query_fields(route.query) if route.query else ():
         where = "path" if f"{{{field.name}}}" in route.path else "query"
         yield {"name": field.name, "in": where, "required": field.required, "schema": schema}
-    if route.handler in (commands.send_commands, chatting.say):
+    if route.handler in (commands.send_commands, chatting.say, mail.send_mail):
         yield _KEY
     if route.handler is analysis.show_atlas:
         yield _IF_NONE_MATCH
@@ -177,18 +178,22 @@ def _statuses(route: Route) -> Iterator[int]:
     yield 500
     if route.query or route.body:
         yield from (400, 503)
-    if route.access != "anyone" or route.path == "/v1/tokens":
+    if route.access != "anyone" or route.path in ("/v1/tokens", "/v1/recoveries"):
         yield from (401, 503)
     if in_world:
         yield from (404, 429, 503)
-    if route.access in ("moderator", "operator"):
-        yield from (403, 404, 409)
+    if route.access in ("owner", "moderator", "operator"):
+        yield from (403, 404, 409, 429)
+    if route.path in ("/map.sql", "/v1/hall-of-fame", "/v1/worlds"):
+        yield from (404, 429, 503)
+    if route.handler is results.read_results:
+        yield 409
     if in_world and route.access == "token":
         yield from (403, 409)
     if route.body and writes:
         yield from (413, 429)
-    if route.path == "/v1/accounts":
-        yield 409
+    if route.path in ("/v1/accounts", "/v1/recoveries"):
+        yield from (403, 409)
     if route.handler is commands.send_commands:
         yield from (202, 422)
 

@@ -27,6 +27,8 @@ class _HoldsBatcher(OrderBatcher):
     def submit(self, reply: str, key: str, orders: list[Order], body_size: int) -> None:
         if (hold := _hold_of(orders)) is None:
             return super().submit(reply, key, orders, body_size)
+        if orders[0].sitter:
+            raise ProblemError("forbidden", "A hold is for its owner to play, not a sitter.")
         if self.unanswered >= MAX_UNANSWERED:
             raise ProblemError("unavailable", unavailable("Too many commands wait.").detail, 1)
         self.unanswered += 1

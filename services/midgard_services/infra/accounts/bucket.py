@@ -1,21 +1,28 @@
 """Wraps a NATS KV bucket. A missing key reads as None, and a broker outage becomes a 503."""
 
-from collections.abc import AsyncGenerator, Iterator
-from contextlib import aclosing, contextmanager
-from typing import Final
+from collections.abc import AsyncGenerator, Callable, Iterator
+from contextlib import aclosing, contextmanager, suppress
+from typing import Final, Self
 
 from nats.js.errors import KeyWrongLastSequenceError, NotFoundError
 from nats.js.kv import KeyValue
 
 from midgard_contracts.errors import ProblemError
-from midgard_services.infra.bus import Bus, BusError, bus_errors, watch_bucket
+from midgard_services.infra.bus import Bus, BusError, bus_errors, open_bucket, watch_bucket
 
+MAX_TRIES: Final = 20
 _RETRY_AFTER_S: Final = 1
 
 
 class Bucket:
-    def __init__(self, bucket: KeyValue) -> None:
+    def __init__(self, name: str, bucket: KeyValue) -> None:
+        self.name = name
         self._bucket = bucket
+
+    @classmethod
+    async def open(cls, bus: Bus, name: str, ttl_s: float | None = None) -> Self:
+        """Create the bucket first if it does not exist."""
+        return cls(name, await open_bucket(bus, name, ttl_s))
 
     async def get(self, key: str) -> bytes | None:
         entry = await self._entry(key)
@@ -50,6 +57,24 @@ class Bucket:
                 return None
         return entry.value
 
+    async def change(self, key: str, edit: Callable[[bytes | None], bytes]) -> None:
+        """Replace a value with `edit(value)`, atomically. A missing value is passed as None.
+
+        `edit` is called again if somebody else has changed the value meanwhile.
+        """
+        for _ in range(MAX_TRIES):
+            entry = await self._entry(key)
+            old = entry.value if entry else None
+            if (new := edit(old)) == old:
+                return
+            with _reaching_the_broker(), suppress(KeyWrongLastSequenceError):
+                if entry is None:
+                    await self._bucket.create(key, new)
+                else:
+                    await self._bucket.update(key, new, last=entry.revision)
+                return
+        raise ProblemError("unavailable", "Others keep changing this. Ask again.", _RETRY_AFTER_S)
+
     async def _entry(self, key: str) -> KeyValue.Entry | None:
         with _reaching_the_broker():
             try:
@@ -70,8 +95,8 @@ async def read_bucket(bus: Bus, name: str) -> AsyncGenerator[tuple[str, bytes | 
 @contextmanager
 def _reaching_the_broker() -> Iterator[None]:
     try:
-        with bus_errors("reach the account store"):
+        with bus_errors("reach a bucket"):
             yield
     except BusError as error:
-        detail = "The account store does not answer. Ask again shortly."
+        detail = "The server's store does not answer. Ask again shortly."
         raise ProblemError("unavailable", detail, _RETRY_AFTER_S) from error

@@ -51,6 +51,17 @@ class Identity(Struct, frozen=True, omit_defaults=True, gc=False):
             raise ProblemError("forbidden", f"{what} needs {_HOLDERS[role]} token.")
 
     @property
+    def person(self) -> int:
+        """The account of whoever holds the token: the sitter's, if it is a sitter's."""
+        return self.sitter or self.player
+
+    def require_owner(self, what: str) -> None:
+        """Raise `forbidden` unless a player holds this token for their own account."""
+        self.require("player", what)
+        if self.sitter:
+            raise ProblemError("forbidden", f"{what} is for the account's owner, not a sitter.")
+
+    @property
     def viewer(self) -> Viewer:
         """Moderators and analysts see no more of the game than the public does."""
         return Viewer(self.player, operator=self.role == "operator")

@@ -12,7 +12,7 @@ import msgspec
 from midgard_contracts.errors import ProblemError
 from midgard_services.infra.accounts.bucket import Bucket
 from midgard_services.infra.accounts.identity import Identity, digest_of
-from midgard_services.infra.bus import Bus, open_bucket
+from midgard_services.infra.bus import Bus
 
 TICKETS: Final = "midgard-tickets"
 TICKET_LIFE_S: Final = 60
@@ -50,4 +50,4 @@ class Tickets:
 
 
 async def open_tickets(bus: Bus) -> Tickets:
-    return Tickets(Bucket(await open_bucket(bus, TICKETS, ttl_s=TICKET_LIFE_S)))
+    return Tickets(await Bucket.open(bus, TICKETS, ttl_s=TICKET_LIFE_S))

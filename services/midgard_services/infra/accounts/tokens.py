@@ -11,9 +11,10 @@ from typing import Final
 import msgspec
 
 from midgard_contracts.errors import ProblemError
-from midgard_services.infra.accounts.bucket import Bucket, read_bucket
+from midgard_services.infra.accounts.bucket import Bucket
 from midgard_services.infra.accounts.identity import Identity, StaffRole, digest_of
-from midgard_services.infra.bus import Bus, open_bucket, watch_bucket
+from midgard_services.infra.accounts.sessions import SessionIndex
+from midgard_services.infra.bus import Bus, watch_bucket
 from midgard_services.infra.concurrency import task_group
 from midgard_services.infra.text import fold_name
 
@@ -23,6 +24,9 @@ PLAYER_TOKENS: Final = "midgard-tokens"
 STAFF_TOKENS: Final = "midgard-staff"
 
 TOKEN_LIFE_S: Final = 30 * 24 * 3_600
+MAX_SESSIONS: Final = 100
+BORROWED_LIFE_S: Final = 600
+CATCH_UP_S: Final = 10
 MAX_CACHED: Final = 100_000
 _TOKEN_BYTES: Final = 32
 
@@ -36,6 +40,7 @@ class Tokens:
         self._cached: OrderedDict[str, Identity] = OrderedDict()
         self._staff_by_key: dict[str, Identity] = {}
         self._staff_by_digest: dict[str, Identity] = {}
+        self._sessions = SessionIndex()
         self._revocations = 0
         self._listeners: list[Callable[[str], None]] = []
 
@@ -65,12 +70,70 @@ class Tokens:
         return identity
 
     async def issue(
-        self, player: int, name: str, life_s: int = TOKEN_LIFE_S
+        self,
+        player: int,
+        name: str,
+        life_s: int = TOKEN_LIFE_S,
+        sitter: int = 0,
+        under_reset: bool = False,
+        device: str = "",
     ) -> tuple[str, Identity]:
-        token = new_token()
-        identity = Identity("player", player, name, int(time.time()) + life_s, digest_of(token))
-        await self._players.put(identity.digest, msgspec.json.encode(identity))
+        token, expires_s = new_token(), int(time.time()) + life_s
+        identity = Identity(
+            "player", player, name, expires_s, digest_of(token), sitter, under_reset, device
+        )
+        await self.store(identity)
         return token, identity
+
+    async def store(self, identity: Identity) -> None:
+        """Store a token that expires, or change what one stands for."""
+        stored = msgspec.json.encode(identity)
+        await self._players.put(identity.digest, stored)
+        self._player_changed(identity.digest, stored)
+
+    @asynccontextmanager
+    async def borrowed(self, operator: str) -> AsyncIterator[str]:
+        """An operator's token for one job of the server's own. It is never shown to anybody."""
+        token = new_token()
+        expires_s = int(time.time()) + BORROWED_LIFE_S
+        identity = Identity("operator", 0, operator, expires_s, digest_of(token))
+        await self.store(identity)
+        try:
+            yield token
+        finally:
+            await self.revoke(identity)
+
+    def held_for(self, account: int) -> list[Identity]:
+        """The tokens that act as an account, and those that it holds as a sitter. Newest first."""
+        return self._sessions.of(account)[::-1]
+
+    async def catch_up(self) -> None:
+        """Wait until this process has heard of every token that has been stored so far."""
+        mark, heard = digest_of(new_token()), asyncio.Event()
+        with self.telling(lambda digest: heard.set() if digest == mark else None):
+            # The watch delivers in order, so it reaches this mark after all earlier changes.
+            await self._players.delete(mark)
+            try:
+                await asyncio.wait_for(heard.wait(), CATCH_UP_S)
+            except TimeoutError:
+                detail = "The account's tokens cannot be listed. Ask again shortly."
+                raise ProblemError("unavailable", detail, 1) from None
+
+    async def revoke_all_of(self, account: int, but: Identity | None = None) -> int:
+        """Return how many tokens were revoked."""
+        await self.catch_up()
+        kept = but.digest if but else None
+        ended = [each for each in self.held_for(account) if each.digest != kept]
+        for identity in ended:
+            await self.revoke(identity)
+        return len(ended)
+
+    async def revoke_surplus(self, newest: Identity) -> None:
+        """Keep to `MAX_SESSIONS`. Sitters count apart, so none can push out the owner's tokens."""
+        holder = newest.player, newest.sitter
+        held = [e for e in self.held_for(newest.player) if (e.player, e.sitter) == holder]
+        for identity in held[MAX_SESSIONS:]:
+            await self.revoke(identity)
 
     async def install_operator(self, name: str, token: str) -> None:
         await self.install_staff("operator", name, token)
@@ -88,7 +151,7 @@ class Tokens:
         return self._staff_by_key.get(_staff_key(name))
 
     async def revoke(self, identity: Identity) -> None:
-        if identity.role == "player":
+        if identity.expires_s is not None:
             await self._players.delete(identity.digest)
             self._revoked(identity.digest)
         elif identity.digest in self._staff_by_digest:
@@ -116,6 +179,8 @@ class Tokens:
     def _player_changed(self, digest: str, stored: bytes | None) -> None:
         if stored is None:
             self._revoked(digest)
+        elif self._sessions.put(_decode_identity(stored)):
+            self._forget(digest)
 
     def _staff_changed(self, key: str, stored: bytes | None) -> None:
         old = self._staff_by_key.pop(key, None)
@@ -126,26 +191,18 @@ class Tokens:
             self._revoked(old.digest)
 
     def _revoked(self, digest: str) -> None:
-        self._revocations += 1
-        self._cached.pop(digest, None)
+        self._forget(digest)
+        self._sessions.remove(digest)
         for on_revoked in self._listeners:
             on_revoked(digest)
+
+    def _forget(self, digest: str) -> None:
+        self._revocations += 1
+        self._cached.pop(digest, None)
 
 
 def new_token() -> str:
     return secrets.token_urlsafe(_TOKEN_BYTES)
-
-
-async def revoke_all_of(bus: Bus, tokens: Tokens, player: int) -> int:
-    """Revoke a player's tokens and count them. It scans all tokens, so it is for operators only."""
-    held = [
-        identity
-        async for _, stored in read_bucket(bus, PLAYER_TOKENS)
-        if stored and (identity := _decode_identity(stored)).player == player
-    ]
-    for identity in held:
-        await tokens.revoke(identity)
-    return len(held)
 
 
 @asynccontextmanager
@@ -156,8 +213,8 @@ async def open_tokens(bus: Bus) -> AsyncIterator[Tokens]:
     tokens.
     """
     tokens = Tokens(
-        Bucket(await open_bucket(bus, PLAYER_TOKENS, ttl_s=TOKEN_LIFE_S)),
-        Bucket(await open_bucket(bus, STAFF_TOKENS)),
+        await Bucket.open(bus, PLAYER_TOKENS, ttl_s=TOKEN_LIFE_S),
+        await Bucket.open(bus, STAFF_TOKENS),
     )
     async with (
         _watching(bus, PLAYER_TOKENS, tokens._player_changed),

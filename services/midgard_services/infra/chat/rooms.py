@@ -46,7 +46,7 @@ _decode: Final = msgspec.json.Decoder(Said).decode
 class Rooms:
     def __init__(self, bus: Bus, world: str) -> None:
         self._streams = bus.streams
-        self._name = f"MIDGARD_CHAT_{world}"
+        self.stream = f"MIDGARD_CHAT_{world}"
         self._prefix = f"midgard.{world}.chat"
         self._wall_us = bus.wall_us
         self._kept, self._life_s = 0, math.inf
@@ -64,23 +64,23 @@ class Rooms:
             "duplicate_window": min(life_s, _ONCE_FOR_S),
         }
         info = None
-        with bus_errors(f"look up the stream {self._name}"), suppress(NotFoundError):
-            info = await jetstream.stream_info(self._name)
+        with bus_errors(f"look up the stream {self.stream}"), suppress(NotFoundError):
+            info = await jetstream.stream_info(self.stream)
         if info is None:
             config = api.StreamConfig(
-                name=self._name,
+                name=self.stream,
                 subjects=[f"{self._prefix}.*"],
                 storage=api.StorageType.FILE,
                 max_consumers=MAX_READERS,
                 num_replicas=self._streams.replicas,
                 **limits,
             )
-            with bus_errors(f"create the stream {self._name}", PREPARE_ADVICE):
+            with bus_errors(f"create the stream {self.stream}", PREPARE_ADVICE):
                 info = await jetstream.add_stream(config)
         elif (info.config.max_msgs_per_subject, info.config.max_age) != (kept, life_s):
             # A gateway's NATS user may not change streams, or it could change a log. There,
             # `history` keeps to the limits until `midgard prepare` has stored them.
-            with suppress(BusError), bus_errors(f"change the stream {self._name}"):
+            with suppress(BusError), bus_errors(f"change the stream {self.stream}"):
                 await jetstream.update_stream(info.config.evolve(**limits))
         return info.state.last_seq
 
@@ -89,8 +89,8 @@ class Rooms:
         data = msgspec.json.encode(Said(audience, message))
         headers = {"Nats-Msg-Id": once} if once else None
         sequence = await self._streams.append(f"{self._prefix}.{room}", data, headers)
-        first = await self._streams.get(self._name, sequence) if once else None
-        return (first and _said(first).message) or replace(message, id=sequence)
+        first = await self._streams.get(self.stream, sequence) if once else None
+        return (first and said_in(first).message) or replace(message, id=sequence)
 
     async def announce(self, audience: Audience, notices: list[Message]) -> None:
         data = msgspec.json.encode(Said(audience, notices=notices))
@@ -100,26 +100,26 @@ class Rooms:
         """What was said in a room, within the limits that `open` was given."""
         messages: list[Message] = []
         oldest_us = self._wall_us() - self._life_s * 1e6
-        reading = self._streams.read(self._name, after, f"{self._prefix}.{room}")
+        reading = self._streams.read(self.stream, after, f"{self._prefix}.{room}")
         try:
             async with asyncio.timeout(READ_WAIT_S), aclosing(reading) as batches:
                 async for batch in batches:
-                    recent = (_said(each) for each in batch if each.wall_us >= oldest_us)
+                    recent = (said_in(each) for each in batch if each.wall_us >= oldest_us)
                     messages += [said.message for said in recent if said.message]
                     if not (batch and batch[-1].behind):
                         break
         except TimeoutError:
-            raise BusError(f"Cannot read the stream {self._name} in {READ_WAIT_S} s.") from None
+            raise BusError(f"Cannot read the stream {self.stream} in {READ_WAIT_S} s.") from None
         return messages[-self._kept :]
 
     async def follow(self, after: int) -> AsyncGenerator[Said]:
-        async with aclosing(self._streams.read(self._name, after)) as batches:
+        async with aclosing(self._streams.read(self.stream, after)) as batches:
             async for batch in batches:
                 for stored in batch:
-                    yield _said(stored)
+                    yield said_in(stored)
 
 
-def _said(stored: Stored) -> Said:
+def said_in(stored: Stored) -> Said:
     """A message's id is its place in the stream."""
     said = _decode(stored.data)
     return replace(said, message=said.message and replace(said.message, id=stored.sequence))

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import shutil
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AbstractContextManager, AsyncExitStack, asynccontextmanager, contextmanager
@@ -49,6 +50,9 @@ class DataFolder:
                 f"{path} does not hold a token (one line of ASCII). Delete it to get a new one."
             )
         return token
+
+    def remove_projection(self, world: str) -> None:
+        shutil.rmtree(self.projections / world, ignore_errors=True)
 
     def _create(self) -> None:
         if self.path.exists() and not self.path.is_dir():

@@ -1,13 +1,7 @@
 """What operators did."""
 
-from typing import Any
-
-import msgspec
-
-from midgard_contracts.commands.base import Command
-from midgard_contracts.events.base import Event
-from midgard_contracts.fields import Meaning, find, rewrite
 from midgard_contracts.records import Record
+from midgard_services.infra.history.steps import as_shown
 from midgard_services.operations.audit.report import AdminAction
 
 
@@ -21,13 +15,3 @@ def admin_action(record: Record) -> AdminAction | None:
     return AdminAction(
         record.position, record.at_ms, record.wall_us, order.operator, reason, command, refusal
     )
-
-
-def as_shown(item: Command | Event) -> dict[str, Any]:
-    """Plain data, without its secrets, and with a ruleset's name in place of its text."""
-    plain: dict[str, Any] = msgspec.to_builtins(rewrite(item, Meaning.SECRET, lambda *_: ""))
-    for field, _ in find(item, Meaning.SECRET):
-        plain.pop(field, None)
-    if isinstance(plain.get("ruleset"), dict):
-        plain["ruleset"] = plain["ruleset"]["name"]
-    return plain

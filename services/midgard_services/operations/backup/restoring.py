@@ -15,10 +15,10 @@ from midgard_contracts.state.digest import record_digest, state_digest
 from midgard_contracts.state.world import World
 from midgard_services.infra.accounts import Account, open_accounts
 from midgard_services.infra.accounts.bucket import Bucket, read_bucket
-from midgard_services.infra.accounts.registry import ERASED, ID_PREFIX
+from midgard_services.infra.accounts.registry import ERASED, ID_PREFIX, accounts_in
 from midgard_services.infra.accounts.tokens import STAFF_TOKENS
 from midgard_services.infra.archive import HoldLogError
-from midgard_services.infra.bus import Bus, open_bucket
+from midgard_services.infra.bus import Bus
 from midgard_services.infra.bus.hold_log import seen_by
 from midgard_services.infra.worlds import import_world
 from midgard_services.operations.backup.generation import BackupError
@@ -135,7 +135,7 @@ def _holds_at(saved: SavedWorld, world: World) -> Iterator[tuple[str, bytes]]:
 
 async def _restore_staff(bus: Bus, staff: dict[str, bytes]) -> None:
     """A name that has been issued or revoked here stays as it is."""
-    bucket = Bucket(await open_bucket(bus, STAFF_TOKENS))
+    bucket = await Bucket.open(bus, STAFF_TOKENS)
     known = {key async for key, _ in read_bucket(bus, STAFF_TOKENS)}
     for key in staff.keys() - known:
         await bucket.create(key, staff[key])
@@ -143,13 +143,13 @@ async def _restore_staff(bus: Bus, staff: dict[str, bytes]) -> None:
 
 async def _restore_accounts(bus: Bus, verified: Verified) -> tuple[int, list[str]]:
     """A player whose account was not saved gets one with no password, which keeps id and name."""
-    accounts, saved, erased = await open_accounts(bus), {}, set()
-    for key, value in verified.accounts.items():
-        if not key.startswith(ID_PREFIX):
-            account = msgspec.json.decode(value, type=Account)
-            saved[account.id] = account
-        elif value == ERASED:
-            erased.add(int(key.removeprefix(ID_PREFIX)))
+    accounts = await open_accounts(bus)
+    saved = {account.id: account for account in accounts_in(verified.accounts)}
+    erased = {
+        int(key.removeprefix(ID_PREFIX))
+        for key, value in verified.accounts.items()
+        if value == ERASED
+    }
     players = verified.world.players.values()
     erased |= {player.id for player in players if player.erased}
     wanted = {player.id: Account(player.id, player.name) for player in players} | saved

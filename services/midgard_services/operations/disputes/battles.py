@@ -14,11 +14,10 @@ from midgard_contracts.views import WorkingStep
 from midgard_contracts.visibility import Viewer, visible_events
 from midgard_services.game.combat.explanation import counts, explain, outcome_of
 from midgard_services.game.combat.points import score
-from midgard_services.operations.audit.actions import as_shown
+from midgard_services.infra.history.steps import OPERATOR, Names, as_shown
 from midgard_services.operations.disputes.errors import DisputeError
 from midgard_services.operations.disputes.index import IndexedLog
 from midgard_services.operations.disputes.moments import Moment, game_time
-from midgard_services.operations.disputes.steps import OPERATOR, Names
 from midgard_services.operations.disputes.wording import table, who
 
 

@@ -10,13 +10,14 @@ from midgard_contracts.events.villages import UnitTrained
 from midgard_contracts.events.world import WorldCreated
 from midgard_contracts.fields import Meaning, find
 from midgard_contracts.geometry import Grid
+from midgard_contracts.history import Step
 from midgard_contracts.records import Record
 from midgard_contracts.visibility import Viewer
+from midgard_services.infra.history.mentions import Subject, is_about
+from midgard_services.infra.history.steps import OPERATOR, Names, step_for
 from midgard_services.operations.disputes.errors import DisputeError
 from midgard_services.operations.disputes.index import IndexedLog
-from midgard_services.operations.disputes.mentions import Subject, is_about
 from midgard_services.operations.disputes.moments import START, Moment
-from midgard_services.operations.disputes.steps import OPERATOR, Names, Step, step_for
 from midgard_services.operations.disputes.timeline import Period
 from midgard_services.operations.disputes.wording import quote, step_lines, table, who
 

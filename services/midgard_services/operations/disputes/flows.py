@@ -12,7 +12,7 @@ from midgard_contracts.events.trade import ResourcesDelivered
 from midgard_contracts.records import Record
 from midgard_contracts.state.world import World
 from midgard_contracts.values import DAY_MS
-from midgard_services.operations.disputes.steps import Names
+from midgard_services.infra.history.steps import Names
 
 LEAST_AMOUNT: Final = 2_000
 # Allies do help each other by trade, so that must be a larger share to be remarkable.

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from midgard_contracts.history import Step
 from midgard_contracts.visibility import Viewer
+from midgard_services.infra.history.mentions import is_about
+from midgard_services.infra.history.steps import OPERATOR, step_for
 from midgard_services.operations.disputes.index import IndexedLog
-from midgard_services.operations.disputes.mentions import is_about
-from midgard_services.operations.disputes.steps import OPERATOR, Step, step_for
 from midgard_services.operations.disputes.timeline import Period
 
 

@@ -13,10 +13,10 @@ from midgard_contracts.events.world import RulesetActivated, WorldCreated
 from midgard_contracts.records import Record
 from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.values import MAX_ID
+from midgard_services.infra.history.mentions import Subject, concerns
+from midgard_services.infra.history.steps import Names
 from midgard_services.operations.disputes.errors import DisputeError
-from midgard_services.operations.disputes.mentions import Subject, concerns
 from midgard_services.operations.disputes.moments import END, START, Moment
-from midgard_services.operations.disputes.steps import Names
 from midgard_services.operations.disputes.timeline import Period, Stamp, require_within
 
 # The line before each of these ascending positions, which is empty before the first, and its own.

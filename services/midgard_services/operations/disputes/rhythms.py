@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from midgard_contracts.commands.villages import NoteActivity
 from midgard_contracts.records import Record
-from midgard_services.operations.disputes.steps import Names
+from midgard_services.infra.history.steps import Names
 
 # A gap falls on a given beat by luck one time in ten, so 17 of 20 do less than once in 10^14.
 GAPS: Final = 20

@@ -10,9 +10,9 @@ from midgard_contracts.state.digest import state_digest
 from midgard_contracts.visibility import Viewer
 from midgard_projections.views.rankings import rank_players
 from midgard_projections.views.villages import village_view
+from midgard_services.infra.history.steps import Names
 from midgard_services.operations.disputes.errors import DisputeError
 from midgard_services.operations.disputes.moments import date_of, game_time
-from midgard_services.operations.disputes.steps import Names
 from midgard_services.operations.disputes.timeline import Cursor
 from midgard_services.operations.disputes.wording import labelled, listed, table, who
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from midgard_services.infra.history.steps import Names
 from midgard_services.operations.disputes.flows import Flow, Flows
 from midgard_services.operations.disputes.moments import game_time
 from midgard_services.operations.disputes.rhythms import Rhythm, Rhythms
-from midgard_services.operations.disputes.steps import Names
 from midgard_services.operations.disputes.timeline import Period, Stamp, Timeline
 from midgard_services.operations.disputes.wording import who
 

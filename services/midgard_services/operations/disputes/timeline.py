@@ -11,11 +11,11 @@ from midgard_contracts.chain import EMPTY, ChainError, ChainReader, hash_of
 from midgard_contracts.evolve import fold
 from midgard_contracts.records import Record
 from midgard_contracts.state.world import World
+from midgard_services.infra.history.steps import Names
 from midgard_services.infra.snapshots import SnapshotSchedule
 from midgard_services.operations.audit.snapshots import SnapshotFolder
 from midgard_services.operations.disputes.errors import DisputeError
 from midgard_services.operations.disputes.moments import END, START, Moment, game_time
-from midgard_services.operations.disputes.steps import Names
 
 Lines = Generator[bytes, None, None]
 

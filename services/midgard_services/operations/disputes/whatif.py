@@ -10,6 +10,7 @@ from msgspec.structs import astuple
 from midgard_contracts.commands.admin import ActivateRuleset, CreateWorld
 from midgard_contracts.commands.map import JoinWorld
 from midgard_contracts.events.villages import VillageFounded
+from midgard_contracts.history import Step
 from midgard_contracts.records import Order, Record
 from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.state.snapshot import decode_snapshot, encode_snapshot
@@ -17,11 +18,11 @@ from midgard_contracts.state.world import World
 from midgard_contracts.views import LeaderboardRow
 from midgard_projections.views.rankings import rank_players
 from midgard_services.game.engine import Engine, SpoiledError
+from midgard_services.infra.history.mentions import mentioned
+from midgard_services.infra.history.steps import Names, step_of
 from midgard_services.operations.audit.difference import MismatchError, require_equal
 from midgard_services.operations.disputes.errors import DisputeError
-from midgard_services.operations.disputes.mentions import mentioned
 from midgard_services.operations.disputes.moments import game_time
-from midgard_services.operations.disputes.steps import Names, Step, step_of
 from midgard_services.operations.disputes.timeline import Period, Stamp, Timeline
 from midgard_services.operations.disputes.wording import step_lines, table, who
 

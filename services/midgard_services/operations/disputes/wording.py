@@ -8,10 +8,10 @@ from typing import Any, Final
 from midgard_contracts.commands import AnyCommand
 from midgard_contracts.events import AnyEvent
 from midgard_contracts.fields import Meaning, names_of
+from midgard_contracts.history import Given, Step
 from midgard_contracts.values import RESOURCES
 from midgard_services.game.combat.explanation import counts
 from midgard_services.operations.disputes.moments import game_time
-from midgard_services.operations.disputes.steps import Given, Step
 
 # These follow from the events beside them. `--json` has them all.
 _BOOKKEEPING: Final = frozenset(

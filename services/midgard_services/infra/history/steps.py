@@ -3,20 +3,17 @@
 from collections.abc import Iterable
 from typing import Any, Final, Self
 
-from msgspec import Struct
+import msgspec
 from msgspec.structs import replace
 
 from midgard_contracts.commands.base import Command
-from midgard_contracts.decoding import quoted, suggest
 from midgard_contracts.events.base import Event
 from midgard_contracts.fields import Meaning, find, rewrite
-from midgard_contracts.records import Due, Record, Refusal
+from midgard_contracts.history import Given, Step
+from midgard_contracts.records import Record
 from midgard_contracts.state.world import World
+from midgard_contracts.values import ERASED_VILLAGE
 from midgard_contracts.visibility import Viewer, visible_events
-from midgard_services.game.admin.moderation import ERASED_VILLAGE
-from midgard_services.infra.text import fold_name
-from midgard_services.operations.audit.actions import as_shown
-from midgard_services.operations.disputes.errors import DisputeError
 
 OPERATOR: Final = Viewer(operator=True)
 
@@ -33,51 +30,9 @@ class Names(dict[int, str]):
     def of(cls, world: World) -> Self:
         return cls((each.id, each.name, each.erased) for each in world.players.values())
 
-    def player(self, name_or_id: str) -> int:
-        key = fold_name(name_or_id)
-        if key.isascii() and key.isdecimal() and len(key) <= 16 and int(key) in self:
-            return int(key)
-        found = [player for player, name in self.items() if fold_name(name) == key]
-        if len(found) > 1:
-            ids = ", ".join(map(str, found[:10]))
-            raise DisputeError(
-                f"Several players are named {quoted(name_or_id)}. Give an id: {ids}."
-            )
-        if not found:
-            hint = suggest(name_or_id, self.values()) if self else ""
-            raise DisputeError(f"No player has the name or id {quoted(name_or_id)}. {hint}".strip())
-        return found[0]
-
     def of_village(self, player: int, name: str) -> str:
         """What to show for a name that this player gave to a village."""
         return ERASED_VILLAGE if player in self._erased else name
-
-
-class Given(Struct, frozen=True, omit_defaults=True):
-    """An order, and the `player` or `operator` who gave it."""
-
-    position: int
-    at_ms: int
-    command: dict[str, Any]
-    player: int | None = None
-    name: str | None = None
-    operator: str | None = None
-    sitter: int | None = None
-    under_reset: bool = False
-
-
-class Step(Struct, frozen=True, omit_defaults=True):
-    """One record. A `due` thing may have the order that was its `origin`."""
-
-    position: int
-    at_ms: int
-    wall_us: int
-    events: list[dict[str, Any]]
-    order: Given | None = None
-    due: Due | None = None
-    origin: Given | None = None
-    refusal: Refusal | None = None
-    failure: str | None = None
 
 
 def step_of(record: Record, names: Names, origin: Record | None = None) -> Step:
@@ -128,3 +83,13 @@ def _given(record: Record, names: Names) -> Given | None:
     return Given(
         record.position, record.at_ms, command, *giver, order.sitter or None, order.under_reset
     )
+
+
+def as_shown(item: Command | Event) -> dict[str, Any]:
+    """Plain data, without its secrets, and with a ruleset's name in place of its text."""
+    plain: dict[str, Any] = msgspec.to_builtins(rewrite(item, Meaning.SECRET, lambda *_: ""))
+    for field, _ in find(item, Meaning.SECRET):
+        plain.pop(field, None)
+    if isinstance(plain.get("ruleset"), dict):
+        plain["ruleset"] = plain["ruleset"]["name"]
+    return plain

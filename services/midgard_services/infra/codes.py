@@ -1,4 +1,4 @@
-"""Invitation codes. Only their hashes go into a world's log."""
+"""Codes that people type, to join by invitation or to recover an account. Only hashes are kept."""
 
 import secrets
 from hashlib import sha256
@@ -16,6 +16,6 @@ def new_code() -> str:
     return "-".join(groups)
 
 
-def invitation_hash(code: str) -> str:
+def code_hash(code: str) -> str:
     """Case, spaces and hyphens do not count, since people type these codes."""
     return sha256("".join(code.replace("-", " ").upper().split()).encode()).hexdigest()

@@ -1,0 +1,1 @@
+"""What hosting strangers needs around the game: accounts, mail, moderation and rounds."""

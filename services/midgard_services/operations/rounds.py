@@ -1,0 +1,32 @@
+"""What an operator does to a running round that takes more than one plain order."""
+
+from midgard_contracts.commands.admin import SetInvitations
+from midgard_contracts.rounds import RulesetPreview
+from midgard_contracts.ruleset.differences import differences
+from midgard_contracts.ruleset.files import load_ruleset
+from midgard_services.infra.codes import code_hash, new_code
+from midgard_services.operations.admin_session import AdminSession
+from midgard_services.operations.worlds import rules_of, world_to_order
+
+
+async def invite(
+    session: AdminSession, world: str | None, count: int, uses: int, reason: str
+) -> list[str]:
+    codes = [new_code() for _ in range(count)]
+    order = SetInvitations(tuple(map(code_hash, codes)), uses, reason=reason)
+    await session.send(await world_to_order(session, world), order)
+    return codes
+
+
+def withdrawal(code: str) -> SetInvitations:
+    return SetInvitations((code_hash(code),), uses=0)
+
+
+async def preview_ruleset(
+    session: AdminSession, world: str | None, source: str
+) -> tuple[str, RulesetPreview]:
+    """The world's name, and what activating the ruleset would change in it."""
+    name = await world_to_order(session, world)
+    current = await rules_of(session, name)
+    new = load_ruleset(source, current)
+    return name, RulesetPreview(differences(current, new), new)
