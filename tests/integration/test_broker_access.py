@@ -12,6 +12,7 @@ import pytest
 from structlog.testing import capture_logs
 
 import nats
+from midgard_contracts.proofs import proofs_subject
 from midgard_contracts.ruleset.files import ruleset_from
 from midgard_contracts.wire import commands_subject, orders_subject, records_subject
 from midgard_services.commands.process import open_faststream
@@ -19,6 +20,7 @@ from midgard_services.game.genesis import creation_order
 from midgard_services.infra.bus import BusError, RecordLog, connect
 from midgard_services.infra.bus.server_info import ServerInfo, check_version
 from midgard_services.infra.nats_server import find_server
+from midgard_services.infra.transparency.keys import LOG_KEYS
 from midgard_services.lab.chaos.cluster import USERS, Cluster, config_folder, has_leader
 from midgard_services.lab.chaos.deployment import until
 from midgard_services.lab.chaos.members import HOST, Member, free_ports, running
@@ -30,6 +32,7 @@ RECORDS = records_subject("main")
 ADMIN = commands_subject("main", "admin")
 FEED_USERS = ("publisher", "subscriber")
 SERVICE_USERS = [user for user in USERS if user not in ("owner", "route", *FEED_USERS)]
+PROOFS = proofs_subject("main")
 
 
 @pytest.fixture
@@ -74,6 +77,9 @@ async def test_over_tls_no_service_can_harm_a_log(tmp_path, certificate, monkeyp
         assert not await reads(buses["projector"], "KV_midgard-accounts", wait_s=1)
         assert await reads(buses["backup"], "KV_midgard-accounts")
         assert not await reads(buses["backup"], "KV_midgard-tokens", wait_s=1)
+        assert await readers_of_keys(buses) == {"projector", "backup"}
+        async with buses["projector"].serve(PROOFS, echo):
+            assert await until(lambda: answer_to(buses["gateway"], PROOFS), "proofs") == b"pause"
         async with buses["commands"].serve(ADMIN, echo):
             assert await until(lambda: answer_to(owner, ADMIN), "the admin service") == b"pause"
 
@@ -122,6 +128,13 @@ async def reads(bus, stream, wait_s=60):
     """A request that is not allowed gets no answer."""
     with suppress(nats.errors.TimeoutError):
         return await bus.client.request(f"$JS.API.STREAM.MSG.GET.{stream}", b'{"seq":1}', wait_s)
+
+
+async def readers_of_keys(buses):
+    waits_s = dict.fromkeys(buses, 1) | {"projector": 60, "backup": 60}
+    asking = (reads(bus, f"KV_{LOG_KEYS}", waits_s[user]) for user, bus in buses.items())
+    answers = zip(buses, await asyncio.gather(*asking), strict=True)
+    return {user for user, answer in answers if answer}
 
 
 async def echo(request):

@@ -216,6 +216,12 @@ class NoteStaffToken(OperatorCommand, frozen=True, tag="note_staff_token"):
     role: Literal["operator", "moderator", "analyst"]
 
 
+class NoteLogKey(OperatorCommand, frozen=True, tag="note_log_key"):
+    """Put on record that the key which signs the world's checkpoints is being replaced by `key`."""
+
+    key: Annotated[Text, Meta(min_length=1, max_length=200)]
+
+
 class ErasePlayer(OperatorCommand, frozen=True, tag="erase_player"):
     """Give a player and their villages anonymous names, and refuse their orders for good."""
 
@@ -264,6 +270,7 @@ AdminCommand = (
     | EndRound
     | NotePasswordReset
     | NoteStaffToken
+    | NoteLogKey
 )
 
 

@@ -14,7 +14,7 @@ from midgard_projections.views.world import rfc3339
 _PUBLIC_FIELDS: Final = frozenset(
     {"player", "village", "alliance", "winner", "x", "y", "hours", "ms", "speed_thousandths"}
     | {"epoch", "dropped", "revision", "clock", "registration", "uses", "holder", "role", "tag"}
-    | {"starts_us", "since_us", "until_us", "discard", "ruleset"}
+    | {"starts_us", "since_us", "until_us", "discard", "ruleset", "key"}
 )
 # Names can be erased or offensive, and the views show the present ones. The rest are secret.
 _NEVER_SHOWN: Final = ("name", "name_key", "tag_key", "seed", "hashes")

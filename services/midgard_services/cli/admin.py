@@ -7,6 +7,7 @@ import typer
 
 from midgard_services.cli import (
     admin_accounts,
+    admin_keys,
     admin_moderation,
     admin_orders,
     admin_rounds,
@@ -62,6 +63,7 @@ for order in (*admin_rounds.ORDERS, *admin_moderation.ORDERS, *admin_orders.ORDE
     add_order(app, order)
 app.command()(admin_accounts.reset_password)
 app.command()(admin_accounts.erase)
+app.command()(admin_keys.rotate_key)
 app.add_typer(admin_accounts.tokens_app, name="token")
 
 

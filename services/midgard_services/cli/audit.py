@@ -17,7 +17,7 @@ from midgard_services.operations.errors import ToolError
 from midgard_services.operations.sources.auditing import audit_source
 from midgard_services.operations.sources.source import Source
 
-_EXIT_CODES: Final[Mapping[Verdict, int]] = {"sound": 0, "fault": 1, "not_decided_again": 3}
+EXIT_CODES: Final[Mapping[Verdict, int]] = {"sound": 0, "fault": 1, "not_decided_again": 3}
 _EXPECTATION: Final = re.compile(r"(?:(hold:\d{1,16}):)?([1-9]\d{0,15}):([0-9a-f]{64})", re.ASCII)
 
 ExpectOption = Annotated[
@@ -59,7 +59,7 @@ def audit(
         else:
             print_lines([*verdict_lines(report), f"Admin actions: {actions.items:,}"])
             print_lines(actions)
-    raise typer.Exit(_EXIT_CODES[report.verdict])
+    raise typer.Exit(EXIT_CODES[report.verdict])
 
 
 def _expectations(texts: list[str]) -> dict[tuple[str, int], str]:

@@ -21,15 +21,15 @@ from midgard_services.operations.sources.source import Source
 MAX_LIMIT: Final = 10_000
 
 
-def _moment(name: str, text: str) -> typer.models.OptionInfo:
+def moment_option(name: str, text: str) -> typer.models.OptionInfo:
     forms = 'A position, a game time ("day 12 08:30") or a date (UTC, unless it has a zone).'
     option: typer.models.OptionInfo = typer.Option(name, metavar="WHEN", help=f"{text} {forms}")
     return option
 
 
-AtOption = Annotated[str | None, _moment("--at", "The moment, or else the log's end.")]
-FromOption = Annotated[str | None, _moment("--from", "Where to begin.")]
-ToOption = Annotated[str | None, _moment("--to", "Where to end.")]
+AtOption = Annotated[str | None, moment_option("--at", "The moment, or else the log's end.")]
+FromOption = Annotated[str | None, moment_option("--from", "Where to begin.")]
+ToOption = Annotated[str | None, moment_option("--to", "Where to end.")]
 PlayerOption = Annotated[
     str | None, typer.Option("--player", metavar="NAME", help="A player's name or id.")
 ]

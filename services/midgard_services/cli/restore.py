@@ -9,12 +9,12 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
-from midgard_contracts.values import MAX_ID
+from midgard_services.cli.dispute_options import moment_option
 from midgard_services.cli.printing import JsonOption, print_answer
 from midgard_services.operations.backup.restoring import Restored
-from midgard_services.operations.disputes.moments import date_of, game_time
+from midgard_services.operations.disputes.moments import Moment, date_of, game_time
 from midgard_services.operations.disputes.wording import quote
-from midgard_services.operations.restore import Selection, restore_worlds
+from midgard_services.operations.restore import Grounds, Selection, restore_worlds
 from midgard_services.operations.sources.source import Source, checked_world
 
 
@@ -38,16 +38,21 @@ def restore(
         str | None, typer.Option("--as", metavar="NAME", help="Give the world another name.")
     ] = None,
     until: Annotated[
-        int | None,
-        typer.Option(metavar="POSITION", min=1, max=MAX_ID, help="The last record to keep."),
+        str | None, moment_option("--until", "Keep only the records up to this moment.")
     ] = None,
+    by: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Who restores, in public. Left out, the token's holder."),
+    ] = None,
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="Why, in public.")] = "",
     as_json: JsonOption = False,
 ) -> None:
     """Bring worlds back with their holds and accounts, paused. It never replaces a world."""
     target = Source.choose_broker(data, nats)
     if new_name is not None:
         checked_world(new_name)
-    restored = restore_worlds(source, target, Selection(world, new_name, until), _shown)
+    selection = Selection(world, new_name, None if until is None else Moment.parse(until))
+    restored = restore_worlds(source, target, selection, Grounds.checked(by, reason), _shown)
     lines = [line for each in restored for line in _lines(each)]
     print_answer({"worlds": restored}, lines, as_json)
 
@@ -64,6 +69,10 @@ def _lines(done: Restored) -> Iterator[str]:
     yield f"  last record   {game_time(done.now_ms)}, {date_of(done.wall_us)}"
     yield f"  state digest  {done.state_digest}"
     yield f"  players {done.players:,}, holds {done.holds:,}"
+    why = f"reason {quote(done.reason)}" if done.reason else "no reason given"
+    yield f"  on record     by {quote(done.operator)}, {done.dropped:,} records dropped, {why}"
+    if done.has_new_key:
+        yield "  The source has no signing key, so the world has a new one. Tell its witnesses."
     if done.without_login:
         yield f"  Players with no password: {done.without_login:,}. See `admin reset-password`."
     for name in done.names_taken:

@@ -40,6 +40,7 @@ SERVICE: Final = CommandService(
         admin.EndRound,
         admin.NotePasswordReset,
         admin.NoteStaffToken,
+        admin.NoteLogKey,
     ),
     for_operators=True,
 )

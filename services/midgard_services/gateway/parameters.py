@@ -23,7 +23,7 @@ class Parameters:
         info = inspect.type_info(shape)
         assert isinstance(info, inspect.StructType)
         self._shape = shape
-        self._numeric = {field.name: _takes_integers(field.type) for field in info.fields}
+        self._numeric = {field.encode_name: _takes_integers(field.type) for field in info.fields}
 
     def read(self, query_string: bytes, path: Mapping[str, str]) -> Struct:
         given = {name: text for name, text in path.items() if name in self._numeric}

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any, Final
 
-from midgard_contracts import alliance_views, chat, quotes, views
+from midgard_contracts import alliance_views, chat, proofs, quotes, views
 from midgard_contracts.analysis import Cookbook, SnapshotQuery, SqlAnswer, SqlQuery
 from midgard_contracts.commands import ClientCommand
 from midgard_contracts.errors import Problem
@@ -18,6 +18,7 @@ from midgard_services.gateway import (
     health,
     holds,
     page,
+    proving,
     viewing,
 )
 from midgard_services.gateway.context import Gateway
@@ -100,6 +101,21 @@ ROUTES: Final = (
     Route("GET", f"{W}/staff-actions", "viewer", viewing.show,
           "All that staff have done to the world.",
           query=views.StaffActionsQuery, response=views.StaffActionsView),
+    Route("GET", f"{W}/log/key", "anyone", proving.show_text,
+          "The key that verifies the world's checkpoints.",
+          query=proofs.LogKeyQuery, response=str),
+    Route("GET", f"{W}/log/handovers", "anyone", proving.show,
+          "The signed notes that lead from each earlier key to the next.",
+          query=proofs.HandoversQuery, response=proofs.Handovers),
+    Route("GET", f"{W}/log/checkpoint", "anyone", proving.show_text,
+          "The size and root hash of the log's Merkle tree, signed.",
+          query=proofs.CheckpointQuery, response=str),
+    Route("GET", f"{W}/log/proof", "anyone", proving.show,
+          "A proof that a record is in the log.",
+          query=proofs.InclusionQuery, response=proofs.InclusionProof),
+    Route("GET", f"{W}/log/consistency", "anyone", proving.show,
+          "A proof that the log has only grown between two sizes.",
+          query=proofs.ConsistencyQuery, response=proofs.ConsistencyProof),
     Route("GET", f"{W}/marches", "token", viewing.show,
           "The marches that the player may see.",
           query=views.MarchesQuery, response=views.MarchesView),

@@ -10,7 +10,7 @@ import structlog
 from nats.js.errors import KeyWrongLastSequenceError
 
 from midgard_contracts.chain import ChainReader
-from midgard_contracts.commands.admin import CreateWorld
+from midgard_contracts.commands.admin import BeginEpoch, CreateWorld
 from midgard_contracts.events.world import RulesetActivated, WorldCreated
 from midgard_contracts.records import Order, Record
 from midgard_contracts.ruleset.schema import Ruleset
@@ -35,12 +35,27 @@ class WorldError(Exception):
     """A world cannot be made or run. The message says why, and what to do."""
 
 
-class WorldCard(msgspec.Struct, frozen=True):
-    """What the stateless services need to know of a world. Its resolver keeps it true."""
+class WorldCard(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What the stateless services need to know of a world. Its resolver keeps it true.
+
+    A restore leaves the order that begins the epoch as `beginning`, for the resolver to record.
+    """
 
     name: str
     epoch: int
     ruleset: Ruleset
+    beginning: Order | None = None
+
+
+class Declaration(msgspec.Struct, frozen=True):
+    """Who restored a world and why, and how many records they know to have been dropped."""
+
+    operator: str
+    reason: str = ""
+    dropped: int | None = None
+
+    def order(self, epoch: int) -> Order:
+        return Order(BeginEpoch(epoch, self.dropped, reason=self.reason), operator=self.operator)
 
 
 class Worlds:
@@ -91,6 +106,13 @@ async def watch_worlds(bus: Bus) -> AsyncIterator[Worlds]:
         await asyncio.wait([following])
 
 
+async def beginning_of(bus: Bus, name: str, epoch: int) -> Order | None:
+    """The order that a restore has left for this epoch, if any."""
+    async with watch_worlds(bus) as worlds:
+        card = worlds.get(name)
+    return card.beginning if card and card.epoch == epoch else None
+
+
 async def post_card(bus: Bus, card: WorldCard) -> None:
     bucket = await open_bucket(bus, BUCKET)
     with bus_errors(f"list the world {card.name}"):
@@ -131,6 +153,7 @@ async def import_world(
     lines: Iterable[bytes],
     least_epoch: int = 0,
     hold_lines: Iterable[bytes] | None = None,
+    declaration: Declaration | None = None,
 ) -> int:
     """Store a record log as a new world, which starts paused in a new epoch. Gives that epoch.
 
@@ -143,7 +166,8 @@ async def import_world(
     orders = OrderLog(bus, name)
     await orders.create(max(epoch + 1, least_epoch))
     epoch = await orders.epoch() or 0
-    await post_card(bus, WorldCard(name, epoch, rules))
+    beginning = declaration.order(epoch) if declaration else None
+    await post_card(bus, WorldCard(name, epoch, rules, beginning))
     return epoch
 
 

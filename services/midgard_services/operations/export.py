@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
@@ -15,11 +15,16 @@ from midgard_services.operations.sources.reading import open_logs, with_progress
 from midgard_services.operations.sources.source import Source
 
 
-def export_archive(source: Source, out: Path) -> tuple[str, dict[str, Head]]:
-    """Return the world's name, and the head of each log that was written."""
+def export_archive(
+    source: Source, out: Path, screen: Callable[[Iterable[bytes]], Iterable[bytes]] = iter
+) -> tuple[str, dict[str, Head]]:
+    """Return the world's name, and the head of each log that was written.
+
+    The lines pass through `screen`. If it raises an error, nothing is written.
+    """
     _refuse_to_overwrite(source, out)
     with open_logs(source) as logs, closing(with_progress(logs, "Exporting")) as entries:
-        return logs.world, write_archive(out, logs.world, _verified(entries))
+        return logs.world, write_archive(out, logs.world, screen(_verified(entries)))
 
 
 def _verified(entries: Iterable[tuple[str, bytes]]) -> Iterator[bytes]:

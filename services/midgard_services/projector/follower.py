@@ -1,7 +1,7 @@
 """Follows the log: one task folds records into the state, and another commits rows to DuckDB."""
 
 import asyncio
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import aclosing, suppress
 from typing import Final
 
@@ -36,13 +36,15 @@ class Follower:
         self._folding = asyncio.Lock()
         self._committing = asyncio.Lock()
 
-    async def fold(self, log: RecordLog) -> None:
+    async def fold(self, log: RecordLog, pass_on: Callable[[int, list[bytes]], None]) -> None:
+        """`pass_on` gets the lines that have been folded, with the position that they follow."""
         async with aclosing(log.follow(self.projection.position)) as batches:
             async for lines in batches:
                 for turn in _turns(lines):
                     async with self._folding:
                         projection = self.projection
                         projection.fold(turn)
+                    pass_on(projection.position - len(turn), turn)
                     self.folded.advance(projection.position)
                     if projection.backlog:
                         self._changed.set()

@@ -7,6 +7,7 @@ import structlog
 
 from midgard_contracts.analysis import analysis_subject
 from midgard_contracts.chain import ChainError, UnreadableError
+from midgard_contracts.proofs import proofs_subject
 from midgard_contracts.wire import views_subject
 from midgard_projections.store.database import DatabaseUnfitError
 from midgard_projections.store.projection import Projection
@@ -14,7 +15,9 @@ from midgard_services.infra.bus import Bus, RecordLog
 from midgard_services.infra.concurrency import task_group
 from midgard_services.projector.analysis_requests import open_analysis_requests
 from midgard_services.projector.follower import Follower
+from midgard_services.projector.proof_requests import ProofRequests
 from midgard_services.projector.store import ProjectorError, Store, open_store
+from midgard_services.projector.tree_keeper import open_tree
 from midgard_services.projector.view_requests import ViewRequests
 
 _MAX_FRESH_STARTS: Final = 3
@@ -46,14 +49,21 @@ async def _project(bus: Bus, world: str, store: Store) -> None:
         "projector_resumed", state=follower.folded.position, rows=follower.committed.position
     )
     try:
-        async with task_group() as tasks:
-            tasks.create_task(follower.fold(log))
+        async with (
+            open_tree(store.folder, log, follower.folded.position) as tree,
+            task_group() as tasks,
+        ):
+            tasks.create_task(follower.fold(log, tree.take))
+            tasks.create_task(tree.keep())
             tasks.create_task(follower.commit())
             await follower.reach_rows(max(1, (await log.head()).position))
             views = ViewRequests(world, follower, store)
+            proofs = ProofRequests(bus, world, follower, tree)
+            tasks.create_task(proofs.make_key())
             async with (
                 open_analysis_requests(bus, world, follower, store) as analysis,
                 bus.serve(analysis_subject(world), analysis.answer),
+                bus.serve(proofs_subject(world), proofs.answer),
                 bus.serve(views_subject(world), views.answer),
             ):
                 tasks.create_task(analysis.raise_on_damage())

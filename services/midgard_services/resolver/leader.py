@@ -26,8 +26,8 @@ from midgard_services.infra.bus import (
     with_retries,
 )
 from midgard_services.infra.concurrency import task_group
-from midgard_services.infra.worlds import WorldCard, WorldError, post_card
 from midgard_services.resolver.broker_health import watch_broker
+from midgard_services.infra.worlds import WorldCard, WorldError, beginning_of, post_card
 from midgard_services.resolver.committer import Committer
 from midgard_services.resolver.decider import Decider
 from midgard_services.resolver.outages import Outages
@@ -107,7 +107,8 @@ class Leader:
         if world is None:
             return
         if epoch > world.epoch:
-            order = Order(BeginEpoch(epoch), operator=SYSTEM)
+            declared = await beginning_of(self._bus, self._name, epoch)
+            order = declared or Order(BeginEpoch(epoch), operator=SYSTEM)
             await self._committer.attend(self._decider.give(order, self._wall_us()))
         elif world.place[0] > await with_retries(self._orders.last_sequence, (BusError,)):
             raise WorldError(

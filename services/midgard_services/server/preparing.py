@@ -13,6 +13,7 @@ from midgard_services.infra.chat.board import open_board
 from midgard_services.infra.chat.rooms import Rooms
 from midgard_services.infra.mail import open_mail
 from midgard_services.infra.rounds import open_rounds
+from midgard_services.infra.transparency.keys import open_log_keys
 from midgard_services.infra.worlds import create_world, watch_worlds
 from midgard_services.server.settings import FIRST_OPERATOR, OPERATOR_TOKEN_VARIABLE
 
@@ -38,7 +39,10 @@ async def prepare_broker(bus: Bus, world: str, creation: Order, operator_token: 
     await HoldLogs(bus, world).create()
     is_new = await with_retries(partial(create_world, bus, world, creation))
     async with watch_worlds(bus) as worlds:
-        card = worlds.get(world)
+        card, names = worlds.get(world), [each.name for each in worlds.cards()]
+    keys = await open_log_keys(bus)
+    for name in names:
+        await with_retries(partial(keys.of, name))
     if card and card.ruleset.alliances:
         await with_retries(partial(Rooms(bus, world).open, card.ruleset.alliances))
     return is_new

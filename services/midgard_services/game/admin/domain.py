@@ -33,7 +33,8 @@ HOUSEKEEPING: Final[Mapping[type, OrderRule]] = {
     admin.MutePlayer: moderation.mute_player,
     admin.UnmutePlayer: moderation.unmute_player,
     admin.NotePasswordReset: moderation.note_password_reset,
-    admin.NoteStaffToken: moderation.note_staff_token,
+    admin.NoteStaffToken: moderation.only_note,
+    admin.NoteLogKey: moderation.only_note,
 }
 
 DOMAIN: Final = Domain(

@@ -100,7 +100,7 @@ def note_password_reset(world: World, sender: Sender, command: admin.NotePasswor
     yield PasswordWasReset(known_player(world, command.player).id, sender.operator)
 
 
-def note_staff_token(world: World, sender: Sender, command: admin.NoteStaffToken) -> Events:
+def only_note(world: World, sender: Sender, command: admin.OperatorCommand) -> Events:
     """The order itself is the record, so it needs no event."""
     yield from ()
 

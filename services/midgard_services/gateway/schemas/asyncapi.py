@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Final, get_args
 
-from midgard_contracts import analysis, feed, wire
+from midgard_contracts import analysis, feed, proofs, wire
 from midgard_contracts.commands import COMMANDS_OF
 from midgard_contracts.holds import wire as holds
 from midgard_contracts.holds.records import HoldRecord
@@ -70,6 +70,9 @@ _SUBJECTS: Final = (
              feed.FeedEvent, is_feed=True),
     _Subject("views", wire.views_subject(_W),
              "The gateway asks the projector for a view.", wire.ViewRequest, wire.Reply),
+    _Subject("proofs", proofs.proofs_subject(_W),
+             "The gateway asks the projector for a checkpoint or a proof.",
+             proofs.AnyProofQuery, wire.Reply),
     _Subject("analysis", analysis.analysis_subject(_W),
              "SQL, snapshots and rebuilds, for the projector.", analysis.AnyRequest, wire.Reply),
     _Subject("orders", wire.orders_subject(_W),

@@ -146,8 +146,8 @@ def _parameters(route: Route) -> Iterator[Json]:
     if "{world}" in route.path:
         yield _WORLD
     for field, schema in query_fields(route.query) if route.query else ():
-        where = "path" if f"{{{field.name}}}" in route.path else "query"
-        yield {"name": field.name, "in": where, "required": field.required, "schema": schema}
+        where = "path" if f"{{{field.encode_name}}}" in route.path else "query"
+        yield {"name": field.encode_name, "in": where, "required": field.required, "schema": schema}
     if route.handler in (commands.send_commands, chatting.say, mail.send_mail):
         yield _KEY
     if route.handler is analysis.show_atlas:

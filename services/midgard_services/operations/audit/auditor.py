@@ -37,6 +37,7 @@ class Terms:
     start: SnapshotFile | None = None
     on_action: Callable[[AdminAction], None] | None = None
     folder: Path | None = None
+    on_record: Callable[[Record], None] | None = None
 
 
 def audit_logs(entries: Iterable[tuple[str, bytes]], terms: Terms | None = None) -> Report:
@@ -159,6 +160,8 @@ class _Audit:
 
     def _note(self, record: Record) -> None:
         self.holds.ties.note(record)
+        if self._terms.on_record:
+            self._terms.on_record(record)
         if self._terms.on_action and (action := admin_action(record)):
             self._terms.on_action(action)
 

@@ -22,12 +22,13 @@ from midgard_services.infra.accounts.registry import ACCOUNTS, ERASED, ID_PREFIX
 from midgard_services.infra.accounts.tokens import STAFF_TOKENS
 from midgard_services.infra.bus import Bus, BusError, NoAnswerError, OrderLog, RecordLog, bus_errors
 from midgard_services.infra.bus.hold_log import HoldLogs
+from midgard_services.infra.transparency.keys import LOG_KEYS
 from midgard_services.infra.wall_clock import system_wall_us
 from midgard_services.infra.worlds import BUCKET as WORLDS
 from midgard_services.operations.backup.folder import BackupFolder
 from midgard_services.operations.backup.generation import Generation, Mark
 
-BUCKETS: Final = (ACCOUNTS, STAFF_TOKENS)
+BUCKETS: Final = (ACCOUNTS, STAFF_TOKENS, LOG_KEYS)
 SILENCE_S: Final = 10
 
 T = TypeVar("T")

@@ -20,9 +20,11 @@ from midgard_services.infra.accounts.tokens import STAFF_TOKENS
 from midgard_services.infra.archive import HoldLogError
 from midgard_services.infra.bus import Bus
 from midgard_services.infra.bus.hold_log import seen_by
-from midgard_services.infra.worlds import import_world
+from midgard_services.infra.transparency.keys import LogKey, open_log_keys
+from midgard_services.infra.worlds import Declaration, import_world
 from midgard_services.operations.backup.generation import BackupError
 from midgard_services.operations.backup.saved import SavedWorld
+from midgard_services.operations.disputes.moments import Moment, date_of, game_time
 from midgard_services.server.preparing import prepare_broker
 
 # Passes a log's lines on, perhaps showing progress under a verb.
@@ -36,6 +38,8 @@ class Verified(NamedTuple):
     creation: Order
     world: World
     holds: int
+    dropped: int
+    log_key: LogKey | None
     accounts: dict[str, bytes]
     staff: dict[str, bytes]
 
@@ -55,31 +59,37 @@ class Restored(msgspec.Struct, frozen=True):
     players: int
     without_login: int
     names_taken: list[str]
+    operator: str
+    reason: str
+    dropped: int
+    has_new_key: bool
 
 
-def verify(saved: SavedWorld, until: int | None, shown: Shown) -> Verified:
-    """Fold the world up to the position `until`, and check the chains of its holds as of then."""
+def verify(saved: SavedWorld, until: Moment | None, shown: Shown) -> Verified:
+    """Fold the world up to the moment `until`, and check the chains of its holds as of then."""
     try:
-        creation, world = _fold(shown(islice(saved.lines(), until), f"Checking {saved.name}"))
-        if until and world.position < until:
-            raise BackupError(f"--until is {until}, but {saved.name} ends at {world.position}.")
+        creation, world = _fold(_records_until(saved, until, shown))
         holds = _check_holds(saved, world)
     except ChainError as error:
         may_cut = error.position > 1 and not isinstance(error, HoldLogError)
         cure = f" --until {error.position - 1} may restore what comes before." if may_cut else ""
         raise BackupError(f"Cannot restore from {saved.path}: {error}.{cure}") from None
-    return Verified(saved, creation, world, holds, *saved.logins())
+    dropped = saved.records_beyond(world.position)
+    return Verified(saved, creation, world, holds, dropped, saved.log_key(), *saved.logins())
 
 
-async def restore_world(bus: Bus, verified: Verified, name: str, shown: Shown) -> Restored:
-    """The accounts come first: once the world is listed, it is being played."""
+async def restore_world(
+    bus: Bus, verified: Verified, name: str, declaration: Declaration, shown: Shown
+) -> Restored:
+    """The accounts and the key come first: once the world is listed, it is being played."""
     saved, world = verified.saved, verified.world
     epoch = saved.claim_epoch()
-    await _restore_staff(bus, verified.staff)
+    if verified.log_key:
+        await (await open_log_keys(bus)).put(name, verified.log_key)
     without_login, names_taken = await _restore_accounts(bus, verified)
     lines = shown(islice(saved.lines(), world.position), f"Restoring {name}")
     hold_lines = (line for _, line in _holds_at(saved, world))
-    epoch = await import_world(bus, name, lines, epoch, hold_lines)
+    epoch = await import_world(bus, name, lines, epoch, hold_lines, declaration)
     await prepare_broker(bus, name, verified.creation, operator_token=None)
     return Restored(
         world=name,
@@ -94,12 +104,32 @@ async def restore_world(bus: Bus, verified: Verified, name: str, shown: Shown) -
         players=len(world.players),
         without_login=without_login,
         names_taken=names_taken,
+        operator=declaration.operator,
+        reason=declaration.reason,
+        dropped=verified.dropped,
+        has_new_key=verified.log_key is None,
     )
 
 
-def _fold(lines: Iterable[bytes]) -> tuple[Order, World]:
+def _records_until(saved: SavedWorld, until: Moment | None, shown: Shown) -> Iterator[Record]:
+    """A time after the log's end means its end, as it does to `replay`."""
+    # The line after a position is not even read, since it may be the damaged one.
+    last = until.value if until and until.scale == "position" else None
+    chain = ChainReader(Record)
+    for record in map(chain.read, shown(islice(saved.lines(), last), f"Checking {saved.name}")):
+        if until and getattr(record, until.scale) > until.value:
+            if record.position > 1:
+                return
+            made = f"{game_time(record.at_ms)}, {date_of(record.wall_us)}"
+            raise BackupError(f"--until is before {saved.name} was made, at {made}.")
+        yield record
+    if last and chain.head.position < last:
+        raise BackupError(f"--until is {last}, but {saved.name} ends at {chain.head.position}.")
+
+
+def _fold(records: Iterable[Record]) -> tuple[Order, World]:
     creation, world = None, None
-    for record in map(ChainReader(Record).read, lines):
+    for record in records:
         try:
             creation, world = creation or record.order, fold(world, record)
         except (LookupError, ValueError) as error:
@@ -133,7 +163,7 @@ def _holds_at(saved: SavedWorld, world: World) -> Iterator[tuple[str, bytes]]:
             yield log, line
 
 
-async def _restore_staff(bus: Bus, staff: dict[str, bytes]) -> None:
+async def restore_staff(bus: Bus, staff: dict[str, bytes]) -> None:
     """A name that has been issued or revoked here stays as it is."""
     bucket = await Bucket.open(bus, STAFF_TOKENS)
     known = {key async for key, _ in read_bucket(bus, STAFF_TOKENS)}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
 from itertools import islice
+from operator import eq
 from pathlib import Path
 from typing import Final, Protocol
 
@@ -14,6 +15,7 @@ from midgard_contracts.records import WORLD_LOG
 from midgard_services.infra.accounts.registry import ACCOUNTS
 from midgard_services.infra.accounts.tokens import STAFF_TOKENS
 from midgard_services.infra.archive import open_archive
+from midgard_services.infra.transparency.keys import LOG_KEYS, LogKey
 from midgard_services.operations.backup.folder import BackupFolder
 from midgard_services.operations.backup.generation import BackupError, Generation, Mark
 
@@ -34,6 +36,12 @@ class SavedWorld(Protocol):
 
     def logins(self) -> tuple[dict[str, bytes], dict[str, bytes]]:
         """The entries of the accounts' bucket, and those of the staff's."""
+
+    def log_key(self) -> LogKey | None:
+        """The key that signs its checkpoints."""
+
+    def records_beyond(self, position: int) -> int:
+        """How many records of its latest known history a restore up to `position` drops."""
 
     def claim_epoch(self) -> int:
         """An epoch above all that this world is known to have had."""
@@ -109,6 +117,21 @@ class _BackedUp:
     def logins(self) -> tuple[dict[str, bytes], dict[str, bytes]]:
         return self._generation.entries(ACCOUNTS), self._generation.entries(STAFF_TOKENS)
 
+    def log_key(self) -> LogKey | None:
+        stored = self._generation.entries(LOG_KEYS).get(self.name)
+        return msgspec.json.decode(stored, type=LogKey) if stored else None
+
+    def records_beyond(self, position: int) -> int:
+        """A later generation beside this one holds the history that the players saw last."""
+        files = BackupFolder(self.path.parent).generations()
+        for file in reversed(files[files.index(self.path) + 1 :] if self.path in files else []):
+            with suppress(BackupError), closing(Generation(file)) as later:
+                mark = later.marks().get(self.name)
+                if mark and mark.origin == self._mark.origin:
+                    kept = islice(self.lines(), min(position, mark.position))
+                    return mark.position - sum(map(eq, kept, later.lines(self.name, WORLD_LOG)))
+        return self._mark.position - position
+
     def claim_epoch(self) -> int:
         folder, origin = BackupFolder(self.path.parent), self._mark.origin
         epochs = [self._mark.epoch, folder.epochs().get(origin, 0)]
@@ -143,6 +166,17 @@ class _Archived:
 
     def logins(self) -> tuple[dict[str, bytes], dict[str, bytes]]:
         return {}, {}
+
+    def log_key(self) -> LogKey | None:
+        return None
+
+    def records_beyond(self, position: int) -> int:
+        """As far as they can be read."""
+        count = 0
+        with suppress(ChainError):
+            for _ in islice(self.lines(), position, None):
+                count += 1
+        return count
 
     def claim_epoch(self) -> int:
         """What lies beyond the cut counts too, as far as it can be read."""

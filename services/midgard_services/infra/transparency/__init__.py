@@ -1,0 +1,1 @@
+"""A world's log as a transparency log: its Merkle tree, its signed checkpoints and their keys."""
