@@ -26,8 +26,8 @@ from midgard_services.infra.bus import (
     with_retries,
 )
 from midgard_services.infra.concurrency import task_group
-from midgard_services.resolver.broker_health import watch_broker
 from midgard_services.infra.worlds import WorldCard, WorldError, beginning_of, post_card
+from midgard_services.resolver.broker_health import watch_broker
 from midgard_services.resolver.committer import Committer
 from midgard_services.resolver.decider import Decider
 from midgard_services.resolver.outages import Outages
