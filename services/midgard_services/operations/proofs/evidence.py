@@ -55,7 +55,7 @@ class SavedReceipt(Struct, frozen=True):
     hold_hash: _Hash | None = None
 
 
-class Sighting(NamedTuple):
+class SeenCheckpoint(NamedTuple):
     checkpoint: Checkpoint
     round_over: bool
 
@@ -63,21 +63,21 @@ class Sighting(NamedTuple):
 class Evidence(NamedTuple):
     """Every checkpoint's signature has been checked."""
 
-    sightings: list[Sighting]
+    checkpoints: list[SeenCheckpoint]
     receipts: list[SavedReceipt]
 
 
 def read_evidence(paths: list[Path]) -> Evidence:
     evidence = Evidence([], [])
     for path in paths:
-        count = len(evidence.sightings) + len(evidence.receipts)
+        count = len(evidence.checkpoints) + len(evidence.receipts)
         for number, entry in enumerate(_entries(path), 1):
             try:
                 _add(entry, evidence)
             except (msgspec.ValidationError, NoteError) as error:
                 cause = f"entry {number} is neither a receipt nor a signed checkpoint"
                 raise ToolError(f"{path}: {cause}: {error}.") from None
-        if count == len(evidence.sightings) + len(evidence.receipts):
+        if count == len(evidence.checkpoints) + len(evidence.receipts):
             raise ToolError(f"{path} holds no receipt and no checkpoint.")
     return evidence
 
@@ -85,7 +85,7 @@ def read_evidence(paths: list[Path]) -> Evidence:
 def _add(entry: object, evidence: Evidence) -> None:
     if isinstance(entry, dict) and "checkpoint" in entry:
         saved = msgspec.convert(entry, SavedCheckpoint)
-        evidence.sightings.append(Sighting(saved.open(), saved.round_over))
+        evidence.checkpoints.append(SeenCheckpoint(saved.open(), saved.round_over))
     # An error that never reached the log, such as `rate_limited`, says nothing about it.
     elif not (isinstance(entry, dict) and "code" in entry and "position" not in entry):
         evidence.receipts.append(msgspec.convert(entry, SavedReceipt))

@@ -19,7 +19,7 @@ from midgard_services.infra.transparency.checkpoints import commitment_in
 from midgard_services.infra.transparency.merkle import Frontier
 from midgard_services.operations.audit import Fault, Report, Terms, audit_logs
 from midgard_services.operations.audit.report import MAX_LISTED
-from midgard_services.operations.proofs.evidence import Evidence, SavedReceipt, Sighting
+from midgard_services.operations.proofs.evidence import Evidence, SavedReceipt, SeenCheckpoint
 from midgard_services.operations.proofs.public_log import Restore
 from midgard_services.operations.sources.reading import open_logs, with_progress
 from midgard_services.operations.sources.source import Source
@@ -62,18 +62,18 @@ class _Check:
 
     def __init__(self, evidence: Evidence, commitment: str | None) -> None:
         self.found = Verification()
-        self._commitments = {commitment_in(each.checkpoint.key) for each in evidence.sightings}
+        self._commitments = {commitment_in(each.checkpoint.key) for each in evidence.checkpoints}
         self._commitments |= {commitment} if commitment else set()
         self._tree = Frontier()
         self._restores: list[Restore] = []
         # What has not been matched yet, by the position that it speaks of.
-        self._sightings: dict[int, list[Sighting]] = defaultdict(list)
+        self._checkpoints: dict[int, list[SeenCheckpoint]] = defaultdict(list)
         self._receipts: dict[int, list[SavedReceipt]] = defaultdict(list)
         self._of_holds: dict[tuple[str, int], list[SavedReceipt]] = defaultdict(list)
         self._has_seen_the_end = False
         self._last = 0
-        for sighting in evidence.sightings:
-            self._sightings[sighting.checkpoint.head.size].append(sighting)
+        for seen in evidence.checkpoints:
+            self._checkpoints[seen.checkpoint.head.size].append(seen)
         for receipt in evidence.receipts:
             if receipt.hold and receipt.hold_position:
                 self._of_holds[hold_log(receipt.hold), receipt.hold_position].append(receipt)
@@ -82,14 +82,14 @@ class _Check:
 
     def take(self, record: Record) -> None:
         self._note(record)
-        if self._sightings:
+        if self._checkpoints:
             self._tree.append(record.hash)
-        for sighting in self._sightings.pop(record.position, ()):
-            if sighting.checkpoint.head.root == self._tree.root():
+        for seen in self._checkpoints.pop(record.position, ()):
+            if seen.checkpoint.head.root == self._tree.root():
                 self.found.checkpoints += 1
-                self._has_seen_the_end |= sighting.round_over and self.found.round_over
+                self._has_seen_the_end |= seen.round_over and self.found.round_over
             else:
-                self._sightings[record.position].append(sighting)
+                self._checkpoints[record.position].append(seen)
         for receipt in self._receipts.pop(record.position, ()):
             if receipt.hash == record.hash:
                 _require_as_shown(receipt, record)
@@ -114,8 +114,8 @@ class _Check:
         return self._judge_checkpoints() or self._judge_receipts()
 
     def _judge_checkpoints(self) -> Fault | None:
-        for size, sightings in sorted(self._sightings.items()):
-            for checkpoint, round_over in sightings:
+        for size, checkpoints in sorted(self._checkpoints.items()):
+            for checkpoint, round_over in checkpoints:
                 what = f"the checkpoint of size {size} in epoch {checkpoint.epoch}"
                 if round_over and self._is_after_the_end(size):
                     if not self._has_seen_the_end:

@@ -75,7 +75,7 @@ class Witness:
 
     async def _compare(self, others: Evidence, new: Checkpoint) -> list[_Loss | None]:
         """Hold what somebody else was shown against what this witness is shown."""
-        theirs = sorted((each.checkpoint for each in others.sightings), key=_age)
+        theirs = sorted((each.checkpoint for each in others.checkpoints), key=_age)
         counts = range(len(theirs), 0, -1)[:MAX_COMPARED]
         losses = [await self._loss_among(theirs[:count], new) for count in counts]
         return losses + [await self._loss_of_receipt(each, new) for each in others.receipts]

@@ -37,7 +37,7 @@ class WitnessState:
         self._path = path
         self.seen: list[Checkpoint] = []
         if path.exists() and _drop_torn_line(path):
-            self.seen = [each.checkpoint for each in read_evidence([path]).sightings]
+            self.seen = [each.checkpoint for each in read_evidence([path]).checkpoints]
 
     def add(self, checkpoint: Checkpoint, round_over: bool) -> None:
         now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
