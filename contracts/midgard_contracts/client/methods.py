@@ -31,6 +31,7 @@ from midgard_contracts.commands.admin import (
     GrantUnits,
     GrantVillage,
     MutePlayer,
+    NoteLogKey,
     NotePasswordReset,
     NoteStaffToken,
     PauseWorld,
@@ -800,6 +801,12 @@ class Methods(ABC):
     ) -> Receipt:
         """Put on record that `holder` has a new staff token."""
         return await self._command(NoteStaffToken(holder=holder, role=role, reason=reason), Receipt)
+
+    async def note_log_key(self, *, key: str, reason: str = "") -> Receipt:
+        """Put on record that the key which signs the world's checkpoints is being replaced by
+        `key`.
+        """
+        return await self._command(NoteLogKey(key=key, reason=reason), Receipt)
 
     async def world(self) -> WorldView:
         """The world's clock, and its winner."""
