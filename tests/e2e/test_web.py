@@ -236,7 +236,8 @@ def test_a_lost_answer_and_a_broken_stream_cost_nothing(server, visit):
     refusal = user.post(
         {"type": "train_units", "village": user.village, "unit": "berserker", "count": 12}
     )
-    tab.sees(refusal.json()["detail"])
+    assert refusal.json()["code"] == "not_enough_resources"
+    tab.sees("The village is short of")
     assert "409" in tab.errors.pop()
 
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 
 DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 780}
-WAIT_MS = 60_000
+WAIT_MS = int(os.environ.get("MIDGARD_BROWSER_WAIT_MS", 60_000))
 
 
 @contextmanager

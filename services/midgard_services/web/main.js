@@ -1,7 +1,7 @@
 // Starts the game, and shows the screen that the address names.
 
 import { Problem } from "./core/api.js";
-import { fill, h } from "./core/dom.js";
+import { element, fill, filled, h } from "./core/dom.js";
 import { game, on, start } from "./core/game.js";
 import { every, pause } from "./core/pace.js";
 import { title } from "./core/words.js";
@@ -69,12 +69,11 @@ function navigate() {
   const { section, name, query } = locate();
   visit.leave.abort();
   visit = { section, village: game.village?.id, leave: new AbortController() };
-  const root = h("div.screen", { id: `${name}-screen` });
+  const root = element("div.screen", { id: `${name}-screen` });
   const siblings = Object.keys(section.screens).map((to) => [title(to), `#${to}`, to === name]);
   const hasTabs = siblings.length > 1 && section !== GATE;
   stage.replaceChildren(
-    h("h1.unseen", title(name)),
-    hasTabs ? tabs(section.name, siblings) : "",
+    filled("header", h("h1.unseen", title(name)), hasTabs && tabs(section.name, siblings)),
     root,
   );
   stage.scrollTop = 0;
@@ -92,7 +91,9 @@ async function boot() {
     await start();
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    fill(stage, empty("raven", `${error.message} This page keeps trying.`));
+    stage.replaceChildren(
+      filled("div", empty("raven", `${error.message} This page keeps trying.`)),
+    );
     await pause(RESTART_MS);
     await boot();
   }

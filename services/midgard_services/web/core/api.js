@@ -5,12 +5,11 @@ import { pause } from "./pace.js";
 const TIMEOUT_MS = 20_000;
 const RETRY_WAITS_MS = [500, 1000, 2000, 4000];
 
-/** A problem that the server named. With status 0, it could not be reached. */
+/** A problem that the server named. With status 0, it could not be reached, or was not asked. */
 export class Problem extends Error {
-  constructor({ status, code, detail }) {
+  constructor({ status = 0, code, detail, facts = {}, retry_after_s: retryAfterS }) {
     super(detail);
-    this.status = status;
-    this.code = code;
+    Object.assign(this, { status, code, facts, retryAfterS });
   }
 }
 
@@ -41,7 +40,7 @@ export function worldPath(path = "") {
   return `/v1/worlds/${encodeURIComponent(link.world)}${path}`;
 }
 
-export async function request(method, path, { body, key, token = link.token } = {}) {
+export async function request(method, path, { body, key, token = link.token, reviver } = {}) {
   const headers = {};
   if (token) headers.authorization = `Bearer ${token}`;
   if (key) headers["idempotency-key"] = key;
@@ -51,7 +50,7 @@ export async function request(method, path, { body, key, token = link.token } = 
   try {
     const signal = AbortSignal.timeout(TIMEOUT_MS);
     response = await fetch(path, { method, headers, signal, body: body && JSON.stringify(body) });
-    answer = response.status === 204 ? null : await response.json();
+    answer = response.status === 204 ? null : JSON.parse(await response.text(), reviver);
   } catch {
     throw new Problem(UNREACHABLE);
   }
@@ -60,10 +59,10 @@ export async function request(method, path, { body, key, token = link.token } = 
   return answer;
 }
 
-export function view(path, query = {}) {
+export function view(path, query = {}, options = {}) {
   const given = Object.entries({ min_position: link.position, ...query });
   const search = new URLSearchParams(given.filter(([, value]) => value !== undefined));
-  return request("GET", `${worldPath(path)}?${search}`);
+  return request("GET", `${worldPath(path)}?${search}`, options);
 }
 
 export function quote(type, fields) {
@@ -71,16 +70,27 @@ export function quote(type, fields) {
 }
 
 /** Posts under one key until the outcome is known, so that it takes effect once. */
-export async function postOnce(path, body) {
+export async function postOnce(path, body, options = {}) {
   // crypto.randomUUID is missing on plain HTTP.
   const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  let isInDoubt = false;
   for (const wait of RETRY_WAITS_MS) {
     try {
-      return await request("POST", worldPath(path), { body, key });
+      return await request("POST", worldPath(path), { ...options, body, key });
     } catch (error) {
-      if (![0, 429, 503].includes(error.status)) throw error;
+      // A limit is a clear no, unless an earlier try may have gone through.
+      isInDoubt ||= [0, 503].includes(error.status);
+      if (!(isInDoubt && [0, 429, 503].includes(error.status))) throw error;
       await pause(wait);
     }
   }
   throw new Problem(UNDECIDED);
+}
+
+/** For `catch`: gives what `instead` makes of a problem, and lets any other error through. */
+export function onProblem(instead) {
+  return (error) => {
+    if (!(error instanceof Problem)) throw error;
+    return instead(error);
+  };
 }

@@ -19,12 +19,23 @@ class Atlas {
     return this.players.get(id)?.name ?? "A stranger";
   }
 
+  villageAt({ x, y }) {
+    return this.villages.find((each) => each.x === x && each.y === y);
+  }
+
   alliance(id) {
     return this.alliances.get(id)?.name ?? "a former alliance";
   }
 }
 
-let latest = { atlas: null, readAt: -Infinity, position: 0 };
+const BLANK = new Atlas({ alliances: [], players: [], villages: [], npc_villages: [], oases: [] });
+
+let latest = { atlas: BLANK, readAt: -Infinity, position: 0 };
+
+/** The atlas that was last read, for words that cannot wait for a newer one. */
+export function knownAtlas() {
+  return latest.atlas;
+}
 
 /** The present, a few seconds old at most. With `exact`, it has all that we have heard of. */
 export async function currentAtlas({ exact = false } = {}) {

@@ -11,25 +11,13 @@ export const RESOURCES = ["wood", "clay", "iron", "wheat"];
 
 const POLL_MS = 10_000;
 const REST_MS = 300;
-// Everyone is told of these. Were all to read again at each, a large world would be swamped.
-const GOSSIP = new Set([
-  "alliance_dissolved",
-  "alliance_founded",
-  "oasis_claimed",
-  "oasis_released",
-  "offer_ended",
-  "offer_made",
-  "player_joined",
-  "player_retired",
-  "village_founded",
-  "village_renamed",
-]);
-const NOBODY = { me: null, village: null, marches: [], lastReport: 0 };
+const NOBODY = { me: null, villages: [], village: null, marches: [], lastReport: 0 };
 
 export const game = { worlds: [], world: null, rules: null, online: true, ...NOBODY };
 
 const news = new EventTarget();
 let readAt = 0;
+let areRulesStale = true;
 let chosenVillage = Number(sessionStorage.getItem("village"));
 let listening = new AbortController();
 
@@ -49,7 +37,7 @@ export async function start() {
   await read();
   listen();
   every(POLL_MS, refresh);
-  every(1_000, () => isUnitReady() && refresh());
+  every(1_000, () => game.online && (isUnitReady() || isStartDue()) && refresh());
 }
 
 export const refresh = coalesced(async () => {
@@ -65,14 +53,21 @@ export const refresh = coalesced(async () => {
 
 /** The stream tells of trained units only later, in groups. */
 function isUnitReady() {
-  return game.online && game.village?.training_queue.some(({ next_ms }) => next_ms < now());
+  return game.village?.training_queue.some(({ next_ms }) => next_ms < now());
+}
+
+function isStartDue() {
+  return game.world.starts_at && !untilStart();
 }
 
 async function read() {
   try {
     const [world, own] = await Promise.all([view(""), link.token ? readOwn() : NOBODY]);
-    const rules = game.world?.epoch === world.epoch ? game.rules : (await view("/ruleset")).ruleset;
+    const isKnown = !areRulesStale && game.world.epoch === world.epoch;
+    const rules = isKnown ? game.rules : (await view("/ruleset")).ruleset;
+    areRulesStale &&= isKnown;
     Object.assign(game, { world, rules }, link.token ? own : NOBODY);
+    settleChoice();
     readAt = performance.now();
   } catch (error) {
     // After a restore, the position that we wait for may never come.
@@ -88,13 +83,18 @@ async function readOwn() {
     if (error.status !== 404) throw error;
   });
   if (!me?.villages.length) return NOBODY;
-  const { id } = me.villages.find((each) => each.id === chosenVillage) ?? me.villages[0];
-  const [village, { marches }, { reports }] = await Promise.all([
-    view(`/villages/${id}`),
+  const [{ villages }, { marches }, { reports }] = await Promise.all([
+    view("/villages", { limit: 1000 }),
     view("/marches", { limit: 1000 }),
     view("/reports", { limit: 1 }),
   ]);
-  return { me, village, marches, lastReport: reports[0]?.position ?? 0 };
+  return villages.length
+    ? { me, villages, marches, lastReport: reports[0]?.position ?? 0 }
+    : NOBODY;
+}
+
+function settleChoice() {
+  game.village = villageOf(chosenVillage) ?? game.villages[0] ?? null;
 }
 
 function listen() {
@@ -105,18 +105,36 @@ function listen() {
   const onFrame = (frame) => {
     notePosition(frame);
     announce(frame.type, frame);
-    if (broken || frame.events?.some(concernsPlayer)) refresh();
+    const events = frame.events ?? [];
+    if (events.some(({ type }) => type === "ruleset_announced")) areRulesStale = true;
+    if (broken || events.some(concernsPlayer)) refresh();
     broken = false;
   };
   const onBreak = () => {
     broken = true;
+    areRulesStale = true;
     refresh();
   };
   follow("/stream", { signal: listening.signal, onFrame, onBreak });
 }
 
-function concernsPlayer({ type, player }) {
-  return !GOSSIP.has(type) || player === game.me?.id;
+// Everyone is told of these. Were all to read again at each, a large world would be swamped.
+const GOSSIP = new Set([
+  "alliance_dissolved",
+  "alliance_founded",
+  "oasis_claimed",
+  "oasis_released",
+  "offer_ended",
+  "offer_made",
+  "player_joined",
+  "player_retired",
+  "village_founded",
+  "village_lost",
+  "village_renamed",
+]);
+
+function concernsPlayer({ type, player, mission }) {
+  return !(GOSSIP.has(type) || mission === "found_village") || player === game.me?.id;
 }
 
 function forget() {
@@ -149,42 +167,57 @@ export async function command(type, fields) {
   return receipt;
 }
 
+export function villageOf(id) {
+  return game.villages.find((each) => each.id === id);
+}
+
 export function chooseVillage(id) {
   chosenVillage = id;
   sessionStorage.setItem("village", id);
-  return refresh();
+  settleChoice();
+  announce("change");
+}
+
+/** Real milliseconds until the round starts, or 0 once it has. */
+export function untilStart() {
+  const { starts_at, server_time } = game.world;
+  if (!starts_at) return 0;
+  return Math.max(0, Date.parse(starts_at) - Date.parse(server_time) - performance.now() + readAt);
+}
+
+export function isOver() {
+  return Boolean(game.world.winner) || game.world.ended_ms !== null;
 }
 
 /** The game's time. */
 export function now() {
-  const { now_ms, speed, paused, clock, winner } = game.world;
-  const stands = paused || winner || clock === "manual";
+  const { now_ms, speed, paused, clock, starts_at } = game.world;
+  const stands = paused || isOver() || starts_at || clock === "manual";
   return stands ? now_ms : now_ms + Math.floor((performance.now() - readAt) * speed);
 }
 
-export function hourly(resource) {
-  const { production, upkeep } = game.village;
+export function hourly(resource, { production, upkeep } = game.village) {
   return production[resource] - (resource === "wheat" ? upkeep : 0);
 }
 
-export function stock(resource) {
-  const { stock: held, capacity, as_of_ms } = game.village;
-  const grown = held[resource] + (hourly(resource) * Math.max(0, now() - as_of_ms)) / HOUR_MS;
+export function stock(resource, village = game.village) {
+  const { stock: held, capacity, as_of_ms } = village;
+  const hours = Math.max(0, now() - as_of_ms) / HOUR_MS;
+  const grown = held[resource] + hourly(resource, village) * hours;
   return Math.max(0, Math.floor(Math.min(grown, Math.max(capacity[resource], held[resource]))));
 }
 
-export function levelOf(building) {
-  return Math.max(0, ...(game.village.buildings[building] ?? []));
+/** The part of `goods` that a village's stores have no room for now. */
+export function overflow(goods, village = game.village) {
+  const excess = (kind) => (goods[kind] ?? 0) + stock(kind, village) - village.capacity[kind];
+  const kinds = RESOURCES.filter((kind) => goods[kind] && excess(kind) > 0);
+  return kinds.length ? Object.fromEntries(kinds.map((kind) => [kind, excess(kind)])) : null;
 }
 
-export function isHostile({ mission, returning }) {
-  return !returning && ["attack", "raid", "siege", "intercept", "claim_oasis"].includes(mission);
+export function levelOf(building, village = game.village) {
+  return Math.max(0, ...(village.buildings[building] ?? []));
 }
 
-/** The attacks on the player's own villages and on the chosen village's oases. */
-export function threats() {
-  const targets = [...(game.me?.villages ?? []), ...(game.village?.oases ?? [])];
-  return game.marches.filter(
-    (march) => isHostile(march) && targets.some(({ x, y }) => x === march.x && y === march.y),
-  );
+export function isSameCell(one, other) {
+  return one.x === other.x && one.y === other.y;
 }

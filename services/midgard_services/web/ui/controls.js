@@ -1,29 +1,64 @@
-// Buttons and forms. Each runs once at a time, and tells the player if the server refuses.
-
-import { Problem } from "../core/api.js";
-import { h } from "../core/dom.js";
+// Buttons and forms. Each runs once at a time, and tells the player what came of it.
+import { onProblem, Problem } from "../core/api.js";
+import { confirmation } from "../core/confirmations.js";
+import { element, h } from "../core/dom.js";
 import { command } from "../core/game.js";
+import { pause } from "../core/pace.js";
+import { inWords } from "../core/refusals.js";
 import { title } from "../core/words.js";
+import { ask } from "./dialog.js";
 import { icon } from "./icons.js";
 import { toast } from "./toast.js";
 
+const SETTLING_MS = 600;
+
 const busy = new WeakSet();
+
+/** Tells the player of a problem. For `catch`. */
+export const complain = onProblem((problem) => toast(inWords(problem), "alarm"));
+
+/** Stops an action before the server is asked, and tells the player why. */
+export function refuse(detail) {
+  throw new Problem({ code: "unasked", detail });
+}
 
 export async function attempt(control, work) {
   if (busy.has(control)) return;
   busy.add(control);
+  control.setAttribute("aria-busy", "true");
   try {
     await work();
   } catch (error) {
-    if (!(error instanceof Problem)) throw error;
-    toast(error.message, "alarm");
+    complain(error);
   } finally {
     busy.delete(control);
+    control.removeAttribute("aria-busy");
   }
 }
 
+/**
+ * Covers the spot that was pressed until a little after `done`. An action often moves another
+ * row under the pointer, and a second click must not act on that.
+ */
+async function coverSpot({ detail: clicks, clientX, clientY }, done) {
+  if (!clicks) return;
+  const cover = element("div.cover");
+  Object.assign(cover.style, { left: `${clientX}px`, top: `${clientY}px` });
+  document.body.append(cover);
+  await Promise.allSettled([done]);
+  await pause(SETTLING_MS);
+  cover.remove();
+}
+
 export function button(label, work, attributes = {}) {
-  const onclick = ({ currentTarget }) => attempt(currentTarget, () => work(currentTarget));
+  const onclick = (event) => {
+    const control = event.currentTarget;
+    attempt(control, () => {
+      const done = work(control);
+      if (done instanceof Promise) coverSpot(event, done);
+      return done;
+    });
+  };
   return h("button", { type: "button", onclick, ...attributes }, label);
 }
 
@@ -31,24 +66,54 @@ export function iconButton(kind, label, work) {
   return button(icon(kind), work, { class: "round", "aria-label": label, title: label });
 }
 
-/** A button that sends one command. It asks the `question` first, if there is one. */
-export function order(label, type, fields, { question, ...attributes } = {}) {
-  const work = () => (!question || confirm(question)) && command(type, fields);
-  return button(label, work, attributes);
+/**
+ * Sends a command, and says what it did and cost. A `question` is asked first: it is what `ask`
+ * takes. Gives the receipt, or null if the player thought better of it.
+ */
+export async function act(type, fields, question) {
+  if (question && !(await ask(question))) return null;
+  const receipt = await command(type, fields);
+  toast(confirmation(type, fields, receipt));
+  return receipt;
 }
 
-/** `submit` gets the values by name, and the form. */
-export function form({ submit, ...attributes }, ...content) {
+/** A button for `act`. Its `question` is a function, so that it is worded when it is asked. */
+export function order(label, type, fields, { question, ...attributes } = {}) {
+  return button(label, () => act(type, fields, question?.()), attributes);
+}
+
+/**
+ * `submit` gets the values by name, and the form. A form that `clears` is emptied as it is sent, so
+ * that the player can type on, and gets its text back if it is refused.
+ */
+export function form({ submit, clears, ...attributes }, ...content) {
   const onsubmit = (event) => {
     event.preventDefault();
-    const element = event.currentTarget;
-    attempt(element, () => submit(valuesOf(element), element));
+    const sent = event.currentTarget;
+    attempt(sent, async () => {
+      const values = valuesOf(sent);
+      const typed = clears ? [...sent.querySelectorAll(TYPED)] : [];
+      for (const input of typed) input.value = "";
+      let isKept = false;
+      try {
+        isKept = (await submit(values, sent)) !== null;
+      } finally {
+        for (const input of isKept ? [] : typed) restore(input, values[input.name]);
+      }
+    });
   };
   return h("form", { onsubmit, ...attributes }, content);
 }
 
-export function valuesOf(element) {
-  return Object.fromEntries(new FormData(element));
+const TYPED = "textarea, input:not([type=checkbox], [type=hidden], [data-stays])";
+
+function restore(input, text) {
+  if (input.type === "number") input.value ||= text;
+  else input.value = [text, input.value].filter(Boolean).join(" ");
+}
+
+export function valuesOf(filledIn) {
+  return Object.fromEntries(new FormData(filledIn));
 }
 
 /** The counts above 0 among `values` whose names are `prefix` and then a kind. */
@@ -79,12 +144,25 @@ export function countField(label, name, attributes = {}) {
   });
 }
 
-/** Each option is a kind, or a pair of a value and its label. */
+export function checkbox(label, name, attributes = {}) {
+  return h("label.choice", h("input", { type: "checkbox", name, ...attributes }), label);
+}
+
+export function textArea(label, name, attributes = {}, text = "") {
+  return labelled(
+    label,
+    h("textarea", { name, required: true, ...attributes, defaultValue: text }),
+  );
+}
+
+/** Each option is a kind, or a pair of a value and its label. The choice outlasts a redraw. */
 export function select(name, options, chosen, attributes = {}) {
   const pairs = options.map((option) => (Array.isArray(option) ? option : [option, title(option)]));
   return h(
     "select",
     { name, ...attributes },
-    pairs.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
+    pairs.map(([value, label]) =>
+      h("option", { key: value, value, defaultSelected: value === chosen }, label),
+    ),
   );
 }

@@ -2,18 +2,10 @@
 
 import { link } from "../core/api.js";
 import { h } from "../core/dom.js";
-import {
-  chooseVillage,
-  game,
-  hourly,
-  logOut,
-  now,
-  RESOURCES,
-  stock,
-  threats,
-} from "../core/game.js";
-import { coordinates, countdown, counted, moment, number, title } from "../core/words.js";
+import { chooseVillage, game, hourly, logOut, now, RESOURCES, stock } from "../core/game.js";
+import { coordinates, moment, number, title } from "../core/words.js";
 import { hasUnreadReports } from "../screens/reports/screen.js";
+import { banners } from "./banners.js";
 import { iconButton, select } from "./controls.js";
 import { icon } from "./icons.js";
 import { named } from "./parts.js";
@@ -32,7 +24,7 @@ export function masthead(sections, current) {
       h("div.standing", worlds(), clock(), account()),
     ),
     game.village && h("div.stores", villages(), RESOURCES.map(store)),
-    alarm(),
+    h("div.banners", banners()),
   ];
 }
 
@@ -68,33 +60,23 @@ function account() {
 function villages() {
   const options = game.me.villages.map((each) => [each.id, `${each.name} ${coordinates(each)}`]);
   const onchange = ({ target }) => chooseVillage(Number(target.value));
-  return select("village", options, game.village.id, { onchange, "aria-label": "Village" });
+  return select("village", options, game.village.id, {
+    key: game.village.id,
+    onchange,
+    "aria-label": "Village",
+  });
 }
 
 function store(resource) {
   const [held, room, rate] = [stock(resource), game.village.capacity[resource], hourly(resource)];
+  const isFull = held >= room && rate >= 0;
+  const growth = `${rate < 0 ? "" : "+"}${number(rate)}/h`;
   return h(
     "div.store",
     { "data-kind": resource, title: `${title(resource)}: ${number(held)} of ${number(room)}` },
     icon(resource),
-    h("b", { class: held >= room && "bad" }, number(held)),
-    h("small", { class: rate < 0 && "bad" }, `${rate < 0 ? "" : "+"}${number(rate)}/h`),
+    h("b", { class: isFull && "bad" }, number(held)),
+    h("small", { class: (rate < 0 || isFull) && "bad" }, isFull ? "full" : growth),
     h("progress", { value: held, max: room, "aria-label": title(resource) }),
   );
-}
-
-function alarm() {
-  const { winner } = game.world;
-  if (winner) {
-    return h(
-      "p.banner",
-      icon("crown"),
-      named(winner.name),
-      " has taken Yggdrasil. The round is over.",
-    );
-  }
-  const attacks = threats();
-  if (!attacks.length) return null;
-  const text = `${counted(attacks.length, "attack")} incoming, in ${countdown(attacks[0].arrives_ms)}`;
-  return h("a.banner.alarm", { href: "#marches" }, icon("horn"), text);
 }

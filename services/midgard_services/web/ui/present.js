@@ -1,9 +1,9 @@
 // Keeps part of the page up to date.
-
-import { Problem } from "../core/api.js";
+import { onProblem } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { on } from "../core/game.js";
 import { coalesced, every } from "../core/pace.js";
+import { inWords } from "../core/refusals.js";
 import { button } from "./controls.js";
 import { empty } from "./parts.js";
 
@@ -11,8 +11,8 @@ const REDRAW_MS = 1000;
 
 /**
  * Shows in `root` what `draw` makes of what `load` gives, until `signal` aborts. It loads again
- * when the game changes, and draws each second for the countdowns. A failed load leaves the last
- * good picture, if there is one.
+ * when the game changes, and draws each second for the countdowns. A failed load is shown above
+ * the last good picture, so that nothing typed there is lost.
  */
 export function present({ root, signal }, { load = () => ({}), draw }) {
   let data = null;
@@ -20,19 +20,19 @@ export function present({ root, signal }, { load = () => ({}), draw }) {
 
   function redraw() {
     if (signal.aborted) return;
-    if (data) fill(root, draw(data));
-    else if (failure) fill(root, empty("raven", failure.message, button("Try again", reload)));
+    const retry = button("Try again", reload);
+    if (data) fill(root, failure && stale(failure, retry), draw(data));
+    else if (failure) fill(root, empty("raven", inWords(failure), retry));
     else fill(root, h("div.empty.loading", "The ravens are on their way…"));
   }
 
   const reload = coalesced(async () => {
     if (signal.aborted) return;
-    try {
+    const read = async () => {
       data = await load();
-    } catch (error) {
-      if (!(error instanceof Problem)) throw error;
-      failure = error;
-    }
+      return null;
+    };
+    failure = await read().catch(onProblem((problem) => problem));
     redraw();
   });
 
@@ -41,4 +41,9 @@ export function present({ root, signal }, { load = () => ({}), draw }) {
   redraw();
   reload();
   return { redraw, reload };
+}
+
+function stale(failure, retry) {
+  const words = `This could not be brought up to date. ${inWords(failure)}`;
+  return h("p.warning.stale", { role: "alert" }, h("span", words), retry);
 }

@@ -1,6 +1,6 @@
 // A canvas over a grid of cells, moved by mouse, touch or keys. Here y grows downwards.
 
-import { h } from "../core/dom.js";
+import { element } from "../core/dom.js";
 import { iconButton } from "./controls.js";
 
 const DRAG_PIXELS = 5;
@@ -39,7 +39,7 @@ export class Viewport {
   constructor(options) {
     this.#options = options;
     const label = `${options.label}. Arrows move, plus and minus zoom, Enter picks the middle.`;
-    this.canvas = h("canvas", { tabindex: 0, role: "application", "aria-label": label });
+    this.canvas = element("canvas", { tabindex: 0, role: "application", "aria-label": label });
     this.canvas.onpointerdown = (event) => this.#press(event);
     this.canvas.onpointermove = (event) => this.#move(event);
     this.canvas.onpointerup = (event) => this.#release(event);

@@ -28,7 +28,7 @@ export function treaties(alliance, mayAct = false) {
           "Give notice",
           "end_treaty",
           { alliance: other.id },
-          { question: "End this treaty?" },
+          { question: () => ({ heading: "End this treaty?", agree: "Yes" }) },
         ),
     );
   return card("Treaties", list(alliance.treaties.map(line), "No oaths sworn, and no wars."));
@@ -80,7 +80,7 @@ function envoy(others) {
           "alliance",
           others.map(({ id, name }) => [id, name]),
           null,
-          { "data-key": others.map(({ id }) => id).join() },
+          { key: others.map(({ id }) => id).join() },
         ),
       ),
       labelled("Terms", select("state", TERMS)),

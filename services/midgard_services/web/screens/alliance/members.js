@@ -56,14 +56,24 @@ function member(each, own) {
       select("role", ROLES.slice(0, ROLES.indexOf(own.role)), role, {
         onchange,
         "aria-label": "Role",
-        "data-key": `${player} ${role}`,
+        key: `${player} ${role}`,
       }),
     outranked &&
       own.role === "jarl" &&
-      order("Make jarl", "hand_over_lead", { player }, { question: "Hand over the lead?" }),
+      order(
+        "Make jarl",
+        "hand_over_lead",
+        { player },
+        { question: () => ({ heading: "Hand over the lead?", agree: "Yes" }) },
+      ),
     outranked &&
       isAtLeast(own, "hirdman") &&
-      order("Expel", "expel_member", { player }, { question: "Expel this member?" }),
+      order(
+        "Expel",
+        "expel_member",
+        { player },
+        { question: () => ({ heading: "Expel this member?", agree: "Yes" }) },
+      ),
   );
 }
 
@@ -118,8 +128,19 @@ function affairs({ description }, own) {
       ),
     h(
       "div.actions",
-      order("Leave", "leave_alliance", {}, { question }),
-      own.role === "jarl" && order("Dissolve", "dissolve_alliance", {}, { question }),
+      order(
+        "Leave",
+        "leave_alliance",
+        {},
+        { question: () => ({ heading: question, agree: "Yes" }) },
+      ),
+      own.role === "jarl" &&
+        order(
+          "Dissolve",
+          "dissolve_alliance",
+          {},
+          { question: () => ({ heading: question, agree: "Yes" }) },
+        ),
     ),
   );
 }

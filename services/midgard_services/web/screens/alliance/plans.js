@@ -56,7 +56,7 @@ function planning(villages) {
   const choice = ({ id, name, units }) =>
     h(
       "label.choice",
-      { "data-key": id },
+      { key: id },
       h("input", { type: "checkbox", name: id }),
       named(name),
       army(units),

@@ -38,7 +38,7 @@ export function unitFields(prefix, kinds, available) {
   const line = (kind) =>
     h(
       "div.unit",
-      { "data-key": kind },
+      { key: kind },
       h(
         "label",
         icon(kind),

@@ -2,8 +2,9 @@
 
 import { view } from "../../core/api.js";
 import { atlasNaming } from "../../core/atlas.js";
+import { threats } from "../../core/dangers.js";
 import { h } from "../../core/dom.js";
-import { game, now, RESOURCES, threats } from "../../core/game.js";
+import { game, now, RESOURCES } from "../../core/game.js";
 import { countdown, moment, title } from "../../core/words.js";
 import { order } from "../../ui/controls.js";
 import { address, army, card, entry, goods, list, named, place } from "../../ui/parts.js";

@@ -1,7 +1,7 @@
 // A living hold. It runs while this screen is open.
 
 import { view } from "../../core/api.js";
-import { fill, h } from "../../core/dom.js";
+import { element, fill, filled, h } from "../../core/dom.js";
 import { command, game } from "../../core/game.js";
 import { coalesced, every } from "../../core/pace.js";
 import { follow } from "../../core/socket.js";
@@ -39,8 +39,10 @@ export function showLiveHold({ root, signal }, { id: hold, picture }) {
     onPick: (tile) => attempt(port.canvas, () => use(scene, tile).then(update)),
   });
   const paint = painter(port, scene);
-  const [status, side] = [h("div.overlay"), h("div.stack.side")];
-  fill(root, h("div.land", port.canvas, h("div.tools", port.zoomButtons()), status), side);
+  const [status, side] = [element("div.overlay"), element("div.stack.side")];
+  const land = element("div.land");
+  land.append(port.canvas, filled("div.tools", port.zoomButtons()), status);
+  root.append(land, side);
   const { x, y } = picture.buildings.find(({ kind }) => kind === "castle") ?? port;
   port.jumpTo({
     x,

@@ -1,7 +1,7 @@
 // The chosen village's hold, or the way to found one.
 
 import { view } from "../../core/api.js";
-import { h } from "../../core/dom.js";
+import { element, h } from "../../core/dom.js";
 import { game, RESOURCES } from "../../core/game.js";
 import { counted, moment, number, title } from "../../core/words.js";
 import { order } from "../../ui/controls.js";
@@ -11,7 +11,7 @@ import { panorama } from "../village/scenery.js";
 import { showLiveHold } from "./live.js";
 
 export function showHold({ root, signal }) {
-  const [lobby, field] = [h("div.gate"), h("div.hold")];
+  const [lobby, field] = [element("div.gate"), element("div.hold")];
   let watched = null;
   let watching = new AbortController();
 

@@ -1,6 +1,7 @@
 // All that stands or moves on the map. North is up, so a cell's y is the viewport's -y.
 
-import { game, isHostile, now } from "../../core/game.js";
+import { isHostile } from "../../core/dangers.js";
+import { game, now } from "../../core/game.js";
 import {
   BLOOD,
   BONE,

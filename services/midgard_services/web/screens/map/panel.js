@@ -1,6 +1,6 @@
 // What lies over the map: a newcomer's welcome, the key, and the chosen cell.
 
-import { h, s } from "../../core/dom.js";
+import { h } from "../../core/dom.js";
 import { game } from "../../core/game.js";
 import { coordinates, counted, number, title } from "../../core/words.js";
 import { iconButton } from "../../ui/controls.js";
@@ -32,10 +32,10 @@ export function welcome(atlas) {
 export function key(atlas) {
   const alliances = [...atlas.alliances.values()].slice(0, KEY_LENGTH);
   const swatch = (id) =>
-    s(
+    h(
       "svg.icon",
       { viewBox: "0 0 24 24" },
-      s("path", { d: "M4 3h16v18l-8-5-8 5z", fill: allianceColour(atlas, id), stroke: "none" }),
+      h("path", { d: "M4 3h16v18l-8-5-8 5z", fill: allianceColour(atlas, id), stroke: "none" }),
     );
   return alliances.map(({ id, name }) => h("li", swatch(id), named(name)));
 }

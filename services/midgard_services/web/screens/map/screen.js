@@ -2,7 +2,7 @@
 
 import { view } from "../../core/api.js";
 import { atlasNaming, currentAtlas, pastAtlas } from "../../core/atlas.js";
-import { fill, h } from "../../core/dom.js";
+import { element, filled, h } from "../../core/dom.js";
 import { game } from "../../core/game.js";
 import { iconButton } from "../../ui/controls.js";
 import { present } from "../../ui/present.js";
@@ -32,15 +32,15 @@ export function showMap({ root, query, signal }) {
       change({ chosen: { x, y: -y } });
     },
   });
-  const overlay = h("div.overlay");
+  const overlay = element("div.overlay");
   const goHome = () => port.glideTo(closeTo(game.village));
-  const tools = h(
+  const tools = filled(
     "div.tools",
     port.zoomButtons(),
     iconButton("compass", "The whole world", () => port.glideTo({ x: 0, y: 0, scale: 0 })),
     game.village && iconButton("hall", "My village", goHome),
   );
-  fill(root, port.canvas, tools, overlay);
+  root.append(port.canvas, tools, overlay);
   const start = scene.chosen ?? game.village;
   port.jumpTo(start ? closeTo(start) : { scale: 0 });
   if (!start) port.glideTo(overview(root.clientWidth / radius / 1.9));

@@ -59,7 +59,7 @@ function report({ position, at_ms, type, event }, atlas) {
   const outcome = type === "battle_fought" && verdict(event);
   return h(
     "details.report",
-    { "data-key": `${position} ${type}` },
+    { key: `${position} ${type}` },
     h(
       "summary.entry",
       h("span.emblem", icon(emblem)),

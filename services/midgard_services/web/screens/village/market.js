@@ -42,12 +42,12 @@ function board({ offers, next_offset: next, atlas }, offset) {
       [goods(gives), h("span.note.for", "for"), price(wants)],
       [named(atlas.player(player_id)), " ", place({ x, y })],
       player_id === game.me.id
-        ? order("Withdraw", "withdraw_offer", { offer }, { "data-key": offer })
+        ? order("Withdraw", "withdraw_offer", { offer }, { key: offer })
         : order(
             "Accept",
             "accept_offer",
             { village, offer },
-            { "data-key": offer, disabled: !free_merchants },
+            { key: offer, disabled: !free_merchants },
           ),
     );
   return card(

@@ -1,6 +1,6 @@
 // The village as a picture: the hall in the middle, buildings around it, and fields outside.
 
-import { s } from "../../core/dom.js";
+import { h } from "../../core/dom.js";
 import { game, levelOf } from "../../core/game.js";
 import { title } from "../../core/words.js";
 import { drawing } from "../../ui/icons.js";
@@ -46,8 +46,8 @@ export function scene(chosen, choose) {
   const yard = { cx: MIDDLE.x, cy: MIDDLE.y - 6, rx: 268, ry: 136 };
   return backdrop(
     { class: "scene", role: "group", "aria-label": "The village" },
-    s("ellipse", { ...yard, fill: "#7d7448", opacity: 0.55 }),
-    s("ellipse", { ...yard, rx: 130, ry: 58, fill: "#a08d5c", opacity: 0.45 }),
+    h("ellipse", { ...yard, fill: "#7d7448", opacity: 0.55 }),
+    h("ellipse", { ...yard, rx: 130, ry: 58, fill: "#a08d5c", opacity: 0.45 }),
     palisade(yard, levelOf("wall")),
     placed.sort((a, b) => a.y - b.y).map((plot) => site(plot, isSamePlot(plot, chosen), choose)),
   );
@@ -80,8 +80,8 @@ function palisade({ cx, cy, rx, ry }, level) {
 }
 
 function building(plot) {
-  if (plot.produces) return s("g", { opacity: plot.level ? 1 : 0.6 }, fieldOf(plot.produces));
-  if (plot.building === "great_hall") return s("g", { transform: "scale(2)" }, house("#8f3a2b"));
+  if (plot.produces) return h("g", { opacity: plot.level ? 1 : 0.6 }, fieldOf(plot.produces));
+  if (plot.building === "great_hall") return h("g", { transform: "scale(2)" }, house("#8f3a2b"));
   const sign = shape(drawing(plot.building), "none", {
     class: "sign",
     transform: plot.level ? "translate(3 -35) scale(.75)" : "translate(-10 -19) scale(.85)",
@@ -97,7 +97,7 @@ function site(plot, isChosen, choose) {
     event.preventDefault();
     choose(plot);
   };
-  return s(
+  return h(
     "g.plot",
     {
       transform: `translate(${plot.x.toFixed(1)} ${plot.y.toFixed(1)})`,
@@ -108,15 +108,15 @@ function site(plot, isChosen, choose) {
       onclick: () => choose(plot),
       onkeydown,
     },
-    s("title", label),
-    s("ellipse.halo", { cy: -9, rx: 42, ry: 24 }),
+    h("title", label),
+    h("ellipse.halo", { cy: -9, rx: 42, ry: 24 }),
     building(plot),
     (plot.level > 0 || isRising) &&
-      s(
+      h(
         "g.level",
         { class: isRising && "rising" },
-        s("circle", { cx: -26, cy: 2, r: 11 }),
-        s("text", { x: -26, y: 7 }, plot.level),
+        h("circle", { cx: -26, cy: 2, r: 11 }),
+        h("text", { x: -26, y: 7 }, plot.level),
       ),
   );
 }

@@ -1,13 +1,13 @@
 // Drawings of the fjord and of what is built by it. Each building stands on its origin.
 
-import { s } from "../../core/dom.js";
+import { h } from "../../core/dom.js";
 import { grain } from "../../ui/brush.js";
 
 export const WIDTH = 800;
 export const HEIGHT = 600;
 
 export function shape(d, fill, attributes = {}) {
-  return s("path", { d, fill, ...attributes });
+  return h("path", { d, fill, ...attributes });
 }
 
 function line(d, stroke, width) {
@@ -15,13 +15,13 @@ function line(d, stroke, width) {
 }
 
 function at(x, y, scale, ...content) {
-  return s("g", { transform: `translate(${x} ${y}) scale(${scale})` }, content);
+  return h("g", { transform: `translate(${x} ${y}) scale(${scale})` }, content);
 }
 
 function gradient(id, ...colours) {
   const stop = (colour, place) =>
-    s("stop", { offset: place / (colours.length - 1), "stop-color": colour });
-  return s("linearGradient", { id, x2: 0, y2: 1 }, colours.map(stop));
+    h("stop", { offset: place / (colours.length - 1), "stop-color": colour });
+  return h("linearGradient", { id, x2: 0, y2: 1 }, colours.map(stop));
 }
 
 function pine(x, y, scale) {
@@ -48,7 +48,7 @@ function landscape() {
     );
   });
   return [
-    s(
+    h(
       "defs",
       gradient("sky", "#0f1d30", "#27506a", "#e0a468"),
       gradient("lights", "#5fe0b000", "#5fe0b055", "#5fe0b000"),
@@ -85,7 +85,7 @@ function landscape() {
 }
 
 export function backdrop(attributes, ...content) {
-  return s("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, ...attributes }, landscape(), content);
+  return h("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, ...attributes }, landscape(), content);
 }
 
 /** A hamlet by the fjord, to fill a screen. */
@@ -106,7 +106,7 @@ export function panorama() {
 
 export function house(roof) {
   return [
-    s("ellipse", { cx: 3, cy: 1, rx: 38, ry: 8, fill: "#0004" }),
+    h("ellipse", { cx: 3, cy: 1, rx: 38, ry: 8, fill: "#0004" }),
     shape("M-2-16h32V0H-2z", "#4d3420"),
     shape("M-28 0v-17l13-19 13 19V0z", "#7a5433"),
     line("M-23-20V0M-7-20V0M6-14V0M22-14V0", "#0003", 1),
@@ -118,7 +118,7 @@ export function house(roof) {
 }
 
 export function stakedGround() {
-  return s("ellipse", {
+  return h("ellipse", {
     cy: -8,
     rx: 29,
     ry: 13,
@@ -136,9 +136,9 @@ const FIELDS = {
     line("M-12 2l14 3", "#a9763f", 5),
   ],
   clay: () => [
-    s("ellipse", { cy: -8, rx: 31, ry: 15, fill: "#c07a4e" }),
-    s("ellipse", { cy: -7, rx: 23, ry: 10, fill: "#96552f" }),
-    s("ellipse", { cy: -5, rx: 13, ry: 5, fill: "#63361e" }),
+    h("ellipse", { cy: -8, rx: 31, ry: 15, fill: "#c07a4e" }),
+    h("ellipse", { cy: -7, rx: 23, ry: 10, fill: "#96552f" }),
+    h("ellipse", { cy: -5, rx: 13, ry: 5, fill: "#63361e" }),
     shape("M14-26h14v8H14zM17-32h9v6h-9z", "#d98f5f", { stroke: "#63361e" }),
   ],
   iron: () => [

@@ -84,7 +84,12 @@ function oases() {
       "drop",
       [`${title(type)} oasis `, place({ x, y })],
       `Loyalty ${loyalty}`,
-      order("Release", "release_oasis", { village, x, y }, { question: "Let this oasis go wild?" }),
+      order(
+        "Release",
+        "release_oasis",
+        { village, x, y },
+        { question: () => ({ heading: "Let this oasis go wild?", agree: "Yes" }) },
+      ),
     );
   const { slot_building, slot_levels } = game.rules.oases;
   const hint = `An oasis raises production. ${title(slot_building)} ${slot_levels[0]} lets you claim one on the map.`;

@@ -2,9 +2,9 @@
 
 import { quote } from "../../core/api.js";
 import { h } from "../../core/dom.js";
-import { command, game, levelOf, RESOURCES, stock } from "../../core/game.js";
+import { game, levelOf, RESOURCES, stock } from "../../core/game.js";
 import { countdown, duration, number, title } from "../../core/words.js";
-import { form, submitButton } from "../../ui/controls.js";
+import { act, form, submitButton } from "../../ui/controls.js";
 import { army, card, chip, entry, lacking, list, price } from "../../ui/parts.js";
 import { present } from "../../ui/present.js";
 
@@ -37,7 +37,7 @@ function offer({ unit, cost, duration_ms }) {
     ...RESOURCES.filter((r) => cost[r]).map((r) => Math.floor(stock(r) / cost[r])),
   );
   const submit = async ({ count }, element) => {
-    await command("train_units", { village: game.village.id, unit, count: Number(count) });
+    await act("train_units", { village: game.village.id, unit, count: Number(count) });
     element.reset();
   };
   const count = { name: "count", type: "number", min: 1, required: true, placeholder: `≤ ${most}` };

@@ -99,7 +99,12 @@ export function queueCard() {
       job.building,
       [plotName(job), h("small", `Level ${job.level}`)],
       job.done_ms === null ? "Waiting" : `Done in ${countdown(job.done_ms)}`,
-      order("Cancel", "cancel_build", { village, job: job.id }, { question }),
+      order(
+        "Cancel",
+        "cancel_build",
+        { village, job: job.id },
+        { question: () => ({ heading: question, agree: "Yes" }) },
+      ),
     );
   return card(
     ["Builders", h("small", `${jobs.length} of ${most}`)],
