@@ -96,10 +96,13 @@ class PendingView(View, frozen=True):
 
 
 class PlannedMarchView(Struct, frozen=True):
+    """It is `ordered` if its village has a march, out or waiting, for the plan's cell and time."""
+
     player_id: int
     village_id: int
     units: Units
     leaves_ms: int
+    ordered: bool = False
 
 
 class PlanView(Struct, frozen=True):

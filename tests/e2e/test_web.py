@@ -288,7 +288,8 @@ def test_a_player_trades_and_runs_an_alliance(server, visit):
     x, y, _ = user.view("/atlas")["npc_villages"][0]
     tab.stage.get_by_role("link", name="Plans").click()
     tab.fill(X=x, Y=y, Arrive_on_day=20, At_game_time="06:30:15")
-    tab.stage.get_by_role("checkbox").first.check()
+    for village in tab.stage.get_by_role("checkbox").all():
+        village.check()
     tab.press("Make the plan")
     tab.press("Order my march")
     tab.sees("arrives on Day 20, 06:30")

@@ -45,6 +45,7 @@ from tests.support.game_kit import bare
 
 WORLD = "main"
 OWNER = Viewer(1)
+VACATION = {"vacation": {"notice_hours": 0, "least_days": 1, "days_per_round": 5}}
 
 
 class Site:
@@ -76,7 +77,7 @@ class Site:
 
     async def found(self, clock="wall"):
         holds = EASY | {"ticks_per_second": 100}
-        rules = ruleset_from({"extends": "midgard", **bare(), "holds": holds})
+        rules = ruleset_from({"extends": "midgard", **bare(), "holds": holds, **VACATION})
         await create_world(self.bus, WORLD, creation_order(rules, 1, clock, 1_000))
         self.start(run_resolver(self.bus, WORLD))
         await self.tell({"type": "join_world"}, player=1, name="Astrid")
@@ -100,15 +101,15 @@ class Site:
                             return event
         return None
 
-    async def ask(self, ask, viewer=OWNER):
+    async def ask(self, ask, viewer=OWNER, status=200):
         request = msgspec.json.encode(HoldRequest(viewer, ask))
         reply = msgspec.json.decode(await self.bus.request(holds_subject(WORLD), request))
-        assert reply["status"] == 200, reply
+        assert reply["status"] == status, reply
         return reply["body"]
 
-    async def send(self, command):
-        order = Order(msgspec.convert(command, AnyCommand), 1, key=str(next(self._keys)))
-        return await self.ask(Obey(self.hold, [order]))
+    async def send(self, command, status=200, **sender):
+        order = Order(msgspec.convert(command, AnyCommand), 1, key=str(next(self._keys)), **sender)
+        return await self.ask(Obey(self.hold, [order]), status=status)
 
     async def view(self):
         return await self.ask(HoldQuery(self.hold))
@@ -221,6 +222,44 @@ async def test_it_stands_still_while_its_world_is_paused(site):
     tick = stopped["changes"]["tick"]
     moved = await frame_where(frames, lambda frame: frame["changes"]["tick"] != tick)
     assert moved["changes"]["tick"] == tick + 1
+
+
+async def test_a_pause_stops_it_at_once_and_outlasts_its_host(site):
+    await site.found()
+    first = await site.start_copy()
+    frames = await site.watch()
+    await frame_where(frames, lambda frame: frame["running"])
+    paused = await site.send({"type": "pause_hold", "hold": site.hold})
+    await site.send(barracks(site.hold))
+    await site.stored("standing")
+    await kill(first)
+
+    await site.start_copy()
+    frames = await site.watch()
+    view = await site.view()
+    assert (view["paused"], view["running"]) == (True, False)
+    assert (view["picture"]["tick"], view["totals"]["buildings"]) == (paused["tick"], 1)
+    await site.send({"type": "resume_hold", "hold": site.hold})
+    await frame_where(frames, lambda frame: frame["changes"]["tick"] > paused["tick"])
+    await site.audit()
+
+
+async def test_nobody_plays_it_for_an_owner_on_vacation_and_no_sitter_ever_does(site):
+    await site.found()
+    await site.start_copy()
+    frames = await site.watch()
+    await frame_where(frames, lambda frame: frame["running"])
+    assert (await site.send(barracks(site.hold), 403, sitter=2))["facts"] == {"reason": "sitter"}
+
+    await site.tell({"type": "start_vacation", "days": 2}, player=1)
+    stopped = await frame_where(frames, lambda frame: not frame["running"])
+    assert (await site.send(barracks(site.hold), 409))["code"] == "on_vacation"
+    assert (await site.view())["picture"]["tick"] == stopped["changes"]["tick"]
+
+    await site.tell({"type": "end_vacation"}, player=1)
+    await frame_where(frames, lambda frame: frame["running"])
+    await site.send(barracks(site.hold))
+    await site.audit()
 
 
 async def test_two_copies_agree_on_one_host_and_a_crash_undoes_nothing_that_was_shown(site):

@@ -29,6 +29,7 @@ News = views.RecordFrame | chat.ChatFrame | chat.NoticesFrame
 
 _ANSWER_TO: Final = {
     quotes.TravelQuote: quotes.TravelAnswer,
+    quotes.InterceptionQuote: quotes.InterceptionAnswer,
     quotes.BattleQuote: quotes.BattleAnswer,
     quotes.BuildingQuote: quotes.CostAnswer,
     quotes.TrainingQuote: quotes.CostAnswer,
@@ -117,6 +118,8 @@ class Client(Methods):
 
     @overload
     async def quote(self, question: quotes.TravelQuote) -> quotes.TravelAnswer: ...
+    @overload
+    async def quote(self, question: quotes.InterceptionQuote) -> quotes.InterceptionAnswer: ...
     @overload
     async def quote(self, question: quotes.BattleQuote) -> quotes.BattleAnswer: ...
     @overload

@@ -70,11 +70,12 @@ class UpkeepChanged(OwnEvent, frozen=True, tag="upkeep_changed"):
 
 
 class FamineStruck(OwnEvent, frozen=True, tag="famine_struck"):
-    """A village's famine clock completed a turn. The dead follow as `units_moved`."""
+    """A village's famine clock completed a turn. Those who `starved` follow as `units_moved`."""
 
     village: VillageRef
     deficit: int
     production: int
+    starved: Annotated[Units | None, Since(2)] = None
 
 
 class BuildQueued(OwnEvent, frozen=True, tag="build_queued"):

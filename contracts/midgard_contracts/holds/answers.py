@@ -9,7 +9,7 @@ from msgspec import Struct
 from midgard_contracts.events.holds import Ending
 from midgard_contracts.holds.commands import TileCoordinate
 from midgard_contracts.holds.events import HoldEvent
-from midgard_contracts.holds.views import Changes, Choice, Picture
+from midgard_contracts.holds.views import Changes, Choice, HoldRow, Picture
 from midgard_contracts.values import Id, Kind
 from midgard_contracts.views import ErrorFrame, PagedQuery, Query, View
 
@@ -47,6 +47,8 @@ class HoldsView(View, frozen=True):
 
 
 class HoldView(View, frozen=True):
+    """`paused` says that its owner has paused it. `totals` count from its founding."""
+
     id: int
     player_id: int
     village_id: int
@@ -54,6 +56,8 @@ class HoldView(View, frozen=True):
     hold_position: int
     state_hash: str
     picture: Picture
+    paused: bool = False
+    totals: HoldRow | None = None
 
 
 class ChoicesView(View, frozen=True):

@@ -60,6 +60,21 @@ class WithdrawBounty(InHold, frozen=True, tag="withdraw_bounty"):
     bounty: OtherId
 
 
+class PauseHold(InHold, frozen=True, tag="pause_hold"):
+    """Stop a hold's ticks at once, until `resume_hold`. Its other commands still work."""
+
+
+class ResumeHold(InHold, frozen=True, tag="resume_hold"):
+    """Let a paused hold run again."""
+
+
 HoldCommand = (
-    PlaceBuilding | ImproveBuilding | ResearchSkill | PostBounty | RaiseBounty | WithdrawBounty
+    PauseHold
+    | ResumeHold
+    | PlaceBuilding
+    | ImproveBuilding
+    | ResearchSkill
+    | PostBounty
+    | RaiseBounty
+    | WithdrawBounty
 )

@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from midgard_contracts.holds.views import Changes, Picture, Strip
 
-_FIGURES: Final = ("status", "gold", "strongholds_left", "skills")
+_FIGURES: Final = ("status", "gold", "strongholds_left", "skills", "next_wave_tick")
 _LISTS: Final = ("buildings", "adventurers", "enemies", "strongholds", "chests", "bounties")
 
 

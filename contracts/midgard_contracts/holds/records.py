@@ -42,7 +42,8 @@ class Opening(Struct, frozen=True, omit_defaults=True):
 class Seen(Struct, frozen=True, omit_defaults=True, gc=False):
     """The world after its record at `position`, at the game time `at_ms`.
 
-    `ended` says that the world has ended this hold. `revision` is that of the world's rules.
+    `ended` says that the world has ended this hold, and `away` that its owner is on vacation.
+    `revision` is that of the world's rules.
     """
 
     epoch: int
@@ -53,6 +54,7 @@ class Seen(Struct, frozen=True, omit_defaults=True, gc=False):
     manual: bool = False
     ended: bool = False
     revision: int = FIRST_REVISION
+    away: bool = False
 
 
 class HoldRecord(Link, frozen=True, kw_only=True):

@@ -93,7 +93,10 @@ class BountyView(Thing, frozen=True):
 
 
 class Picture(Struct, frozen=True):
-    """The whole hold. `land[y][x]` is a tile's letter, and each list is in order of id."""
+    """The whole hold. `land[y][x]` is a tile's letter, and each list is in order of id.
+
+    `next_wave_tick` is when a stronghold next sends enemies, or 0 once none stands.
+    """
 
     tick: int
     status: HoldStatus
@@ -107,6 +110,7 @@ class Picture(Struct, frozen=True):
     strongholds: tuple[StrongholdView, ...]
     chests: tuple[ChestView, ...]
     bounties: tuple[BountyView, ...]
+    next_wave_tick: int = 0
 
 
 class Strip(Struct, frozen=True, gc=False):
@@ -136,6 +140,7 @@ class Changes(Struct, frozen=True, omit_defaults=True):
     chests: tuple[ChestView, ...] = ()
     bounties: tuple[BountyView, ...] = ()
     gone: tuple[int, ...] = ()
+    next_wave_tick: int | None = None
 
 
 class PlacementCheck(Struct, frozen=True, omit_defaults=True):

@@ -14,10 +14,13 @@ class LeaderboardRow(Struct, frozen=True):
 
 
 class LeaderboardView(View, frozen=True):
+    """With `find`, `offset` says where the page that was found starts."""
+
     name: str
     rows: list[LeaderboardRow]
     next_offset: int | None
     next: str | None = None
+    offset: int = 0
 
 
 class LeaderboardQuery(PagedQuery, frozen=True, tag="leaderboard"):

@@ -6,6 +6,8 @@ from typing import assert_never
 from midgard_contracts import alliance_views as views
 from midgard_contracts.chat import room_of
 from midgard_contracts.commands.alliances import Terms
+from midgard_contracts.commands.combat import Attack, Conquer, Raid, Siege
+from midgard_contracts.commands.map import ClaimOasis
 from midgard_contracts.diplomacy import alliance_with
 from midgard_contracts.errors import ProblemError
 from midgard_contracts.state.alliances import Alliance, Plan, Suitor
@@ -13,7 +15,7 @@ from midgard_contracts.state.entities import Village
 from midgard_contracts.state.training import village_at
 from midgard_contracts.state.world import World
 from midgard_contracts.views import GarrisonView, PagedQuery, View
-from midgard_contracts.visibility import Viewer, marches_against, sees_affairs
+from midgard_contracts.visibility import Viewer, is_open_attack, marches_against, sees_affairs
 from midgard_projections.views.paging import page_of
 from midgard_projections.views.players import joined_player
 from midgard_projections.views.reading import Stamp
@@ -36,7 +38,8 @@ def alliance_view(
             return _pending(world, _enter(world, viewer, query.id), stamp)
         case views.PlansQuery():
             plans = _enter(world, viewer, query.id).plans.values()
-            return views.PlansView(*stamp, [_plan(p) for p in plans if p.arrives_ms > as_of_ms])
+            coming = [_plan(world, plan) for plan in plans if plan.arrives_ms > as_of_ms]
+            return views.PlansView(*stamp, coming)
         case views.MembershipQuery():
             return _membership(world, viewer, stamp)
         case views.TimedMarchesQuery():
@@ -151,12 +154,30 @@ def _pending(world: World, alliance: Alliance, stamp: Stamp) -> views.PendingVie
     )
 
 
-def _plan(plan: Plan) -> views.PlanView:
+def _plan(world: World, plan: Plan) -> views.PlanView:
     marches = [
-        views.PlannedMarchView(march.player, march.village, march.units, march.leaves_ms)
+        views.PlannedMarchView(
+            march.player,
+            march.village,
+            march.units,
+            march.leaves_ms,
+            _is_ordered(world, plan, march.village),
+        )
         for march in sorted(plan.marches, key=lambda march: march.leaves_ms)
     ]
     return views.PlanView(plan.id, plan.player, plan.x, plan.y, plan.arrives_ms, marches)
+
+
+def _is_ordered(world: World, plan: Plan, village_id: int) -> bool:
+    village = world.villages.get(village_id)
+    timed = map(world.timed_marches.__getitem__, world.timetables.get(village_id, ()))
+    out = map(world.marches.__getitem__, village.marches if village else ())
+    aims = [(m.x, m.y, m.arrives_ms) for m in out if is_open_attack(m)] + [
+        (t.command.x, t.command.y, t.arrives_ms)
+        for t in timed
+        if isinstance(t.command, Attack | Raid | Siege | Conquer | ClaimOasis)
+    ]
+    return (plan.x, plan.y, plan.arrives_ms) in aims
 
 
 def _membership(world: World, viewer: Viewer, stamp: Stamp) -> views.MembershipView:

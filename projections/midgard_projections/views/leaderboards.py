@@ -50,5 +50,5 @@ def leaderboard_view(
     paging = replace(query, offset=rows[0][0]) if rows else query
     ranked = [LeaderboardRow(*row[1:]) for row in rows]
     return LeaderboardView(
-        *stamp, query.name, *cut(ranked, lambda row: (-row.score, row.id), paging)
+        *stamp, query.name, *cut(ranked, lambda row: (-row.score, row.id), paging), paging.offset
     )

@@ -5,11 +5,12 @@ from typing import Final
 from faststream.nats import NatsRouter
 
 from midgard_contracts.commands import movements
-from midgard_contracts.quotes import TravelQuote
+from midgard_contracts.quotes import InterceptionQuote, TravelQuote
 from midgard_services.commands.admission import Admission
 from midgard_services.commands.handler import RequestHandler
 from midgard_services.commands.routing import add_route
 from midgard_services.commands.service import CommandService
+from midgard_services.game.movements.pursuit import quote_interception
 from midgard_services.game.movements.travel import quote_travel
 
 SERVICE: Final = CommandService(
@@ -21,7 +22,7 @@ SERVICE: Final = CommandService(
         movements.DismissGuests,
         movements.SendResources,
     ),
-    quotes={TravelQuote: quote_travel},
+    quotes={TravelQuote: quote_travel, InterceptionQuote: quote_interception},
 )
 
 

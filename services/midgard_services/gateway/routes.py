@@ -60,7 +60,8 @@ ROUTES: Final = (
     Route("POST", f"{W}/quotes", "token", commands.ask_quote,
           "Ask for a travel time, a battle's outcome or a cost.",
           body=quotes.AnyQuote,
-          response=quotes.TravelAnswer | quotes.BattleAnswer | quotes.CostAnswer),
+          response=quotes.TravelAnswer | quotes.BattleAnswer | quotes.CostAnswer
+          | quotes.InterceptionAnswer),
 
     Route("GET", W, "viewer", viewing.show,
           "The world's clock, and its winner.",

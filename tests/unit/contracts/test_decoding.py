@@ -56,6 +56,7 @@ VALID = {
     "post_bounty": {"hold": 7, "kind": "explore"},
     "raise_bounty": {"hold": 7, "bounty": 7, "gold": 7},
     "withdraw_bounty": {"hold": 7, "bounty": 7},
+    **{tag: {"hold": 7} for tag in ("pause_hold", "resume_hold")},
     "step_hold": {"hold": 7, "ticks": 7},
     "advance_clock": {"ms": 7},
     **{tag: {"player": 7} for tag in ("ban_player", "unban_player", "erase_player")},

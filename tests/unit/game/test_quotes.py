@@ -1,12 +1,20 @@
 """Quotes give the figures that the commands come to."""
 
 import pytest
+from msgspec.structs import astuple
 
-from midgard_contracts.quotes import BattleQuote, BuildingQuote, TrainingQuote, TravelQuote
+from midgard_contracts.quotes import (
+    BattleQuote,
+    BuildingQuote,
+    InterceptionQuote,
+    TrainingQuote,
+    TravelQuote,
+)
 from midgard_contracts.ruleset.files import load_ruleset
-from midgard_contracts.values import Resources
+from midgard_contracts.values import HOUR_MS, MAX_ID, Resources
 from midgard_services.game.combat.quotes import quote_battle
 from midgard_services.game.kernel.rule import RefusedError
+from midgard_services.game.movements.pursuit import quote_interception
 from midgard_services.game.movements.travel import quote_travel
 from midgard_services.game.villages.quotes import quote_building, quote_training
 
@@ -24,6 +32,19 @@ def test_five_fields_at_speed_fourteen():
 def test_morale_counts_only_if_both_populations_are_given(populations, kept):
     quote = BattleQuote("attack", {"berserker": 100}, {"skjaldmaer": 30}, 0, *populations)
     assert quote_battle(RULES, quote).attacker_survivors == {"berserker": kept}
+
+
+def test_loot_is_divided_like_what_is_exposed():
+    quote = BattleQuote("raid", {"bondi": 10}, {}, exposed={"wood": 400, "iron": 100})
+    assert quote_battle(RULES, quote).loot == Resources(wood=200, iron=50)
+
+
+@pytest.mark.parametrize(
+    ("at_ms", "met"), [(0, (HOUR_MS, (4, 0))), (5 * HOUR_MS, (None, None)), (MAX_ID, (None, None))]
+)
+def test_bondi_meet_settlers_who_walk_towards_them_unless_it_is_too_late(at_ms, met):
+    quote = InterceptionQuote((10, 0), {"bondi": 1}, at_ms, (0, 0), (20, 0), 0, 5 * HOUR_MS)
+    assert astuple(quote_interception(RULES, quote)) == met
 
 
 def test_a_buildings_level_under_a_great_hall():

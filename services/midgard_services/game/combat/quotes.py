@@ -5,8 +5,9 @@ from typing import Final
 from midgard_contracts.events.combat import Odds
 from midgard_contracts.quotes import BattleAnswer, BattleQuote
 from midgard_contracts.ruleset.schema import WALL, Ruleset
+from midgard_contracts.values import NOTHING, Resources
 from midgard_services.game.combat.battle import engine_damage, fight, may_loot
-from midgard_services.game.combat.loot import most_loot
+from midgard_services.game.combat.loot import load_of, most_loot
 from midgard_services.game.kernel.vocabulary import require_known, require_within
 
 # A quote gives only the level of what a siege aims at. No building has this name.
@@ -22,9 +23,11 @@ def quote_battle(rules: Ruleset, quote: BattleQuote) -> BattleAnswer:
     odds = Odds(quote.wall, quote.attacker_population or 0, quote.defender_population, bonus)
     mission, attackers = quote.mission, quote.attackers
     outcome = fight(rules, mission, attackers, [quote.defenders, *quote.guests], odds)
-    survivors, carry = outcome.attacker_survivors, 0
+    survivors, carry, loot = outcome.attacker_survivors, 0, NOTHING
     if mission not in ("scout", "intercept") and may_loot(rules, mission, outcome):
         carry = most_loot(rules, mission, survivors, outcome.strengths.morale)
+        exposed = Resources.of(quote.exposed or {})
+        loot = load_of(rules, mission, survivors, exposed, outcome.strengths.morale)
     aim = (_AIMED_AT, quote.building_level)
     damage = engine_damage(rules, mission, attackers, outcome.strengths, quote.wall, aim)
     levels = dict((aim, (WALL, quote.wall))) | {each.building: each.level_after for each in damage}
@@ -34,6 +37,7 @@ def quote_battle(rules: Ruleset, quote: BattleQuote) -> BattleAnswer:
         defender_survivors=outcome.defender_survivors[0],
         guest_survivors=outcome.defender_survivors[1:],
         carry=carry,
+        loot=loot if quote.exposed else None,
         wall_after=levels[WALL] if rules.sieges else None,
         building_after=levels[_AIMED_AT] if rules.sieges else None,
     )

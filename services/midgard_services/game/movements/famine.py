@@ -1,5 +1,7 @@
 """Famine, which reaches every stack that a village feeds: at home, as guests and on the march."""
 
+from collections import Counter
+
 from midgard_contracts.events.villages import FamineStruck
 from midgard_contracts.state.entities import Garrison, March
 from midgard_contracts.state.world import World
@@ -16,12 +18,18 @@ def famine_strikes(world: World, village_id: int) -> Events:
     yield from settle(world, village)
     production = village.production.wheat
     deficit = max(0, village.upkeep - production)
-    yield FamineStruck(village.player, village.id, deficit, production)
-    if not (lost := world.rules.villages.famine_loss_percent * deficit):
-        return
+    lost = world.rules.villages.famine_loss_percent * deficit
     whole = max(lost, 100 * production)
-    for stack in [each for each in stacks_fed_by(world, village) if each.units]:
-        dead = {kind: round_up(count * lost, whole) for kind, count in stack.units.items()}
+    losses = [
+        (stack, {kind: round_up(count * lost, whole) for kind, count in stack.units.items()})
+        for stack in stacks_fed_by(world, village)
+        if lost and stack.units
+    ]
+    starved: Counter[str] = Counter()
+    for _, dead in losses:
+        starved.update(dead)
+    yield FamineStruck(village.player, village.id, deficit, production, dict(starved) or None)
+    for stack, dead in losses:
         yield from move_units(world, dead, stack, "famine")
         if isinstance(stack, Garrison):
             yield from end_if_empty(world, stack)

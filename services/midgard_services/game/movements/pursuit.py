@@ -3,9 +3,13 @@
 from bisect import bisect_left
 from typing import NamedTuple
 
+from midgard_contracts.quotes import InterceptionAnswer, InterceptionQuote
+from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.state.entities import March, Site
-from midgard_contracts.values import HOUR_MS
+from midgard_contracts.values import HOUR_MS, MAX_ID
 from midgard_services.game.kernel.arithmetic import round_half_up
+from midgard_services.game.kernel.vocabulary import require_known, require_within
+from midgard_services.game.movements.travel import speed_of
 
 
 class Meeting(NamedTuple):
@@ -15,7 +19,32 @@ class Meeting(NamedTuple):
     cell: tuple[int, int]
 
 
-def meeting(origin: Site, speed: int, home: Site, march: March, now_ms: int) -> Meeting | None:
+class _Cell(NamedTuple):
+    x: int
+    y: int
+
+
+class _Course(NamedTuple):
+    """All that a pursuer needs to know of a march."""
+
+    x: int
+    y: int
+    departed_ms: int
+    arrives_ms: int
+
+
+def quote_interception(rules: Ruleset, quote: InterceptionQuote) -> InterceptionAnswer:
+    require_known("units", quote.units, rules.units)
+    require_within("at_ms", quote.at_ms, MAX_ID, least=quote.departed_ms)
+    course = _Course(*quote.party_to, quote.departed_ms, quote.arrives_ms)
+    speed = speed_of(rules, quote.units)
+    met = meeting(_Cell(*quote.origin), speed, _Cell(*quote.party_from), course, quote.at_ms)
+    return InterceptionAnswer(*met) if met else InterceptionAnswer(None, None)
+
+
+def meeting(
+    origin: Site | _Cell, speed: int, home: Site | _Cell, march: March | _Course, now_ms: int
+) -> Meeting | None:
     """The first whole millisecond before the march from `home` arrives, if there is one."""
     whole, gone = march.arrives_ms - march.departed_ms, now_ms - march.departed_ms
     dx, dy = march.x - home.x, march.y - home.y

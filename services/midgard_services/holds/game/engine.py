@@ -9,6 +9,7 @@ from typing import Final, NamedTuple, Self
 from midgard_contracts.added_fields import as_of
 from midgard_contracts.chain import EMPTY, ChainError, Head, seal
 from midgard_contracts.commands.holds import StepHold
+from midgard_contracts.facts import Facts
 from midgard_contracts.holds.commands import HoldCommand
 from midgard_contracts.holds.events import HoldEvent, StrongholdRazed
 from midgard_contracts.holds.records import HoldRecord, Opening, Seen, hold_log
@@ -56,6 +57,10 @@ def refusal_of(hold: game.Hold, order: Order, world: Seen) -> Refusal | None:
         return Refusal("clock_not_manual", detail)
     if world.paused:
         return Refusal("world_paused", "The world is paused. Send this again once it runs.")
+    if world.away:
+        return Refusal("on_vacation", "This hold's owner is on vacation. They must end it first.")
+    if order.sitter:
+        return Refusal("forbidden", "A sitter may not play a hold.", Facts(reason="sitter"))
     return None
 
 

@@ -31,13 +31,18 @@ def run_foes(hold: Hold) -> None:
             _run_enemy(hold, enemy, kinds[enemy.kind])
 
 
+def next_wave_tick(hold: Hold, stronghold: Stronghold) -> int:
+    first = hold.rules.strongholds[stronghold.id - 1].first_wave_tick
+    return first + stronghold.waves * hold.rules.foes.wave_ticks
+
+
 def _outdoors(hold: Hold) -> list[Adventurer]:
     return [adventurer for adventurer in hold.adventurers.values() if not adventurer.inside]
 
 
 def _run_stronghold(hold: Hold, stronghold: Stronghold) -> None:
     foes, figures = hold.rules.foes, hold.rules.strongholds[stronghold.id - 1]
-    if hold.tick == figures.first_wave_tick + stronghold.waves * foes.wave_ticks:
+    if hold.tick == next_wave_tick(hold, stronghold):
         _send_wave(hold, stronghold)
     if hold.tick % hold.rules.town.regrowth_ticks == 0:
         stronghold.hp = min(stronghold.max_hp, stronghold.hp + foes.stronghold_regrowth_hp)

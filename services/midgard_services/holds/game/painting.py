@@ -3,6 +3,7 @@
 from midgard_contracts.holds import views
 from midgard_services.holds.game.bounties import takers_of
 from midgard_services.holds.game.entities import Adventurer, Bounty, Building
+from midgard_services.holds.game.foes import next_wave_tick
 from midgard_services.holds.game.fog import in_view
 from midgard_services.holds.game.state import Hold
 
@@ -35,6 +36,9 @@ def picture(hold: Hold) -> views.Picture:
             if in_view(hold, one)
         ),
         bounties=tuple(_bounty(hold, bounty) for bounty in hold.bounties.values()),
+        next_wave_tick=min(
+            (next_wave_tick(hold, one) for one in hold.strongholds.values()), default=0
+        ),
     )
 
 

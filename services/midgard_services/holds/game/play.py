@@ -14,7 +14,14 @@ from midgard_services.holds.game.purchases import improve_building, place_buildi
 from midgard_services.holds.game.state import Hold
 from midgard_services.holds.game.town import run_town
 
+
+def _change_nothing(hold: Hold, command: commands.HoldCommand) -> None:
+    """A pause decides only when ticks are played, which is the service's part."""
+
+
 _RULES: Final[Mapping[type, Callable[[Hold, Any], None]]] = {
+    commands.PauseHold: _change_nothing,
+    commands.ResumeHold: _change_nothing,
     commands.PlaceBuilding: place_building,
     commands.ImproveBuilding: improve_building,
     commands.ResearchSkill: research_skill,

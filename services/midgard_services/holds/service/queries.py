@@ -13,6 +13,7 @@ def answer_query(
     engine: HoldEngine,
     seen: Seen,
     running: bool,
+    paused: bool,
 ) -> answers.HoldView | answers.ChoicesView | answers.PlacementView:
     hold = engine.hold
     world = (seen.epoch, seen.position, seen.at_ms)
@@ -30,4 +31,6 @@ def answer_query(
         hold_position=engine.head.position,
         state_hash=game.state_hash(hold),
         picture=game.picture(hold),
+        paused=paused,
+        totals=game.summary(hold).hold,
     )

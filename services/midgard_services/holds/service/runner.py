@@ -15,6 +15,7 @@ import structlog
 from midgard_contracts.chain import ChainReader
 from midgard_contracts.commands.holds import StepHold
 from midgard_contracts.errors import ProblemError
+from midgard_contracts.holds.commands import PauseHold, ResumeHold
 from midgard_contracts.holds.events import HoldEvent, StrongholdRazed
 from midgard_contracts.holds.records import HoldRecord, Opening, Seen
 from midgard_contracts.holds.wire import (
@@ -64,6 +65,7 @@ class Runner:
         self._now = asyncio.get_running_loop().time
         self._next_tick = 0.0
         self._runs_until_us = 0
+        self._is_paused = False
         self._active_ms = charter.founded_ms
         self._world_orders = WorldOrders(context, charter, engine)
 
@@ -148,7 +150,9 @@ class Runner:
 
     def _may_run(self) -> bool:
         lives = self._engine.hold.status == "living" and not self._charter.ending
-        return lives and self._context.follower.world.clock.runs
+        follower = self._context.follower
+        is_held = self._is_paused or follower.is_away(self._charter)
+        return lives and follower.world.clock.runs and not is_held
 
     @property
     def _lead(self) -> int:
@@ -170,9 +174,8 @@ class Runner:
                 return reply_with(None)
             case Attend():
                 return reply_with(None)
-        return reply_with(
-            answer_query(ask, self._charter, self._engine, self._seen(), self._runs())
-        )
+        pace = self._runs(), self._is_paused
+        return reply_with(answer_query(ask, self._charter, self._engine, self._seen(), *pace))
 
     async def _obey(self, orders: Sequence[Order]) -> Reply:
         if reply := self._replies.to(orders):
@@ -227,7 +230,11 @@ class Runner:
 
     def _recall(self, record: HoldRecord) -> None:
         self._replies.recall(record)
-        if record.order and record.order.player and not record.world.paused:
+        command = record.order and not record.refusal and record.order.command
+        if isinstance(command, PauseHold | ResumeHold):
+            self._is_paused = isinstance(command, PauseHold)
+        is_refused_outright = record.world.paused or record.world.away
+        if record.order and record.order.player and not is_refused_outright:
             self._runs_until_us = record.wall_us + self._rules.run_on_seconds * 1_000_000
             if record.world.at_ms - self._active_ms > HOUR_MS:
                 self._active_ms = record.world.at_ms

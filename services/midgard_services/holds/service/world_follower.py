@@ -7,6 +7,7 @@ from typing import Final, Self
 
 from midgard_contracts.chain import ChainReader
 from midgard_contracts.events.holds import HoldEnded, HoldFounded
+from midgard_contracts.events.players import VacationChanged
 from midgard_contracts.events.world import ClockSet
 from midgard_contracts.evolve import fold
 from midgard_contracts.holds.records import Seen
@@ -49,13 +50,17 @@ class WorldFollower:
             manual=world.clock.mode == "manual",
             ended=charter.ending is not None,
             revision=world.rules_revision,
+            away=self.is_away(charter),
         )
+
+    def is_away(self, charter: Charter) -> bool:
+        return self.world.players[charter.player].is_away
 
     async def follow(self, on_change: Callable[[Charter | None], None]) -> None:
         """Fold records until cancelled.
 
-        `on_change` is called with each charter that begins or ends, and with None when the clock
-        is set.
+        `on_change` is called with each charter that begins or ends, or whose owner's vacation does,
+        and with None when the clock is set.
         """
         reader = ChainReader(Record, self.world.head)
         async with aclosing(self._log.follow(self.world.position)) as batches:
@@ -88,3 +93,5 @@ class WorldFollower:
                 on_change(None)
             elif isinstance(event, HoldFounded | HoldEnded):
                 on_change(self.world.holds[event.hold])
+            elif isinstance(event, VacationChanged) and self.world.players[event.player].hold:
+                on_change(self.world.holds[self.world.players[event.player].hold])

@@ -16,6 +16,7 @@ from midgard_contracts.added_fields import as_of
 from midgard_contracts.chain import ChainError, ChainReader, Head
 from midgard_contracts.commands.holds import MAX_STEP_TICKS, StepHold
 from midgard_contracts.events.holds import HoldEnded, HoldFounded, TributePaid
+from midgard_contracts.events.players import VacationChanged
 from midgard_contracts.events.world import ClockSet, RulesetActivated, RulesRevised, WorldCreated
 from midgard_contracts.holds.events import HoldLost, HoldWon, StrongholdRazed
 from midgard_contracts.holds.records import HoldRecord, hold_log
@@ -47,6 +48,7 @@ class _Tie:
 
 _TYING = frozenset(
     {WorldCreated, RulesetActivated, RulesRevised, ClockSet, HoldFounded, TributePaid, HoldEnded}
+    | {VacationChanged}
 )
 
 
@@ -59,6 +61,7 @@ class WorldTies:
         self.position = 0
         self.holds: dict[int, _Tie] = {}
         self._pauses: list[tuple[int, bool]] = [(0, False)]
+        self._vacations: dict[int, list[tuple[int, bool]]] = {}
         self._rules: list[tuple[int, HoldRules | None]] = []
         self._revisions: list[tuple[int, int]] = [(0, FIRST_REVISION)]
 
@@ -77,6 +80,8 @@ class WorldTies:
                     self._revisions.append((at, event.revision))
                 case ClockSet() if event.paused != self._pauses[-1][1]:
                     self._pauses.append((at, event.paused))
+                case VacationChanged():
+                    self._vacations.setdefault(event.player, []).append((at, event.state == "away"))
                 case HoldFounded():
                     self.holds[event.hold] = _Tie(event, at)
                 case TributePaid() if tie := self.holds.get(event.hold):
@@ -91,6 +96,10 @@ class WorldTies:
 
     def paused_at(self, position: int) -> bool:
         return next(paused for at, paused in reversed(self._pauses) if at <= position)
+
+    def away_at(self, player: int, position: int) -> bool:
+        changes = reversed(self._vacations.get(player, ()))
+        return next((away for at, away in changes if at <= position), False)
 
     def revision_at(self, position: int) -> int:
         return next(revision for at, revision in reversed(self._revisions) if at <= position)
@@ -163,6 +172,7 @@ class HoldAudit:
         _expect(record, "log", hold_log(self.id), record.log)
         _expect(record, "world.ended", ended, seen.ended)
         _expect(record, "world.paused", ties.paused_at(seen.position), seen.paused)
+        _expect(record, "world.away", ties.away_at(tie.founded.player, seen.position), seen.away)
         _expect(record, "world.manual", ties.manual, seen.manual)
         _expect(record, "world.revision", ties.revision_at(seen.position), seen.revision)
         _expect(record, "revision", seen.revision, record.revision)

@@ -11,6 +11,18 @@ export const RESOURCES = ["wood", "clay", "iron", "wheat"];
 
 const POLL_MS = 10_000;
 const REST_MS = 300;
+// The public events that change every player's screen. The stream leaves out the others, unless
+// they concern the player, and the next poll shows them.
+const WORLD_NEWS = [
+  "clock_set",
+  "epoch_begun",
+  "round_ended",
+  "round_won",
+  "ruleset_announced",
+  "start_set",
+  "yggdrasil_abandoned",
+  "yggdrasil_held",
+];
 const NOBODY = { me: null, villages: [], village: null, marches: [], lastReport: 0 };
 
 export const game = { worlds: [], world: null, rules: null, online: true, ...NOBODY };
@@ -48,8 +60,15 @@ export const refresh = coalesced(async () => {
     if (!(error instanceof Problem)) throw error;
     game.online = false;
   }
-  announce("change");
+  return announceChange();
 }, REST_MS);
+
+/** Gives what the listeners have begun, which is mostly to load their screens again. */
+function announceChange() {
+  const begun = [];
+  announce("change", begun);
+  return begun;
+}
 
 /** The stream tells of trained units only later, in groups. */
 function isUnitReady() {
@@ -107,7 +126,7 @@ function listen() {
     announce(frame.type, frame);
     const events = frame.events ?? [];
     if (events.some(({ type }) => type === "ruleset_announced")) areRulesStale = true;
-    if (broken || events.some(concernsPlayer)) refresh();
+    if (broken || events.length) refresh();
     broken = false;
   };
   const onBreak = () => {
@@ -115,26 +134,7 @@ function listen() {
     areRulesStale = true;
     refresh();
   };
-  follow("/stream", { signal: listening.signal, onFrame, onBreak });
-}
-
-// Everyone is told of these. Were all to read again at each, a large world would be swamped.
-const GOSSIP = new Set([
-  "alliance_dissolved",
-  "alliance_founded",
-  "oasis_claimed",
-  "oasis_released",
-  "offer_ended",
-  "offer_made",
-  "player_joined",
-  "player_retired",
-  "village_founded",
-  "village_lost",
-  "village_renamed",
-]);
-
-function concernsPlayer({ type, player, mission }) {
-  return !(GOSSIP.has(type) || mission === "found_village") || player === game.me?.id;
+  follow("/stream", { query: { public: WORLD_NEWS }, signal: listening.signal, onFrame, onBreak });
 }
 
 function forget() {
@@ -159,11 +159,11 @@ export async function logOut() {
   await Promise.all([request("DELETE", "/v1/tokens", { token }), refresh()]);
 }
 
-/** Gives the receipt, once `game` shows its effects. */
+/** Gives the receipt, once `game` and the screen show its effects. */
 export async function command(type, fields) {
   const receipt = await postOnce("/commands", { type, ...fields });
   notePosition(receipt);
-  await refresh();
+  await Promise.all(await refresh());
   return receipt;
 }
 
@@ -175,7 +175,7 @@ export function chooseVillage(id) {
   chosenVillage = id;
   sessionStorage.setItem("village", id);
   settleChoice();
-  announce("change");
+  announceChange();
 }
 
 /** Real milliseconds until the round starts, or 0 once it has. */

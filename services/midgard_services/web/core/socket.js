@@ -8,7 +8,7 @@ const LONGEST_WAIT_MS = 15_000;
 const FINISHED = 1000;
 
 /** Hands over the frames at `path` until `signal` aborts, or the server has no more to say. */
-export async function follow(path, { signal, onFrame, onBreak }) {
+export async function follow(path, { query = {}, signal, onFrame, onBreak }) {
   let wait = FIRST_WAIT_MS;
   const receive = (frame) => {
     if (frame.type === "error") return;
@@ -16,7 +16,7 @@ export async function follow(path, { signal, onFrame, onBreak }) {
     onFrame(frame);
   };
   while (!signal.aborted) {
-    const code = await listen(path, signal, receive).catch(() => null);
+    const code = await listen(path, query, signal, receive).catch(() => null);
     if (code === FINISHED || signal.aborted) return;
     onBreak();
     // The jitter keeps a restarted server from meeting all its players at once.
@@ -26,11 +26,12 @@ export async function follow(path, { signal, onFrame, onBreak }) {
 }
 
 /** Gives the code with which the socket closed. */
-async function listen(path, signal, receive) {
+async function listen(path, query, signal, receive) {
   const { ticket } = await request("POST", worldPath("/stream-tickets"));
   signal.throwIfAborted();
   const origin = location.origin.replace(/^http/, "ws");
-  const socket = new WebSocket(`${origin}${worldPath(path)}?${new URLSearchParams({ ticket })}`);
+  const search = new URLSearchParams({ ...query, ticket });
+  const socket = new WebSocket(`${origin}${worldPath(path)}?${search}`);
   const close = () => {
     if (socket.readyState === WebSocket.CONNECTING) socket.onopen = close;
     else socket.close();

@@ -36,7 +36,7 @@ export function present({ root, signal }, { load = () => ({}), draw }) {
     redraw();
   });
 
-  on("change", reload, signal);
+  on("change", (begun) => begun.push(reload()), signal);
   every(REDRAW_MS, redraw, signal);
   redraw();
   reload();

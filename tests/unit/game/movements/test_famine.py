@@ -2,6 +2,7 @@
 
 import pytest
 
+from midgard_contracts.events.villages import FamineStruck
 from midgard_contracts.values import DAY_MS, HOUR_MS, MINUTE_MS
 from midgard_contracts.visibility import Viewer
 from midgard_projections.views.villages import village_view
@@ -25,6 +26,14 @@ def test_each_hour_takes_a_share_of_every_kind_rounded_up(game):
     game.advance(HOUR_MS)
     assert ours.units == {"bondi": 98}  # 101 / 12 %
     assert game.reports(ours.player) == ["famine_struck"] * 2
+
+
+def test_the_report_counts_the_dead(game):
+    game.village(0, 10, units={"bondi": 120, "raven": 2})
+    game.advance(HOUR_MS)
+    events = [event for record in game.records for event in record.events]
+    (famine,) = [event for event in events if isinstance(event, FamineStruck)]
+    assert famine.starved == {"bondi": 12, "raven": 1}
 
 
 def test_famine_ends_when_the_village_feeds_itself(game):

@@ -6,6 +6,7 @@ from random import Random
 import msgspec
 import pytest
 
+from midgard_contracts.added_fields import as_of
 from midgard_contracts.events.books import StockSettled, UnitsMoved
 from midgard_contracts.state.training import ready_units, settlement_with
 from midgard_contracts.values import DAY_MS, HOUR_MS, MINUTE_MS, Resources
@@ -69,7 +70,7 @@ def books(game):
 
 
 def outcomes(game):
-    events = ((r.at_ms, e) for r in game.records for e in r.events)
+    events = ((r.at_ms, as_of(1, e)) for r in game.records for e in r.events)
     told = [repr(each) for each in events if each[1].__struct_config__.tag in OUTCOMES]
     return sorted(told), [record.refusal for record in game.records if record.order]
 
