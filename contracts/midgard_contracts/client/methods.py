@@ -129,10 +129,12 @@ from midgard_contracts.holds.answers import (
 )
 from midgard_contracts.holds.commands import (
     ImproveBuilding,
+    PauseHold,
     PlaceBuilding,
     PostBounty,
     RaiseBounty,
     ResearchSkill,
+    ResumeHold,
     WithdrawBounty,
 )
 from midgard_contracts.mail import AnnouncementsQuery, AnnouncementsView, MailQuery, MailView
@@ -593,6 +595,14 @@ class Methods(ABC):
     async def found_hold(self, *, village: int) -> Receipt:
         """Found a hold, which sends its tribute to this village."""
         return await self._command(FoundHold(village=village), Receipt)
+
+    async def pause_hold(self, *, hold: int) -> HoldReceipt:
+        """Stop a hold's ticks at once, until `resume_hold`. Its other commands still work."""
+        return await self._command(PauseHold(hold=hold), HoldReceipt)
+
+    async def resume_hold(self, *, hold: int) -> HoldReceipt:
+        """Let a paused hold run again."""
+        return await self._command(ResumeHold(hold=hold), HoldReceipt)
 
     async def place_building(self, *, hold: int, kind: str, x: int, y: int) -> HoldReceipt:
         """Buy a building, with its middle on a tile. It stands at once."""
