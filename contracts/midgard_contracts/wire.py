@@ -48,11 +48,15 @@ class Request(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
 
 
 class Reply(Struct, frozen=True, omit_defaults=True, gc=False):
-    """The status and body that HTTP would give, and a command's idempotency key."""
+    """The status and body that HTTP would give, and a command's idempotency key.
+
+    `work_us` is the time that a view took to work out.
+    """
 
     status: int
     body: Raw
     key: str | None = None
+    work_us: int = 0
 
 
 class ViewRequest(Struct, frozen=True, gc=False):
@@ -72,8 +76,22 @@ class OrderBatch(Struct, frozen=True, omit_defaults=True, gc=False):
     reply: str = ""
 
 
+class Usage(Struct, frozen=True, array_like=True, gc=False):
+    """How a player stands with the limit on log bytes, after a command that they or a sitter sent.
+
+    Their allowance is whole again in `owed_s` seconds. `is_shut_out` says that no command of the
+    sender's can be accepted for now, as under a ban.
+    """
+
+    player: int
+    sitter: int
+    owed_s: int
+    is_shut_out: bool
+
+
 class Answers(Struct, frozen=True, gc=False):
     """The replies to a batch's commands and lists, from its `first` on."""
 
     first: int
     replies: list[Reply]
+    usage: list[Usage] = []

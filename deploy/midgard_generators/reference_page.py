@@ -12,6 +12,7 @@ from midgard_contracts.commands import COMMANDS_OF
 from midgard_contracts.commands.admin import ModeratorCommand, OperatorCommand
 from midgard_contracts.errors import problem
 from midgard_contracts.events import AnyEvent
+from midgard_contracts.events.base import PublicEvent
 from midgard_contracts.holds.events import HoldEvent
 from midgard_contracts.quotes import AnyQuote
 from midgard_generators.client_methods import method_name, view_routes
@@ -103,6 +104,8 @@ def _messages(union: Any) -> str:
 
 
 def _mark(message: type) -> str:
+    if issubclass(message, PublicEvent):
+        return " (public)"
     if issubclass(message, ModeratorCommand):
         return " ‡"
     return " †" if issubclass(message, OperatorCommand) else ""

@@ -61,6 +61,8 @@ def test_a_full_run_measures_servers_of_its_own_and_leaves_nothing_behind(cache,
     assert figures["crowd_10x_players"] == 120
     assert (figures["landing_armies"], figures["landing_in_order"]) == (60, 1)
     assert figures.keys() >= {"resolver_memory_mb", "bytes_per_order", "idle_cpu_percent"}
+    for flood in ("commands", "resumes", "maps"):
+        assert figures[f"greedy_{flood}_failed"] == 0 < figures[f"greedy_{flood}_view_vs_quiet"]
     assert "12 bots will play 5 days" in ran.stderr
     assert not list(scratch.iterdir())
 

@@ -4,6 +4,7 @@ import asyncio
 import os
 import signal
 import socket
+from contextlib import ExitStack
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing, asynccontextmanager
 
@@ -96,15 +97,28 @@ def test_views_are_limited_for_each_address_behind_the_proxy(server, astrid):
     # A bad parameter is refused after the limit, and before any work.
     path, url = f"{server.world}?no=1", server.http.base_url
     look = f"GET {path} HTTP/1.1\r\nHost: {url.host}\r\nX-Forwarded-For: 192.0.2.1\r\n"
-    # All are sent at once. One by one, a busy machine would stay under the limit.
-    with socket.create_connection((url.host, url.port), WAIT_S) as connection:
-        connection.sendall((f"{look}\r\n" * 999 + f"{look}Connection: close\r\n\r\n").encode())
-        with connection.makefile() as received:
-            answers = received.read().lower().split("http/1.1 ")
+    # Many are sent at once. One by one, a busy machine would stay under the limit.
+    answers = []
+    with ExitStack() as stack:
+        address = url.host, url.port
+        connections = [stack.enter_context(socket.create_connection(address, WAIT_S)) for _ in range(10)]
+        for connection in connections:
+            connection.sendall((f"{look}\r\n" * 99 + f"{look}Connection: close\r\n\r\n").encode())
+        for connection in connections:
+            answers += stack.enter_context(connection.makefile()).read().lower().split("http/1.1 ")
     refused = next(answer for answer in answers if answer.startswith("429"))
     assert "retry-after: 1" in refused.splitlines()
     other = server.http.get(path, headers={"X-Forwarded-For": "192.0.2.2"})
     assert (other.status_code, astrid.get("/me").status_code) == (400, 200)
+
+
+def test_a_banned_player_cannot_fill_the_log(server):
+    fenrir = server.player("Fenrir")
+    server.operator.send("ban_player", player=fenrir.id)
+    large = {"type": "describe_alliance", "description": "howl " * 2_000}
+    answers = [fenrir.post(large).json() for _ in range(3)]
+    assert [each["code"] for each in answers] == ["banned", "rate_limited", "rate_limited"]
+    assert ["position" in each for each in answers] == [True, False, False]
 
 
 def test_a_flooding_player_is_refused_and_the_others_are_not(server, astrid):

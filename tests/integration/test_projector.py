@@ -165,6 +165,20 @@ async def test_a_played_game_shows_in_every_view(stage):
     stage.assert_rows_are_those_of(game.lines)
 
 
+async def test_a_reply_tells_the_work_that_its_view_took(stage, log):
+    async def work_us(query):
+        request = msgspec.json.encode(ViewRequest(PUBLIC, query))
+        reply = await stage.bus.request(views_subject(WORLD), request)
+        return msgspec.json.decode(reply, type=Reply).work_us
+
+    await stage.store(log.lines)
+    async with stage.projector():
+        for query in (views.MapQuery(at_ms=0), views.MapQuery(), views.RulesetQuery()):
+            assert await work_us(query) > 0
+        loaded, cached = [await work_us(views.AtlasQuery()) for _ in range(2)]
+    assert loaded > cached == 0
+
+
 async def test_only_a_view_that_waits_for_rows_hurries_a_commit(stage, log, monkeypatch):
     monkeypatch.setattr(follower, "COMMIT_EVERY_S", 3_600)
     monkeypatch.setattr(follower, "FRESH_S", 3_600)

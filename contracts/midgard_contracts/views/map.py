@@ -8,6 +8,8 @@ from midgard_contracts.values import CellKind, Coordinate, Relation, Units
 from midgard_contracts.views.base import Offset, Query, View
 
 MAX_MAP_RADIUS: Final = 50
+# A window up to this radius is served from a cache, and counts as an ordinary view.
+SMALL_MAP_RADIUS: Final = 15
 
 
 class CellView(Struct, frozen=True, omit_defaults=True, gc=False):

@@ -50,7 +50,7 @@ def bench(
     """Measure speed on bots' play, beside a peer and the bare bus.
 
     The benchmarks are fold, audit, rebuild, crowd, hold, commands, steady, views, streams, idle,
-    restart and landing; and cookbook, which runs only when it is named.
+    greedy, restart and landing; and cookbook, which runs only when it is named.
     """
     if missing := [package for package in _EXTRA if not find_spec(package)]:
         raise ToolError(f"This needs {' and '.join(missing)}. Install midgard-backend[bench].")
@@ -84,8 +84,8 @@ def _chosen(names: str | None) -> list[str]:
 
 
 def _line_of(figure: Figure) -> str:
-    line = f"  {figure.key:<28}{figure.value:>12,} {figure.label}"
+    line = f"  {figure.key:<34}{figure.value:>12,} {figure.label}"
     if target := figure.target:
         verdict = "met" if target.is_met_by(figure.value) else "MISSED"
-        return f"{line:<82} {target.side} {target.bound:,}: {verdict}"
+        return f"{line:<88} {target.side} {target.bound:,}: {verdict}"
     return line

@@ -1,7 +1,6 @@
 """Authenticates a request from the bus, admits it, and passes it to its world's batcher."""
 
 import asyncio
-import math
 import secrets
 from collections.abc import Callable
 from typing import ClassVar, Final
@@ -14,16 +13,14 @@ from midgard_contracts.decoding import Strict, quoted
 from midgard_contracts.errors import Problem, ProblemError, problem
 from midgard_contracts.wire import MAX_BODY_BYTES, Reply, Request
 from midgard_services.commands.admission import Admission, command_id
+from midgard_services.commands.allowances import Allowances
 from midgard_services.commands.order_batcher import OrderBatcher
 from midgard_services.infra import metrics
 from midgard_services.infra.accounts import Identity, Tokens
 from midgard_services.infra.bus import Bus
-from midgard_services.infra.limits import RateLimiter
 from midgard_services.infra.replies import reply_with
 from midgard_services.infra.worlds import WorldCard, Worlds
 
-COMMANDS_PER_SECOND: Final = 20
-COMMANDS_AT_ONCE: Final = 200
 _MAX_REQUEST_BYTES: Final = MAX_BODY_BYTES + 4_096
 
 _REQUEST: Final = Strict[Request](Request, "invalid_request")
@@ -39,6 +36,7 @@ class RequestHandler:
     """Shared by all the services of a process, so that their orders are batched together."""
 
     batcher_class: ClassVar[type[OrderBatcher]] = OrderBatcher
+    byte_weight: ClassVar[int] = 1
 
     def __init__(
         self, bus: Bus, tokens: Tokens, worlds: Worlds, tasks: asyncio.TaskGroup, rate_limit: bool
@@ -47,7 +45,7 @@ class RequestHandler:
         self._tokens = tokens
         self._worlds = worlds
         self._tasks = tasks
-        self._limiter = RateLimiter(COMMANDS_PER_SECOND, COMMANDS_AT_ONCE) if rate_limit else None
+        self._allowances = Allowances(self.byte_weight) if rate_limit else None
         self._batchers: dict[str, OrderBatcher] = {}
 
     @property
@@ -93,17 +91,18 @@ class RequestHandler:
         self, admission: Admission, card: WorldCard, sender: Identity, request: Request, reply: str
     ) -> None:
         key, body = request.key or secrets.token_hex(16), bytes(request.body)
-        # Charge the rate limit before decoding, so that invalid bodies count too.
-        self._charge(card, sender, 1)
+        if self._allowances:
+            self._allowances.charge_request(card.name, sender, len(body))
         orders = admission.orders(card.ruleset, sender, command_id(card.name, sender, key), body)
-        if len(orders) > 1:
-            self._charge(card, sender, len(orders) - 1)
+        if self._allowances:
+            self._allowances.charge_orders(card.name, sender, len(orders), len(body))
         self._batcher(card.name).submit(reply, key, orders, len(body))
 
     def _quote(
         self, admission: Admission, card: WorldCard, sender: Identity, request: Request, reply: str
     ) -> Reply:
-        self._charge(card, sender, 1)
+        if self._allowances:
+            self._allowances.charge_request(card.name, sender, len(request.body))
         return reply_with(admission.quote(card.ruleset, bytes(request.body)))
 
     def _card(self, subject: str) -> WorldCard:
@@ -112,17 +111,10 @@ class RequestHandler:
             raise ProblemError("not_found", f"There is no world {quoted(name)}.")
         return card
 
-    def _charge(self, card: WorldCard, sender: Identity, cost: int) -> None:
-        if self._limiter is None or sender.role == "operator":
-            return
-        if wait_s := self._limiter.wait_s((card.name, sender.player or sender.name), cost):
-            detail = f"An account may send {COMMANDS_PER_SECOND} commands and quotes a second."
-            raise ProblemError("rate_limited", detail, math.ceil(wait_s))
-
     def _batcher(self, world: str) -> OrderBatcher:
         if (batcher := self._batchers.get(world)) is None:
             batcher = self._batchers[world] = self.batcher_class(
-                self._bus, world, self._send_reply, self._tasks
+                self._bus, world, self._send_reply, self._tasks, self._allowances
             )
             self._tasks.create_task(batcher.run())
         return batcher

@@ -14,6 +14,7 @@ from prometheus_client import Counter
 from midgard_contracts.errors import Problem, ProblemError, problem
 from midgard_contracts.records import Order
 from midgard_contracts.wire import Answers, OrderBatch, Reply
+from midgard_services.commands.allowances import Allowances
 from midgard_services.infra import metrics
 from midgard_services.infra.bus import Bus, BusError, OrderLog
 from midgard_services.infra.concurrency import task_group
@@ -78,12 +79,18 @@ class OrderBatcher:
     """Batches one world's orders. Only one write is in flight at a time, to keep their order."""
 
     def __init__(
-        self, bus: Bus, world: str, send_reply: SendReply, tasks: asyncio.TaskGroup
+        self,
+        bus: Bus,
+        world: str,
+        send_reply: SendReply,
+        tasks: asyncio.TaskGroup,
+        allowances: Allowances | None = None,
     ) -> None:
         self._bus = bus
         self._log = OrderLog(bus, world)
         self._send_reply = send_reply
         self._tasks = tasks
+        self._allowances = allowances
         self._inbox = bus.client.new_inbox()
         self._numbers = count()
         self._world = world
@@ -164,8 +171,11 @@ class OrderBatcher:
         return queued
 
     async def _take_answers(self, message: Msg) -> None:
+        answers, now = _decode_answers(message.data), self._clock()
+        if self._allowances:
+            for usage in answers.usage:
+                self._allowances.note(self._world, usage)
         if batch := self._batches.get(message.subject):
-            answers, now = _decode_answers(message.data), self._clock()
             for number, reply in enumerate(answers.replies, answers.first):
                 if waiter := batch.waiters.pop(number, None):
                     await self._answer(waiter, reply, now)

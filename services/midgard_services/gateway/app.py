@@ -79,6 +79,7 @@ class _Resource:
             call.query = parameters.read(scope["query_string"], scope["path_params"])
         if route.body:
             call.body = await read_body(scope, receive)
+            self._gateway.throttle.body(scope, call.identity, len(call.body))
         return await route.handler(self._gateway, call)
 
 

@@ -42,7 +42,10 @@ class Call(Struct, gc=False):
 
 
 class Answer(Struct, gc=False):
-    """A body too large to hold comes as `pieces`, which add up to `size`."""
+    """A body too large to hold comes as `pieces`, which add up to `size`.
+
+    `work_s` is the time that another service spent on it.
+    """
 
     status: int
     body: bytes = b""
@@ -50,6 +53,7 @@ class Answer(Struct, gc=False):
     headers: tuple[Header, ...] = ()
     pieces: AsyncIterator[bytes] | None = None
     size: int = 0
+    work_s: float = 0.0
 
     def with_header(self, name: bytes, value: str) -> "Answer":
         headers = (*self.headers, (name, value.encode()))

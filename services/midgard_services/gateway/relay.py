@@ -30,8 +30,11 @@ async def relay(bus: Bus, subject: str, request: object, service: str, advice: s
         detail = f"The {service} service {fault}. {advice or 'Ask again shortly.'}"
         raise ProblemError("unavailable", detail, _RETRY_AFTER_S) from error
     if reply.status == HTTPStatus.OK:
-        return Answer(reply.status, bytes(reply.body))
-    return refuse(_decode_problem(reply.body))
+        answer = Answer(reply.status, bytes(reply.body))
+    else:
+        answer = refuse(_decode_problem(reply.body))
+    answer.work_s = reply.work_us / 1e6
+    return answer
 
 
 async def ask_projector(

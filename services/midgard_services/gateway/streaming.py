@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from typing import Any, Final
 
@@ -43,20 +44,24 @@ async def stream(gateway: Gateway, call: Call, socket: WebSocket) -> None:
     hubs = gateway.hubs
     said, head = await hubs.last_said(call.world), await hubs.head(call.world)
     with suppress(*_GONE), hubs.admit(call.world, identity, cursor, head, said) as (hub, reader):
-        joined_at, reader.subscription = hub.position, subscription
+        reader.subscription = subscription
+        client = gateway.throttle.client(call.scope, identity)
+        missed = hub.missed(reader, hub.position, gateway.throttle.catch_ups, client)
         await gateway.tokens.confirm(digest)  # a revocation just before admission found no reader
         await socket.accept()
         if not reader.ended.done():
-            await _serve(socket, hub, reader, joined_at)
+            await _serve(socket, hub, reader, missed)
         if reader.ended.done():
             await _say_farewell(socket, reader.ended.result())
 
 
-async def _serve(socket: WebSocket, hub: Hub, reader: Reader, joined_at: int) -> None:
+async def _serve(
+    socket: WebSocket, hub: Hub, reader: Reader, missed: AsyncGenerator[bytes]
+) -> None:
     """Until the client leaves, the reader is ended or its token expires."""
     expires_s = reader.identity.expires_s
     tasks = [
-        asyncio.create_task(_send_frames(socket, hub, reader, joined_at)),
+        asyncio.create_task(_send_frames(socket, reader, missed)),
         asyncio.create_task(_listen(socket, hub, reader)),
     ]
     endings: list[asyncio.Future[Any]] = [*tasks, reader.ended]
@@ -74,9 +79,9 @@ async def _serve(socket: WebSocket, hub: Hub, reader: Reader, joined_at: int) ->
         await asyncio.wait(tasks)
 
 
-async def _send_frames(socket: WebSocket, hub: Hub, reader: Reader, joined_at: int) -> None:
+async def _send_frames(socket: WebSocket, reader: Reader, missed: AsyncGenerator[bytes]) -> None:
     try:
-        async with aclosing(hub.missed(reader, joined_at)) as missed:
+        async with aclosing(missed):
             async for frame in missed:
                 await send_framed(socket, frame)
         while True:

@@ -7,8 +7,16 @@ from typing import Final
 from starlette.types import Scope
 
 from midgard_contracts.errors import ProblemError
+from midgard_services.gateway.pacing import Pace, Pacer
 from midgard_services.infra.accounts import Identity
 from midgard_services.infra.limits import RateLimiter
+
+VIEWS: Final = Pace("views", share=0.2, burst_s=2, at_once=32, most=300)
+LARGE_VIEWS: Final = Pace("large and past views", share=0.04, burst_s=0.5, at_once=1, most=32)
+# `Hubs` bounds an account's streams, and so those that wait here.
+CATCH_UPS: Final = Pace("resumed streams", share=0.1, burst_s=0.25, at_once=2, most=1_000)
+BODY_BYTES_PER_SECOND: Final = 64 * 1024
+BODY_BYTES_AT_ONCE: Final = 1024 * 1024
 
 _IPV6_SUBSCRIBER_BITS: Final = 64
 
@@ -24,6 +32,21 @@ class Throttle:
         self._confirmations = RateLimiter(per_second=0.05, burst=10)
         self._downloads = RateLimiter(per_second=1 / 1_200, burst=3)
         self._halls_of_fame = RateLimiter(per_second=1, burst=30)
+        self._bodies = RateLimiter(BODY_BYTES_PER_SECOND, BODY_BYTES_AT_ONCE)
+        self.views = Pacer(VIEWS)
+        self.large_views = Pacer(LARGE_VIEWS)
+        self.catch_ups = Pacer(CATCH_UPS)
+
+    def client(self, scope: Scope, identity: Identity | None) -> str | None:
+        """Whose work this is: an account's, or else an address's. None if it has no limit."""
+        if not self._enabled or (identity and identity.role == "operator"):
+            return None
+        return identity.account if identity else address_of(scope)
+
+    def body(self, scope: Scope, identity: Identity | None, size: int) -> None:
+        """Before it is decoded, since finding what is wrong with a large body takes long."""
+        if (client := self.client(scope, identity)) is not None:
+            self._charge(self._bodies, client, "bytes in request bodies", size)
 
     def view(self, scope: Scope, identity: Identity | None) -> None:
         if identity is None:
@@ -53,8 +76,8 @@ class Throttle:
     def hall_of_fame(self, scope: Scope) -> None:
         self._charge(self._halls_of_fame, address_of(scope), "views from this address")
 
-    def _charge(self, limiter: RateLimiter, key: str, what: str) -> None:
-        if self._enabled and (wait_s := math.ceil(limiter.wait_s(key))):
+    def _charge(self, limiter: RateLimiter, key: str, what: str, cost: int = 1) -> None:
+        if self._enabled and (wait_s := math.ceil(limiter.wait_s(key, cost))):
             raise ProblemError("rate_limited", f"Too many {what}. Wait {wait_s} s.", wait_s)
 
 

@@ -9,6 +9,7 @@ import threading
 from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, asynccontextmanager, suppress
+from contextvars import copy_context
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO, Final, Literal, TypeVar, get_args
@@ -29,6 +30,7 @@ from midgard_projections.store.writer import Writer
 from midgard_services.infra.bus import RecordLog
 from midgard_services.infra.nats_server.files import InUseError, claim, write_private
 from midgard_services.infra.snapshots import load_snapshot
+from midgard_services.projector.work import timed
 
 DATABASE_FILE: Final = "projection.duckdb"
 SNAPSHOT_FILE: Final = "state.snapshot"
@@ -65,12 +67,12 @@ class _Worker:
 
     async def run(self, work: Callable[[DuckDBPyConnection], T]) -> T:
         def locked() -> T:
-            with self.lock:
+            with self.lock, timed():
                 return work(self.cursor)
 
         self.queued += 1
         try:
-            return await asyncio.wrap_future(self.thread.submit(locked))
+            return await asyncio.wrap_future(self.thread.submit(copy_context().run, locked))
         finally:
             self.queued -= 1
 

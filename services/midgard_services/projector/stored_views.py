@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection
 from msgspec.structs import replace
 
 from midgard_contracts import views
+from midgard_contracts.views.map import SMALL_MAP_RADIUS
 from midgard_contracts.visibility import Viewer
 from midgard_projections.store.database import STAMP
 from midgard_projections.store.rows import terrain_of
@@ -23,6 +24,7 @@ from midgard_services.game.combat.explanation import explain
 from midgard_services.projector.follower import Follower
 from midgard_services.projector.store import Lane, Store
 from midgard_services.projector.view_cache import Answer, Source, ViewCache
+from midgard_services.projector.work import timed
 
 StoredQuery = (
     views.MapQuery
@@ -38,8 +40,6 @@ StoredQuery = (
 # How long an outdated answer is still given to a client that asks for no `min_position`.
 STALE_S: Final = 0.25
 WHOLE_MAP_STALE_S: Final = 2.0
-# Putting a wider window together would hold up the fold, so it is read in a thread.
-MAX_CACHED_RADIUS: Final = 15
 
 _encode: Final = msgspec.json.Encoder().encode
 
@@ -55,7 +55,8 @@ class StoredViews:
     @staticmethod
     def is_cached(query: StoredQuery) -> bool:
         if isinstance(query, views.MapQuery):
-            return query.at_ms is None and query.radius <= MAX_CACHED_RADIUS
+            # Putting a wider window together would hold up the fold, so it is read in a thread.
+            return query.at_ms is None and query.radius <= SMALL_MAP_RADIUS
         if isinstance(query, views.AtlasQuery | views.LeaderboardQuery):
             return query.at_ms is None
         return isinstance(query, views.MapDumpQuery)
@@ -68,7 +69,8 @@ class StoredViews:
             case views.MapQuery():
                 stamp, sites = await self.cache.get("sites", self._sites, least)
                 standpoint = maps.Standpoint.of(world, viewer)
-                return _encode(maps.window_view(stamp, sites, self._terrain, query, standpoint))
+                with timed():
+                    return _encode(maps.window_view(stamp, sites, self._terrain, query, standpoint))
             case views.LeaderboardQuery():
                 week = world.now_ms // WEEK_MS if is_weekly(query.name) else None
                 source = self._board(query, world.now_ms)

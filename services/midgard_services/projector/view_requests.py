@@ -23,6 +23,7 @@ from midgard_services.infra.wall_clock import system_wall_us
 from midgard_services.projector.follower import Follower
 from midgard_services.projector.store import Store
 from midgard_services.projector.stored_views import StoredQuery, StoredViews
+from midgard_services.projector.work import new_work, timed
 
 MIN_POSITION_WAIT_S: Final = 5.0
 MAX_WAITING: Final = 2_000
@@ -62,8 +63,15 @@ class ViewRequests:
         raise await self._damage
 
     async def answer(self, data: bytes) -> bytes:
+        with new_work() as work:
+            status, body = await self._outcome(data)
+        return msgspec.json.encode(
+            Reply(status, msgspec.Raw(body), work_us=int(work.seconds * 1e6))
+        )
+
+    async def _outcome(self, data: bytes) -> tuple[int, bytes]:
         try:
-            return _reply(HTTPStatus.OK, await self._body(_request_from(data)))
+            return int(HTTPStatus.OK), await self._body(_request_from(data))
         except ProblemError as error:
             return _refusal(error.problem)
         except DatabaseUnfitError as error:
@@ -85,7 +93,8 @@ class ViewRequests:
         await self._wait_for(query.min_position, in_rows=False)
         if isinstance(query, StoredQuery):
             return await self._stored.cached(viewer, query)
-        return msgspec.json.encode(self._live_view(viewer, query))
+        with timed():
+            return msgspec.json.encode(self._live_view(viewer, query))
 
     async def _wait_for_rows(self, min_position: int) -> None:
         """Wait for fresh rows. If that times out, any that have reached `min_position` will do."""
@@ -158,9 +167,5 @@ def _unavailable(cause: str) -> ProblemError:
     return ProblemError("unavailable", f"{cause} Ask again shortly.", _RETRY_AFTER_S)
 
 
-def _refusal(why: Problem) -> bytes:
-    return _reply(why.status, msgspec.json.encode(why))
-
-
-def _reply(status: int, body: bytes) -> bytes:
-    return msgspec.json.encode(Reply(int(status), msgspec.Raw(body)))
+def _refusal(why: Problem) -> tuple[int, bytes]:
+    return why.status, msgspec.json.encode(why)

@@ -101,5 +101,5 @@ def _in_messages(answers: Answers) -> Iterator[bytes]:
         yield data
     else:
         half = len(replies) // 2
-        yield from _in_messages(Answers(answers.first, replies[:half]))
+        yield from _in_messages(Answers(answers.first, replies[:half], answers.usage))
         yield from _in_messages(Answers(answers.first + half, replies[half:]))

@@ -15,6 +15,7 @@ from midgard_services.infra.bus import Stored
 from midgard_services.infra.logging import traces_commands
 from midgard_services.resolver.replica import Replica
 from midgard_services.resolver.replies import reply_to
+from midgard_services.resolver.usage import UsageMeter
 
 FULL_BYTES: Final = 256 * 1024
 # A retry adds no line to the log, but it takes memory while it waits, so it counts toward a full
@@ -65,6 +66,7 @@ class Decider:
         self._failures = failures
         self._outbox = Outbox()
         self._taking_us = 0
+        self._meter = UsageMeter()
         self._traces = traces_commands()
         self.engine = Engine(replica.world, failures) if replica.world else None
 
@@ -153,6 +155,8 @@ class Decider:
                 last[1].replies.append(reply_to(orders, records))
             else:
                 answers.append((reply, Answers(number, [reply_to(orders, records)])))
+            if not orders[0].operator:
+                answers[-1][1].usage.append(self._meter.usage(engine.world, orders[0]))
             yield
         elif first_position is not None and (records or not was_begun):
             self._outbox.retries.append(Retry(reply, number, orders, first_position))
@@ -181,6 +185,7 @@ class Decider:
             outbox = self._outbox
             outbox.lines.append(line)
             outbox.size += len(line)
+            self._meter.count(record, len(line))
             if record.order:
                 ordered.append(record)
                 self._replica.keys.fold(record)

@@ -13,6 +13,8 @@ from midgard_contracts.events import AnyEvent
 from midgard_contracts.events.alliances import MemberLeft
 from midgard_contracts.records import Record
 from midgard_contracts.visibility import PUBLIC, Viewer, visible_events
+from midgard_services.gateway.pacing import Pacer
+from midgard_services.gateway.stream.catching_up import missed_frames
 from midgard_services.gateway.stream.frames import (
     chat_frame,
     decode_record,
@@ -88,18 +90,15 @@ class Hub:
                             position = max(self.position, reader.first - 1)
                             reader.offer(position + 1, chat_frame(said, self.epoch, position))
 
-    async def missed(self, reader: Reader, until: int) -> AsyncGenerator[bytes]:
+    async def missed(
+        self, reader: Reader, until: int, pacer: Pacer, client: str | None
+    ) -> AsyncGenerator[bytes]:
         """The frames up to `until`, the hub's position when the reader was added."""
         if until >= reader.first:
-            viewer, subscription = reader.identity.viewer, reader.subscription
-            async with aclosing(_records(self._log.read(reader.first - 1))) as records:
-                async for record in records:
-                    if events := _shown(record, viewer, subscription):
-                        yield record_frame(record, events, self.epoch)
-                    if record.position == until:
-                        break
-                else:
-                    raise history_changed()
+            missed = missed_frames(self._log, reader, until, self.epoch, pacer, client)
+            async with aclosing(missed):
+                async for frames in missed:
+                    yield frames
         yield heartbeat_frame(self.epoch, max(until, reader.first - 1))
 
     def _deliver(self, record: Record) -> None:
@@ -142,13 +141,6 @@ class Hub:
             reader.wake()
         rest_s = BROADCAST_REST_S_PER_VIEWER * len(self._readers)
         self._broadcasting, self._rests_until = None, asyncio.get_running_loop().time() + rest_s
-
-
-def _shown(record: Record, viewer: Viewer, subscription: Subscription) -> list[AnyEvent]:
-    events = visible_events(record.events, viewer)
-    if not events or viewer.operator or viewer.player in players_concerned(record):
-        return events
-    return list(filter(subscription.wants, events))
 
 
 async def _records(batches: AsyncGenerator[list[bytes]]) -> AsyncGenerator[Record]:

@@ -49,6 +49,8 @@ class _HoldsBatcher(OrderBatcher):
 
 class HoldsHandler(RequestHandler):
     batcher_class = _HoldsBatcher
+    # No resolver counts the holds' logs, so they have an allowance of their own, a smaller one.
+    byte_weight = 4
 
 
 def _hold_of(orders: list[Order]) -> int | None:

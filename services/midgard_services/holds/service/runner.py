@@ -14,7 +14,7 @@ import structlog
 
 from midgard_contracts.chain import ChainReader
 from midgard_contracts.commands.holds import StepHold
-from midgard_contracts.errors import ProblemError
+from midgard_contracts.errors import ProblemError, problem
 from midgard_contracts.holds.commands import PauseHold, ResumeHold
 from midgard_contracts.holds.events import HoldEvent, StrongholdRazed
 from midgard_contracts.holds.records import HoldRecord, Opening, Seen
@@ -180,6 +180,11 @@ class Runner:
     async def _obey(self, orders: Sequence[Order]) -> Reply:
         if reply := self._replies.to(orders):
             return reply
+        sender = self._context.follower.world.players.get(orders[0].player)
+        if sender and sender.is_shut_out:
+            # The ban has ended the hold, and a banned player must not go on filling its log.
+            over = problem("hold_over", "This hold has ended, and you are banned from its world.")
+            return reply_with([over] * len(orders) if orders[0].of else over)
         sealed = [await self._apply(order) for order in orders]
         was_active_ms = self._active_ms
         await self._store(sealed)

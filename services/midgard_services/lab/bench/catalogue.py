@@ -6,6 +6,7 @@ from typing import Final
 from midgard_services.lab.bench.commands import measure_commands
 from midgard_services.lab.bench.cookbook import measure_cookbook
 from midgard_services.lab.bench.crowd import measure_crowd
+from midgard_services.lab.bench.greedy import measure_greedy
 from midgard_services.lab.bench.hold import measure_hold
 from midgard_services.lab.bench.idle import measure_idle
 from midgard_services.lab.bench.landing import measure_landing
@@ -27,6 +28,7 @@ BENCHMARKS: Final[Mapping[str, Callable[[Rig], Awaitable[list[Figure]]]]] = {
     "views": measure_views,
     "streams": measure_streams,
     "idle": measure_idle,
+    "greedy": measure_greedy,
     "restart": measure_restart,
     "landing": measure_landing,
     "cookbook": measure_cookbook,

@@ -60,10 +60,12 @@ class BenchServer:
         self._played = 0
         self._cleanup = AsyncExitStack()
 
-    async def start(self) -> float:
+    async def start(self, limits_rates: bool = False) -> float:
         """Return the seconds until the server was ready and its views reached the log's head."""
         enter, log = self._cleanup.enter_async_context, self._folder.path.parent / "server.log"
-        options = ("--world", WORLD, "--port", "0", "--no-rate-limit")
+        # As a trusted proxy, the load can name a different address for each of its clients.
+        limits = ("--trusted-proxy", "127.0.0.1") if limits_rates else ("--no-rate-limit",)
+        options = ("--world", WORLD, "--port", "0", *limits)
         started = time.perf_counter()
         server = await enter(
             running(MIDGARD, "serve", "--data", self._folder.path, *options, log=log)
@@ -80,10 +82,25 @@ class BenchServer:
 
     async def open(self) -> None:
         """Use each token once, to fill the token caches as real play does, and resume the world."""
+        await self._use_tokens()
+        await self.operator.send(ResumeWorld())
+
+    async def _use_tokens(self) -> None:
         async with http_wire(self.address) as http:
             for token in self.tokens.values():
                 await http.ask("POST", "/quotes", token, body=_ANY_QUOTE)
-        await self.operator.send(ResumeWorld())
+
+    @asynccontextmanager
+    async def limiting_rates(self) -> AsyncIterator[None]:
+        """Run with the rate limits on, for the length of the block."""
+        await self._restart(limits_rates=True)
+        yield
+        await self._restart(limits_rates=False)
+
+    async def _restart(self, limits_rates: bool) -> None:
+        await self.aclose()
+        await self.start(limits_rates)
+        await self._use_tokens()
 
     async def aclose(self) -> None:
         await self._cleanup.aclose()
