@@ -4,9 +4,8 @@ import asyncio
 import os
 import signal
 import socket
-from contextlib import ExitStack
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import aclosing, asynccontextmanager
+from contextlib import ExitStack, aclosing, asynccontextmanager
 
 import httpx
 import pytest
@@ -101,7 +100,9 @@ def test_views_are_limited_for_each_address_behind_the_proxy(server, astrid):
     answers = []
     with ExitStack() as stack:
         address = url.host, url.port
-        connections = [stack.enter_context(socket.create_connection(address, WAIT_S)) for _ in range(10)]
+        connections = [
+            stack.enter_context(socket.create_connection(address, WAIT_S)) for _ in range(10)
+        ]
         for connection in connections:
             connection.sendall((f"{look}\r\n" * 99 + f"{look}Connection: close\r\n\r\n").encode())
         for connection in connections:

@@ -178,11 +178,13 @@ async def test_a_banned_players_commands_stay_out_of_the_holds_log(site):
     await site.tell({"type": "ban_player", "player": 1}, operator="operator")
     await site.event("hold_ended")
     await site.start_copy()
-    order = Order(msgspec.convert({"type": "abandon_hold", "hold": site.hold}, AnyCommand), 1, key="k")
+    order = Order(
+        msgspec.convert({"type": "pause_hold", "hold": site.hold}, AnyCommand), 1, key="k"
+    )
     request = msgspec.json.encode(HoldRequest(OWNER, Obey(site.hold, [order])))
     reply = msgspec.json.decode(await site.bus.request(holds_subject(WORLD), request))
     assert reply["body"]["code"] == "hold_over"
-    assert b"abandon_hold" not in b"".join(await site.lines())
+    assert b"pause_hold" not in b"".join(await site.lines())
 
 
 async def test_it_runs_while_watched_and_a_minute_after_a_command_and_else_rests(site, monkeypatch):
