@@ -1,4 +1,4 @@
-# One image for the services and the NATS nodes. From the top of the checkout:
+# The image for `serve`, and for the services of a cluster. From the top of the checkout:
 #   docker build --file deploy/Dockerfile --tag midgard .
 
 FROM python:3.11-slim-trixie AS build
@@ -14,9 +14,9 @@ RUN apt-get update \
     && apt-get install --yes --no-install-recommends curl nats-server \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --no-create-home --home-dir /tmp midgard \
-    && install -d -o midgard -g midgard -m 0700 /var/lib/midgard
+    && install -d -o midgard -g midgard -m 0700 \
+        /var/lib/midgard /var/lib/nats-1 /var/lib/nats-2 /var/lib/nats-3
 COPY --from=build /opt/midgard /opt/midgard
-COPY deploy/nats /etc/midgard/nats
 ENV PATH=/opt/midgard/bin:$PATH
 USER 10001:10001
 WORKDIR /var/lib/midgard

@@ -24,13 +24,20 @@ x-probe: &probe
   retries: 12
   start_period: 2m
 
+# A cluster needs NATS 2.12 or later to survive the loss of a disk.
 x-node: &node
   <<: *container
+  image: nats:2.15.1-alpine
+  pull_policy: missing
   entrypoint: [nats-server]
   command: [--config, /etc/midgard/nats/node.conf, --http_port, "8222"]
+  # The user of Midgard's own image, which made the volumes of the first release.
+  user: "10001:10001"
+  depends_on:
+    node-volumes: { condition: service_completed_successfully }
   healthcheck:
     <<: *probe
-    test: [CMD, curl, --fail, --silent, "http://localhost:8222/healthz"]
+    test: [CMD, wget, --quiet, --output-document=/dev/null, "http://127.0.0.1:8222/healthz"]
 
 # NATS reads these as it does its own files, so the inner quotes belong to the values.
 x-node-environment: &node-environment
@@ -106,20 +113,28 @@ x-tool: &tool
   restart: "no"
 
 services:
-  nats-1:
-    <<: *node
+  # Docker gives a new volume the owner of the folder that it is first mounted on. NATS's image has
+  # no folder that its user may write to, so Midgard's image mounts the nodes' volumes first.
+  node-volumes:
+    <<: *container
     # The image is built once, here.
     build: { context: .., dockerfile: deploy/Dockerfile }
+    entrypoint: ["true"]
+    restart: "no"
+    volumes: ["nats-1:/var/lib/nats-1", "nats-2:/var/lib/nats-2", "nats-3:/var/lib/nats-3"]
+
+  nats-1:
+    <<: *node
     environment: { <<: *node-environment, MIDGARD_NODE_NAME: nats-1 }
-    volumes: ["nats-1:/var/lib/midgard"]
+    volumes: ["nats-1:/var/lib/midgard", "./nats:/etc/midgard/nats:ro"]
   nats-2:
     <<: *node
     environment: { <<: *node-environment, MIDGARD_NODE_NAME: nats-2 }
-    volumes: ["nats-2:/var/lib/midgard"]
+    volumes: ["nats-2:/var/lib/midgard", "./nats:/etc/midgard/nats:ro"]
   nats-3:
     <<: *node
     environment: { <<: *node-environment, MIDGARD_NODE_NAME: nats-3 }
-    volumes: ["nats-3:/var/lib/midgard"]
+    volumes: ["nats-3:/var/lib/midgard", "./nats:/etc/midgard/nats:ro"]
 
   prepare:
     <<: *container
@@ -176,6 +191,8 @@ services:
     command: [backup, --follow, --json, --to, /var/lib/midgard]
     volumes: ["backup:/var/lib/midgard"]
     environment:
+      MIDGARD_METRICS_HOST: 0.0.0.0
+      MIDGARD_BACKUP_METRICS_PORT: "9400"
       MIDGARD_NATS: nats://backup:${MIDGARD_BACKUP_PASSWORD:?}@nats-1:4222,nats-2:4222,nats-3:4222
 
   # docker compose run --rm owner admin worlds

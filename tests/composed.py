@@ -57,7 +57,10 @@ class Composition(ExitStack):
         for name in names:
             if probe := self.services[name].get("healthcheck"):
                 command = [self._local(word, name, 1) for word in probe["test"][1:]]
-                command += ["--noproxy", "*", "--output", "/dev/null"]
+                is_curl = command[0] == "curl"
+                command += (
+                    ["--noproxy", "*", "--output", "/dev/null"] if is_curl else ["--no-proxy"]
+                )
                 until(lambda command=command: subprocess.call(command) == 0, f"{name}'s health")
 
     def run(self, name, *arguments):
@@ -76,7 +79,7 @@ class Composition(ExitStack):
 
     def _container(self, name, copy, arguments=()):
         service = self.services[name]
-        program = [find_server()] if service.get("entrypoint") else MIDGARD
+        program = [find_server(for_cluster=True)] if service.get("entrypoint") else MIDGARD
         words = [self._local(word, name, copy) for word in arguments or service["command"]]
         given = service["environment"].items()
         variables = {key: self._local(value, name, copy) for key, value in given if value}
@@ -84,10 +87,10 @@ class Composition(ExitStack):
 
     def _local(self, text, name, copy):
         for volume in self.services[name].get("volumes", ()):
+            # The source of a bind mount is an absolute path.
             (self.folder / volume["source"]).mkdir(exist_ok=True)
             text = text.replace(volume["target"], str(self.folder / volume["source"]))
-        text = text.replace("/etc/midgard/nats", str(DEPLOY / "nats"))
-        text = re.sub(r"0\.0\.0\.0|localhost", self.address(name, copy), text)
+        text = re.sub(r"0\.0\.0\.0|127\.0\.0\.1|localhost", self.address(name, copy), text)
         return re.sub(r"nats-\d(?=:)", lambda node: self.address(node[0]), text)
 
 
@@ -171,6 +174,8 @@ def check_metrics(cluster):
             for copy in cluster.copies(name):
                 url = f"http://{cluster.address(name, copy)}:{port}/metrics"
                 shown += httpx.get(url, trust_env=False, timeout=WAIT_S).text
+    backup = httpx.get(f"http://{cluster.address('backup')}:9400/metrics", trust_env=False)
+    assert "midgard_backup_age_seconds{" in backup.text
     assert len(re.findall(r"^midgard_up\S+ 1", shown, re.MULTILINE)) == 20
     leading = re.findall(r'^midgard_resolver_leading\S+"main"\S+ (\d)', shown, re.MULTILINE)
     assert sorted(leading) == ["0", "1"]

@@ -21,6 +21,11 @@ tests:
       - { series: 'midgard_timer_lateness_seconds_bucket{world="w",le="+Inf"}', values: 0+9x30 }
       - { series: 'midgard_resolver_lag_seconds{world="w"}', values: 1x30 }
       - { series: 'midgard_projection_lag_seconds{world="w",service="projector"}', values: 1x30 }
+      - { series: 'midgard_replicas_behind{world="w",instance="a"}', values: 0x30 }
+      - { series: 'midgard_disk_free_ratio{service="gateway"}', values: 0.2x30 }
+      - { series: 'midgard_backup_age_seconds{service="backup"}', values: 1x30 }
+      - { series: 'midgard_broker_skew_seconds{world="w"}', values: -1x30 }
+      - { series: 'midgard_clock_seconds{service="map"}', values: 1+60x30 }
     promql_expr_test:
       - { expr: ALERTS, eval_time: 25m, exp_samples: [] }
 
@@ -92,3 +97,25 @@ tests:
           - { labels: '{alertname="MidgardTimersLate",world="w"}', value: 1 }
           - { labels: '{alertname="MidgardResolverBehind",world="w"}', value: 1 }
           - { labels: '{alertname="MidgardViewsBehind",world="w",service="projector"}', value: 1 }
+
+  - name: the hosts are in trouble
+    interval: 1m
+    input_series:
+      - { series: 'midgard_up{service="resolver"}', values: 1x15 }
+      - { series: 'midgard_replicas_behind{world="w"}', values: 1x15 }
+      - { series: 'midgard_disk_free_ratio{service="gateway"}', values: 0.1x15 }
+      - { series: 'node_filesystem_avail_bytes{job="nats-hosts",fstype="ext4"}', values: 1x15 }
+      - { series: 'node_filesystem_size_bytes{job="nats-hosts",fstype="ext4"}', values: 10x15 }
+      - { series: 'midgard_backup_age_seconds{service="backup"}', values: 0+60x15 }
+      - { series: 'midgard_broker_skew_seconds{world="w"}', values: -3x15 }
+      - { series: 'midgard_clock_seconds{service="map"}', values: 3+60x15 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 15m
+        exp_samples:
+          - { labels: '{alertname="MidgardNodeLost",world="w"}', value: 1 }
+          - { labels: '{alertname="MidgardDiskLow",service="gateway"}', value: 1 }
+          - { labels: '{alertname="MidgardDiskLow"}', value: 1 }
+          - { labels: '{alertname="MidgardBackupStale",service="backup"}', value: 1 }
+          - { labels: '{alertname="MidgardClockSkew",world="w"}', value: 1 }
+          - { labels: '{alertname="MidgardClockSkew",service="map"}', value: 1 }

@@ -45,6 +45,43 @@ groups:
         annotations:
           summary: No resolver leads {{ $labels.world }}, so it takes no commands.
 
+      - alert: MidgardNodeLost
+        expr: max by (world) (midgard_replicas_behind) > 0
+        for: 2m
+        labels: { severity: page }
+        annotations:
+          summary: A NATS node is down, cut off or behind, so {{ $labels.world }} has one copy fewer.
+
+      # The second half is for NATS nodes on hosts of their own, and needs node_exporter there.
+      - alert: MidgardDiskLow
+        expr: >-
+          midgard_disk_free_ratio < 0.15
+          or node_filesystem_avail_bytes{job="nats-hosts", fstype!~"tmpfs|squashfs|vfat"}
+          / node_filesystem_size_bytes < 0.15
+        for: 1m
+        labels: { severity: page }
+        annotations:
+          summary: Only {{ $value | humanizePercentage }} of a disk at {{ $labels.instance }} is free.
+
+      - alert: MidgardBackupStale
+        expr: midgard_backup_age_seconds > 120
+        for: 1m
+        labels: { severity: page }
+        annotations:
+          summary: The backup has not had a complete pass for {{ $value | humanizeDuration }}.
+
+      - alert: MidgardClockSkew
+        expr: >-
+          abs(midgard_broker_skew_seconds) > 2
+          or abs(midgard_clock_seconds - timestamp(midgard_clock_seconds)) > 2
+        for: 1m
+        labels: { severity: page }
+        annotations:
+          summary: >-
+            The clock of {{ $labels.service }} at {{ $labels.instance }} is
+            {{ $value | humanizeDuration }} from
+            {{ if $labels.world }}the broker's{{ else }}that of Prometheus{{ end }}.
+
       - alert: MidgardWorldStopped
         expr: >-
           increase(midgard_world_stops_total[15m]) > 0

@@ -26,3 +26,4 @@ scrape_configs:
           - projector-2
           - gateway-1
           - gateway-2
+          - backup

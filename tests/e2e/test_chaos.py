@@ -1,18 +1,30 @@
 """The deployment of deploy/nats: every service under its own user, and a leader killed."""
 
+import json
+
 import httpx
+import pytest
 import websockets
 
+from midgard_services.cli import chaos
 from midgard_services.infra.bus import SnapshotStore, connect
 from midgard_services.lab.chaos import trial
 from midgard_services.lab.chaos.deployment import open_deployment
-from midgard_services.lab.chaos.verdict import Acknowledgement, count_violations, stale_writes
+from midgard_services.lab.chaos.hosts import why_no_namespaces
+from midgard_services.lab.chaos.verdict import (
+    Acknowledgement,
+    count_violations,
+    early_records,
+    stale_writes,
+)
+from midgard_services.operations.errors import ToolError
+from tests.support.command_line import midgard
 
 W = "/v1/worlds/main"
 
 
 async def test_each_user_may_do_its_work_and_a_standby_takes_over(tmp_path, monkeypatch):
-    monkeypatch.setattr(trial, "_schedule", lambda _: iter([("freeze", "leading resolver")]))
+    monkeypatch.setattr(trial, "schedule", lambda *_: iter([("freeze", "leading resolver")]))
     async with open_deployment(tmp_path, seed=1) as deployment:
         async with httpx.AsyncClient(
             base_url=deployment.gateways[0].base_url, timeout=90, trust_env=False
@@ -22,7 +34,7 @@ async def test_each_user_may_do_its_work_and_a_standby_takes_over(tmp_path, monk
             for size in (10, 300_000):
                 await SnapshotStore(bus, "other").save(bytes(size))
                 assert await SnapshotStore(bus, "other").load() == bytes(size)
-        outcome = await trial.run_trial(deployment, 1, 1, lambda _: None)
+        outcome = await trial.run_trial(deployment, trial.Plan(1, 1, ["freeze"]), lambda _: None)
     assert outcome.is_sound, outcome
     assert (outcome.takeovers, outcome.acknowledged > 20) == (1, True)
     assert not [log.name for log in tmp_path.glob("*.log") if "iolation" in log.read_text()]
@@ -60,3 +72,29 @@ def test_the_verdict_counts_what_is_lost_doubled_or_forked():
         [*acknowledged, Acknowledgement("gone", 0, "4"), Acknowledgement("once", 1, "5")], lines
     ) == (2, 1, 1)
     assert (stale_writes("aabbc"), stale_writes("aabac")) == (0, 1)
+
+
+def test_records_of_a_time_to_come_are_counted():
+    assert early_records([b'{"wall_us":%d}' % at for at in (9, 10, 11)], 10) == 1
+
+
+@pytest.mark.slow
+def test_a_trial_makes_its_own_hosts_and_outlasts_a_silent_one():
+    if obstacle := why_no_namespaces():
+        pytest.skip(obstacle)
+    done = midgard("chaos", "--faults", 1, "--only", "silence", "--json")
+    assert done.returncode == 0, done.stderr
+    outcome = json.loads(done.stdout)
+    assert (outcome["lost"], outcome["audit"]) == (0, "sound")
+    assert [fault["action"] for fault in outcome["history"]] == ["silence"]
+
+
+def test_faults_that_need_namespaces_are_skipped_with_the_reason(monkeypatch, capsys):
+    monkeypatch.setattr(chaos, "why_no_namespaces", lambda: "there are none")
+    plan = chaos._move_or_narrow(trial.Plan(1, 1, ["kill", "partition", "silence"]), False)
+    assert plan.actions == ["kill"]
+    assert capsys.readouterr().err == "Skipping partition, silence: there are none.\n"
+    with pytest.raises(ToolError, match="No kind of fault is left"):
+        chaos._move_or_narrow(trial.Plan(1, 1, ["partition"]), False)
+    with pytest.raises(ToolError, match="lose-disk"):
+        chaos.chaos(only=["loose-disk"])

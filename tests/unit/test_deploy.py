@@ -12,6 +12,7 @@ import yaml
 
 from midgard_services.cli import _app_for
 from midgard_services.infra import metrics
+from midgard_services.infra.bus.server_info import LEAST_CLUSTER_VERSION
 from midgard_services.lab.chaos.cluster import USERS
 from midgard_services.server.scraping import _MergedCollector
 from midgard_services.server.services import SERVICES
@@ -20,8 +21,8 @@ from midgard_services.server.settings import OPERATOR_TOKEN_VARIABLE
 DEPLOY = Path(__file__).parents[2] / "deploy"
 COMPOSE_TEXT = (DEPLOY / "compose.yaml").read_text()
 COMPOSED = yaml.safe_load(COMPOSE_TEXT)["services"]
-NODES = {name: each for name, each in COMPOSED.items() if "entrypoint" in each}
-OURS = {n: each for n, each in COMPOSED.items() if each["image"] == "midgard" and n not in NODES}
+NODES = {name: each for name, each in COMPOSED.items() if each["image"].startswith("nats:")}
+OURS = {n: each for n, each in COMPOSED.items() if each["image"] == "midgard" and "command" in each}
 CONTAINERS = {name: each for name, each in OURS.items() if each["command"][0] == "service"}
 SUFFIXES = {"counter": ["_total"], "gauge": [""], "histogram": ["_bucket", "_count", "_sum"]}
 
@@ -47,6 +48,7 @@ def test_prometheus_scrapes_every_service():
     [job] = yaml.safe_load((DEPLOY / "prometheus/prometheus.yml").read_text())["scrape_configs"]
     [found] = job["dns_sd_configs"]
     ports = {name: each["environment"]["MIDGARD_METRICS_PORT"] for name, each in CONTAINERS.items()}
+    ports["backup"] = COMPOSED["backup"]["environment"]["MIDGARD_BACKUP_METRICS_PORT"]
     assert ports == dict.fromkeys(found["names"], str(found["port"]))
 
 
@@ -79,6 +81,13 @@ def test_a_node_has_every_variable_that_its_files_read():
     )
     wanted = set(re.findall(r"\$(MIDGARD_\w+)", files))
     assert [set(node["environment"]) for node in NODES.values()] == [wanted] * 3
+
+
+def test_the_nodes_survive_a_lost_disk_and_may_write_to_their_volumes():
+    for name, node in NODES.items():
+        assert tuple(map(int, re.findall(r"\d+", node["image"]))) >= LEAST_CLUSTER_VERSION
+        assert f"{name}:/var/lib/{name}" in COMPOSED["node-volumes"]["volumes"]
+        assert f"/var/lib/{name}" in (DEPLOY / "Dockerfile").read_text()
 
 
 def test_no_secret_has_a_default_and_make_env_writes_each_once(tmp_path):

@@ -56,12 +56,11 @@ class Leader:
         self._name = name
         self._replica = replica
         self._writer = writer
-        self._wall_us = wall_us = bus.wall_us
         self._orders = OrderLog(bus, name)
         self._decider = Decider(replica, failures)
-        self._timer = Timer(self._orders, wall_us, metrics.TIMER_LATENESS_SECONDS.labels(name))
+        self._timer = Timer(self._orders, bus.wall_us, metrics.TIMER_LATENESS_SECONDS.labels(name))
         self._outages = (
-            Outages(self._orders, wall_us, skip_outages_over_s) if skip_outages_over_s else None
+            Outages(self._orders, bus.wall_us, skip_outages_over_s) if skip_outages_over_s else None
         )
         self._retries = Retries(bus, RecordLog(bus, name))
         self._committer = Committer(bus, name, self._decider, writer, self._retries)
@@ -109,13 +108,13 @@ class Leader:
         if epoch > world.epoch:
             declared = await beginning_of(self._bus, self._name, epoch)
             order = declared or Order(BeginEpoch(epoch), operator=SYSTEM)
-            await self._committer.attend(self._decider.give(order, self._wall_us()))
+            await self._committer.attend(self._decider.give(order, self._bus.wall_us()))
         elif world.place[0] > await with_retries(self._orders.last_sequence, (BusError,)):
             raise WorldError(
                 f"The order stream of {self._name} is shorter than its records say."
                 " Export the world and restore that, which begins a new epoch."
             )
-        await self._committer.attend(self._decider.revise(self._wall_us()))
+        await self._committer.attend(self._decider.revise(self._bus.wall_us()))
         await self._committer.finish()
 
     async def _take_orders(self) -> None:

@@ -9,7 +9,7 @@ from nats.js.errors import APIError
 
 import nats
 
-_NO_LEADER_YET: Final = 10008
+NO_LEADER: Final = 10008
 
 
 class BusError(Exception):
@@ -67,7 +67,7 @@ def bus_errors(doing: str, advice: str = "") -> Iterator[None]:
     except APIError as error:
         unheard = f"JetStream is unavailable, or is not enabled. {advice}".strip()
         cause = f"{error.description}." if error.description else unheard
-        kind = NoAnswerError if error.err_code == _NO_LEADER_YET else BusError
+        kind = NoAnswerError if error.err_code == NO_LEADER else BusError
         raise kind(f"Cannot {doing}: {cause}") from None
     except nats.errors.Error as error:
         raise BusError(f"Cannot {doing}: {error}.") from None

@@ -1,10 +1,12 @@
-"""Frees a NATS client that is stuck on a host that has gone silent.
+"""Moves a NATS client off a server that is of no more use to it.
 
-nats-py notices such a host by its pings. But it then waits for the old connection to close before
-it tries another server, and a connection closes only when its last bytes are sent. With a full send
-buffer that takes until TCP gives up, which is many minutes. With TLS it takes at least 30 s.
+A node that is cut off from the rest of its cluster still answers pings, but can store nothing.
+The watchdog notices that by asking it for a stored message.
 
-The client does not expose its socket, so the watchdog finds it among this process's own.
+nats-py notices a silent host itself. But it then waits for the old connection to close before it
+tries another server, and a connection closes only when its last bytes are sent. With a full send
+buffer that takes until TCP gives up, which is many minutes. With TLS it takes at least 30 s. The
+client does not expose its socket, so the watchdog finds it among this process's own and aborts it.
 """
 
 import asyncio
@@ -20,7 +22,14 @@ import psutil
 import structlog
 from nats.aio.client import Client
 
+from midgard_services.infra.bus.errors import NO_LEADER, BusError, NoAnswerError, bus_errors
+
 CHECK_S: Final = 0.25
+PROBE_S: Final = 2.0
+# Longer than an election, during which no node answers.
+CUT_OFF_AFTER_S: Final = 12.0
+# Only a stream's leader answers a request for a message, even for one that does not exist.
+_PROBE: Final = ("$JS.API.STREAM.MSG.GET.KV_midgard-worlds", b'{"seq":1000000000000}')
 _DISCARD_UNSENT: Final = struct.pack("ii", 1, 0)
 
 Address = tuple[str, int]
@@ -38,14 +47,16 @@ class Watchdog:
 
     @asynccontextmanager
     async def watching(self, client: Client) -> AsyncIterator[None]:
-        task = asyncio.create_task(self._watch(client))
+        watches = (self._leave_silent_hosts(client), _leave_cut_off_nodes(client))
+        tasks = [asyncio.create_task(watch) for watch in watches]
         try:
             yield
         finally:
-            task.cancel()
-            await asyncio.wait([task])
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
 
-    async def _watch(self, client: Client) -> None:
+    async def _leave_silent_hosts(self, client: Client) -> None:
         url, addresses, was_closing = None, set[Address](), False
         while True:
             if client.is_connected:
@@ -60,6 +71,28 @@ class Watchdog:
                 _abort_connections(addresses)
             was_closing = is_closing
             await asyncio.sleep(CHECK_S)
+
+
+async def _leave_cut_off_nodes(client: Client) -> None:
+    clock = asyncio.get_running_loop().time
+    served_at = clock()
+    while True:
+        await asyncio.sleep(PROBE_S)
+        if len(client.servers) < 2 or not client.is_connected or await _is_served(client):
+            served_at = clock()
+        elif clock() - served_at > CUT_OFF_AFTER_S:
+            logger.warning("broker_cut_off")
+            await client.force_reconnect()
+
+
+async def _is_served(client: Client) -> bool:
+    """Any answer will do, even that there is no such stream, unless it says that nobody leads."""
+    try:
+        with bus_errors("probe the cluster"):
+            answer = await client.request(*_PROBE, PROBE_S)
+    except BusError as error:
+        return not isinstance(error, NoAnswerError)
+    return b'"err_code":%d' % NO_LEADER not in answer.data
 
 
 async def _addresses_of(url: ParseResult) -> set[Address]:

@@ -1,1 +1,1 @@
-"""Runs a whole cluster on loopback, kills and freezes its processes, and checks every receipt."""
+"""Runs a whole cluster on one machine, injects faults into it, and checks every receipt."""

@@ -1,9 +1,9 @@
-"""Three NATS nodes on loopback, configured by the unmodified files in deploy/nats."""
+"""Three NATS nodes, configured by the unmodified files in deploy/nats."""
 
 import asyncio
 import json
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Final
 
@@ -12,6 +12,7 @@ import msgspec
 import nats
 from midgard_services.infra.bus import Bus
 from midgard_services.infra.nats_server import find_server
+from midgard_services.lab.chaos.hosts import Host
 from midgard_services.lab.chaos.members import HOST, ChaosError, Member, free_ports
 
 NODES: Final = 3
@@ -43,32 +44,44 @@ def config_folder() -> Path:
 
 
 class Cluster:
+    """The nodes run on `hosts`, or else on loopback. `hosts` and `stores` go by a node's name."""
+
     def __init__(
-        self, folder: Path, config: str = "node.conf", more: Mapping[str, str] | None = None
+        self,
+        folder: Path,
+        config: str = "node.conf",
+        more: Mapping[str, str] | None = None,
+        hosts: Sequence[Host] = (),
     ) -> None:
         # nats-server parses a variable like its config file, where a leading digit starts a number.
         # So each password starts with a letter.
         self._passwords = {user: f"p{secrets.token_hex(16)}" for user in USERS}
-        ports = free_ports(2 * NODES)
-        self._ports, route_ports = ports[:NODES], ports[NODES:]
-        routes = [f"nats://route:{self._passwords['route']}@{HOST}:{port}" for port in route_ports]
+        ports, addresses = free_ports(2 * NODES), [host.address for host in hosts] or [HOST] * NODES
+        listeners = [f"{host}:{port}" for host, port in zip(addresses * 2, ports, strict=True)]
+        self._listeners, route_listeners = listeners[:NODES], listeners[NODES:]
+        routes = [f"nats://route:{self._passwords['route']}@{each}" for each in route_listeners]
         shared = {f"MIDGARD_{user.upper()}_PASSWORD": p for user, p in self._passwords.items()}
         shared |= {"MIDGARD_NODE_ROUTES": json.dumps(routes), **(more or {})}
         command = [str(find_server(for_cluster=True)), "--config", str(config_folder() / config)]
+        names = [f"node-{number}" for number in range(1, NODES + 1)]
+        self.hosts = dict(zip(names, hosts, strict=False))
+        self.stores: dict[str, Path] = {}
         self.nodes: list[Member] = []
-        for number, (port, route_port) in enumerate(zip(self._ports, route_ports, strict=True), 1):
-            name = f"node-{number}"
+        for name, listen, route_listen in zip(names, self._listeners, route_listeners, strict=True):
+            host = self.hosts.get(name)
+            self.stores[name] = (host.disk if host else folder) / name
             own = {
                 "MIDGARD_NODE_NAME": name,
-                "MIDGARD_NODE_LISTEN": f'"{HOST}:{port}"',
-                "MIDGARD_NODE_ROUTE_LISTEN": f'"{HOST}:{route_port}"',
-                "MIDGARD_NODE_STORE": json.dumps(str(folder / name), ensure_ascii=False),
+                "MIDGARD_NODE_LISTEN": f'"{listen}"',
+                "MIDGARD_NODE_ROUTE_LISTEN": f'"{route_listen}"',
+                "MIDGARD_NODE_STORE": json.dumps(str(self.stores[name]), ensure_ascii=False),
             }
-            self.nodes.append(Member(name, command, shared | own, folder))
+            prefix = host.enter if host else ()
+            self.nodes.append(Member(name, [*prefix, *command], shared | own, folder))
 
     def url(self, user: str) -> str:
         login = f"{user}:{self._passwords[user]}"
-        return ",".join(f"nats://{login}@{HOST}:{port}" for port in self._ports)
+        return ",".join(f"nats://{login}@{listener}" for listener in self._listeners)
 
     def node(self, name: str) -> Member:
         return next(node for node in self.nodes if node.name == name)
@@ -90,6 +103,7 @@ class Placement(msgspec.Struct):
 class _Answer(msgspec.Struct):
     error: dict[str, object] | None = None
     cluster: Placement | None = None
+    streams: int | list[str] | None = None
 
 
 async def has_leader(bus: Bus) -> bool:
@@ -101,6 +115,15 @@ async def placement_of(bus: Bus, stream: str) -> Placement | None:
     """The stream's leader and replicas, or None while it has no leader."""
     answer = await _ask(bus, f"STREAM.INFO.{stream}")
     return answer.cluster if answer and answer.cluster and answer.cluster.leader else None
+
+
+async def is_replicated(bus: Bus) -> bool:
+    """Whether every node has an up-to-date copy of every stream."""
+    answer = await _ask(bus, "STREAM.NAMES")
+    if answer is None or not isinstance(answer.streams, list):
+        return False
+    placements = await asyncio.gather(*(placement_of(bus, name) for name in answer.streams))
+    return all(placement and placement.is_healthy for placement in placements)
 
 
 async def _ask(bus: Bus, subject: str) -> _Answer | None:

@@ -7,7 +7,7 @@ import asyncio
 import secrets
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
@@ -19,7 +19,14 @@ from midgard_services.infra.accounts import open_tokens
 from midgard_services.infra.bus import Bus, BusError, OrderLog, RecordLog, connect
 from midgard_services.infra.bus.fence import writer_of
 from midgard_services.infra.concurrency import task_group
-from midgard_services.lab.chaos.cluster import Cluster, has_leader, placement_of
+from midgard_services.lab.chaos.cluster import (
+    NODES,
+    Cluster,
+    has_leader,
+    is_replicated,
+    placement_of,
+)
+from midgard_services.lab.chaos.hosts import open_hosts
 from midgard_services.lab.chaos.members import HOST, ChaosError, Member, free_ports, running
 from midgard_services.lab.chaos.players import REQUEST_TIMEOUT_S, WORLD, Player
 from midgard_services.server.preparing import prepare_broker
@@ -38,6 +45,7 @@ SERVICES: Final = {
     "projector": {"projector_ready"},
     "gateway": set(),
 }
+CLI_MODULE: Final = "midgard_services.cli"
 _POLL_S: Final = 0.05
 
 T = TypeVar("T")
@@ -75,24 +83,23 @@ class Deployment:
         are_led = all(each and each.leader != without.name for each in placements)
         return are_led and await has_leader(self.bus)
 
+    def _is_ready(self, member: Member) -> bool:
+        signs = SERVICES[member.name.rpartition("-")[0]]
+        return not signs or bool(signs & member.last_logged.keys())
+
     async def is_healthy(self) -> bool:
         """Whether every replica is up to date and every process is ready."""
-        for service, signs in SERVICES.items():
-            if signs and not all(
-                signs & copy.last_logged.keys() for copy in self.services[service]
-            ):
-                return False
-        for stream in self.streams:
-            placement = await placement_of(self.bus, stream)
-            if not (placement and placement.is_healthy):
-                return False
+        if not all(self._is_ready(copy) for copies in self.services.values() for copy in copies):
+            return False
+        if not await is_replicated(self.bus):
+            return False
         with suppress(httpx.TransportError):
             return all([(await gateway.get("/readyz")).is_success for gateway in self.gateways])
         return False
 
-    async def all_are_answered(self) -> None:
-        """Wait until each player has had a fresh command answered."""
-        wanted = [(player, player.answers + 2) for player in self.players]
+    async def all_are_answered(self, commands: int = 1) -> None:
+        """Wait until each player has had so many fresh commands answered."""
+        wanted = [(player, player.answers + 1 + commands) for player in self.players]
 
         async def are_answered() -> bool:
             return all(player.answers >= answers for player, answers in wanted)
@@ -119,8 +126,19 @@ async def until(found: Callable[[], Awaitable[T | None]], what: str) -> T:
 
 
 @asynccontextmanager
-async def open_deployment(folder: Path, seed: int) -> AsyncIterator[Deployment]:
-    cluster, ports = Cluster(folder), free_ports(COPIES)
+async def open_deployment(
+    folder: Path, seed: int, in_namespaces: bool = False
+) -> AsyncIterator[Deployment]:
+    async with (
+        open_hosts(folder, NODES) if in_namespaces else nullcontext(()) as hosts,
+        _deploy(Cluster(folder, hosts=hosts), folder, seed) as deployment,
+    ):
+        yield deployment
+
+
+@asynccontextmanager
+async def _deploy(cluster: Cluster, folder: Path, seed: int) -> AsyncIterator[Deployment]:
+    ports = free_ports(COPIES)
     services = {
         name: [_service(name, copy, port, cluster, folder) for copy, port in enumerate(ports, 1)]
         for name in SERVICES
@@ -165,7 +183,7 @@ async def _join_players(deployment: Deployment, seed: int) -> bool:
 
 
 def _service(name: str, copy: int, port: int, cluster: Cluster, folder: Path) -> Member:
-    command = [sys.executable, "-P", "-m", "midgard_services.cli", "service", name, "--child"]
+    command = [sys.executable, "-P", "-m", CLI_MODULE, "service", name, "--child"]
     command += ["--no-rate-limit", "--port", str(port), "--data", str(folder / f"{name}-{copy}")]
     return Member(f"{name}-{copy}", command, {"MIDGARD_NATS": cluster.url(name)}, folder)
 

@@ -28,7 +28,7 @@ class Member:
         self.name = name
         self.log = folder / f"{name}.log"
         self.last_logged: dict[str, float] = {}
-        self._command = command
+        self.command = command
         # Drop the user's MIDGARD_ variables, which could point a service at a real broker.
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("MIDGARD_")}
         self._environment = {**inherited, **variables}
@@ -42,6 +42,18 @@ class Member:
         self.last_logged = {}
         self._signal(signal.SIGKILL)
 
+    async def stop(self) -> None:
+        """Like `kill`, and wait until the process is gone."""
+        self.kill()
+        if self._process:
+            await self._process.wait()
+
+    async def restart(self, command: Sequence[str] = ()) -> None:
+        """Kill the process and start it again, with another command if one is given."""
+        await self.stop()
+        self.command = command or self.command
+        self.revive()
+
     def freeze(self) -> None:
         self._signal(signal.SIGSTOP)
 
@@ -53,7 +65,7 @@ class Member:
         while True:
             await self._wanted.wait()
             process = self._process = await asyncio.create_subprocess_exec(
-                *self._command,
+                *self.command,
                 env=self._environment,
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.DEVNULL,

@@ -1,47 +1,31 @@
 """Injects one fault after another, waits for recovery from each, and then checks the logs."""
 
 import asyncio
-import time
-from collections.abc import Callable, Iterator
-from itertools import islice, product
+from collections.abc import Callable, Sequence
+from itertools import islice
 from pathlib import Path
 from random import Random
-from typing import Final
+from typing import Final, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from midgard_contracts.holds.records import hold_log
 from midgard_contracts.records import WORLD_LOG
 from midgard_services.infra.bus import RecordLog
 from midgard_services.infra.bus.hold_log import HoldLogs
+from midgard_services.infra.bus.order_log import MAX_SKEW_S
 from midgard_services.infra.concurrency import task_group
-from midgard_services.lab.chaos.cluster import placement_of
-from midgard_services.lab.chaos.deployment import SERVICES, Deployment, open_deployment, until
-from midgard_services.lab.chaos.members import Member
+from midgard_services.infra.wall_clock import system_wall_us
+from midgard_services.lab.chaos.deployment import Deployment, open_deployment, until
+from midgard_services.lab.chaos.faults import Fault, inject, schedule
+from midgard_services.lab.chaos.members import ChaosError
 from midgard_services.lab.chaos.players import WORLD
-from midgard_services.lab.chaos.verdict import count_violations, stale_writes
+from midgard_services.lab.chaos.verdict import count_violations, early_records, stale_writes
 from midgard_services.operations.audit import audit_logs
 from midgard_services.server.lifetime import run_process, until_stopped
 
 TAKEOVER_WITHIN_S: Final = 5.0
-
-_LEADER: Final = "leading resolver"
-_RECORDS: Final = "leader of the records"
-_ORDERS: Final = "leader of the orders"
-_BOTH: Final = f"{_LEADER} and {_RECORDS}"
-_TARGETS: Final = (_LEADER, _RECORDS, _ORDERS, _BOTH, "any node", *SERVICES)
-_ACTIONS: Final = {"kill": Member.kill, "freeze": Member.freeze}
-# The range of a fault's duration. Some end before any timeout fires, and some long after.
-_LASTING_S: Final = (0.2, 6.0)
-
-
-class Fault(Struct, omit_defaults=True):
-    """`takeover_s` is the time from when the broker is available until a standby stores records."""
-
-    action: str
-    target: str
-    victims: list[str]
-    takeover_s: float | None = None
 
 
 class TrialResult(Struct):
@@ -59,94 +43,76 @@ class TrialResult(Struct):
     takeovers: int
     slowest_takeover_s: float
     history: list[Fault]
+    early: int
+    stopped: str | None = None
 
     @property
     def is_sound(self) -> bool:
         wrongs = (self.lost, self.doubled, self.forked, self.stale_writes, self.wrong_views)
-        return not any(wrongs) and self.audit == "sound"
+        return not (any(wrongs) or self.early) and self.audit == "sound"
+
+
+class Plan(NamedTuple):
+    """So many faults, of the `actions` named."""
+
+    faults: int
+    seed: int
+    actions: Sequence[str]
 
 
 def run_in_new_cluster(
-    folder: Path, faults: int, seed: int, on_fault: Callable[[Fault], None]
+    folder: Path, plan: Plan, in_namespaces: bool, on_fault: Callable[[Fault], None]
 ) -> TrialResult | None:
     """Start a cluster in `folder` and run a trial on it. Return None if a signal stops it."""
     results: list[TrialResult] = []
 
     async def trial() -> None:
-        async with open_deployment(folder, seed) as deployment:
-            results.append(await run_trial(deployment, faults, seed, on_fault))
+        async with open_deployment(folder, plan.seed, in_namespaces) as deployment:
+            results.append(await run_trial(deployment, plan, on_fault))
 
     run_process(lambda stop: until_stopped(stop, trial()))
     return results[0] if results else None
 
 
 async def run_trial(
-    deployment: Deployment, faults: int, seed: int, on_fault: Callable[[Fault], None]
+    deployment: Deployment, plan: Plan, on_fault: Callable[[Fault], None]
 ) -> TrialResult:
-    dice, history, stop = Random(seed), [], asyncio.Event()
+    """Raises `ChaosError` if the deployment does not recover, unless that is for lost writes."""
+    history: list[Fault] = []
+    try:
+        await _play_through_faults(deployment, plan, history, on_fault)
+    except ChaosError as error:
+        result = await until(lambda: _check_logs(deployment, plan.seed, history), "the logs")
+        if result.is_sound:
+            raise
+        return replace(result, stopped=str(error))
+    result = await until(lambda: _check_logs(deployment, plan.seed, history), "the logs")
+    return replace(result, wrong_views=await _wrong_views(deployment))
+
+
+async def _play_through_faults(
+    deployment: Deployment, plan: Plan, history: list[Fault], on_fault: Callable[[Fault], None]
+) -> None:
+    dice, stop = Random(plan.seed), asyncio.Event()
     async with task_group() as tasks:
         playing = [tasks.create_task(player.play(stop)) for player in deployment.players]
-        for action, target in islice(_schedule(dice), faults):
+        for action, target in islice(schedule(plan.actions, dice), plan.faults):
             await deployment.all_are_answered()
-            history.append(await _inject(deployment, action, target, dice))
-            await until(deployment.is_healthy, f"recovery from the {action} of the {target}")
+            history.append(await inject(deployment, action, target, dice))
             on_fault(history[-1])
+            await until(deployment.is_healthy, f"recovery from `{action}` of the {target}")
         await deployment.all_are_answered()
         stop.set()
         await until(lambda: asyncio.wait(playing), "the last answers")
-        return await until(lambda: _check_logs(deployment, seed, history), "the logs")
 
 
-def _schedule(dice: Random) -> Iterator[tuple[str, str]]:
-    """Yield faults in random order. Every kind comes once before any kind repeats."""
-    kinds = list(product(_ACTIONS, _TARGETS))
-    while True:
-        yield from dice.sample(kinds, len(kinds))
-
-
-async def _inject(deployment: Deployment, action: str, target: str, dice: Random) -> Fault:
-    victims = await _victims(deployment, target, dice)
-    fault = Fault(action, target, [victim.name for victim in victims])
-    lasting_s = dice.uniform(*_LASTING_S)
-    earlier = {write.writer for write in deployment.writes}
-    for victim in victims:
-        _ACTIONS[action](victim)
-    if target in (_LEADER, _BOTH):
-        fault.takeover_s = await _takeover_s(deployment, earlier, victims[1:])
-    else:
-        await asyncio.sleep(lasting_s)
-    for victim in victims:
-        victim.revive()
-    return fault
-
-
-async def _victims(deployment: Deployment, target: str, dice: Random) -> list[Member]:
-    if target in SERVICES:
-        return [dice.choice(deployment.services[target])]
-    if target == "any node":
-        return [dice.choice(deployment.cluster.nodes)]
-    victims = [deployment.leading_resolver()] if target in (_LEADER, _BOTH) else []
-    if target != _LEADER:
-        stream = deployment.streams[target == _ORDERS]
-        placement = await until(
-            lambda: placement_of(deployment.bus, stream), f"a leader of {stream}"
-        )
-        victims.append(deployment.cluster.node(placement.leader))
-    return victims
-
-
-async def _takeover_s(deployment: Deployment, earlier: set[str], nodes: list[Member]) -> float:
-    if nodes:
-        await until(
-            lambda: deployment.broker_is_available(nodes[0]), "the cluster to elect its leaders"
-        )
-    available_s = time.time()
-
-    async def first_new_write_s() -> float | None:
-        fresh = (w for w in deployment.writes if w.has_records and w.writer not in earlier)
-        return next((write.wall_s for write in fresh), None)
-
-    return round(max(0, await until(first_new_write_s, "a standby to take over") - available_s), 2)
+async def _wrong_views(deployment: Deployment) -> int:
+    head = await until(RecordLog(deployment.bus, WORLD).head, "the head of the log")
+    wrong = 0
+    for player in deployment.players * len(deployment.gateways):
+        [village] = (await player.view("/me", head.position))["villages"]
+        wrong += village["name"] != player.village_name
+    return wrong
 
 
 async def _check_logs(deployment: Deployment, seed: int, history: list[Fault]) -> TrialResult:
@@ -160,10 +126,6 @@ async def _check_logs(deployment: Deployment, seed: int, history: list[Fault]) -
     world = [line async for lines in RecordLog(deployment.bus, WORLD).read(0) for line in lines]
     entries[:0] = [(WORLD_LOG, line) for line in world]
     acknowledged = [each for player in deployment.players for each in player.acknowledged]
-    wrong_views = 0
-    for player in deployment.players * len(deployment.gateways):
-        [village] = (await player.view("/me", len(world)))["villages"]
-        wrong_views += village["name"] != player.village_name
     takeovers = [fault.takeover_s for fault in history if fault.takeover_s is not None]
     return TrialResult(
         seed,
@@ -171,9 +133,10 @@ async def _check_logs(deployment: Deployment, seed: int, history: list[Fault]) -
         len({(each.command, each.item) for each in acknowledged}),
         *count_violations(acknowledged, [line for _, line in entries]),
         stale_writes(write.writer for write in deployment.writes),
-        wrong_views,
+        0,
         (await asyncio.to_thread(audit_logs, entries)).verdict,
         len(takeovers),
         max(takeovers, default=0),
         history,
+        early_records(world, system_wall_us() + MAX_SKEW_S * 1_000_000),
     )

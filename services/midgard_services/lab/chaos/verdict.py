@@ -39,6 +39,10 @@ class _Record(msgspec.Struct):
     order: _Order | None = None
 
 
+class _Timed(msgspec.Struct):
+    wall_us: int
+
+
 class _Outcome(msgspec.Struct):
     hash: str | None = None
     hold_hash: str | None = None
@@ -65,6 +69,11 @@ def count_violations(acknowledged: Iterable[Acknowledgement], lines: Sequence[by
         forked += found is not None and digits not in (None, found)
     doubled = sum(count > 1 for count in Counter(order for order, _ in ordered).values())
     return Violations(lost, doubled, forked)
+
+
+def early_records(lines: Iterable[bytes], latest_us: int) -> int:
+    """Count the records of a time that has not come yet."""
+    return sum(msgspec.json.decode(line, type=_Timed).wall_us > latest_us for line in lines)
 
 
 def stale_writes(writers: Iterable[str]) -> int:
