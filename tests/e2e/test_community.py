@@ -152,7 +152,7 @@ def test_a_reset_is_on_record_and_marks_orders_until_the_player_chooses_a_passwo
     orders = [step["order"] for step in steps if step["order"]["command"].get("name")]
     assert [order.get("under_reset", False) for order in orders] == [False, True]
     assert login["under_reset"]
-    assert user.view("/reports")["reports"][0]["type"] == "password_reset"
+    assert user.view("/reports")["reports"][0]["type"] == "password_was_reset"
     actions = server.public.view("/staff-actions")["actions"]
     assert ("operator", "note_password_reset", "Lost it") in [
         (each["operator"], each["type"], each["reason"]) for each in actions

@@ -1,4 +1,4 @@
-"""Accounts that are played for another's sake: by trade, or by letting themselves be raided."""
+"""Accounts that are played for another's sake: by trade, by bad deals, or by being raided."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from midgard_contracts.events.books import ResourcesMoved
 from midgard_contracts.events.combat import BattleFought
-from midgard_contracts.events.trade import ResourcesDelivered
+from midgard_contracts.events.trade import OfferEnded, ResourcesDelivered
 from midgard_contracts.records import Record
 from midgard_contracts.state.world import World
 from midgard_contracts.values import DAY_MS
@@ -22,16 +22,22 @@ LEAST_WILLING_RAIDS: Final = 4
 LEAST_WILLING_PERCENT: Final = 80
 ACTIVE_WITHIN_MS: Final = DAY_MS
 
+# An offer is lopsided if one side gives this much for each 100 that it gets.
+LOPSIDED_PERCENT: Final = 150
+LEAST_LOPSIDED_OFFERS: Final = 3
+LEAST_FUNNEL_GIVERS: Final = 3
+LEAST_FUNNEL_AMOUNT: Final = 4_000
 MAX_TAKERS: Final = 64
 MAX_POSITIONS: Final = 5
 
-Means = Literal["trade", "raids"]
+Means = Literal["trade", "raids", "offers"]
 
 
 class Flow(Struct, frozen=True):
     """`share_percent` is the net flow's part of all that left the giver, spending included.
 
     In a willing raid the giver had no defender there, though they had been playing that day.
+    `surplus` is what the giver gave in `lopsided_offers` beyond what they got for it.
     `positions` are the latest records of the flow.
     """
 
@@ -48,6 +54,24 @@ class Flow(Struct, frozen=True):
     raids: int
     willing_raids: int
     positions: list[int]
+    lopsided_offers: int
+    surplus: int
+
+
+class Share(Struct, frozen=True):
+    giver: int
+    giver_name: str
+    amount: int
+    positions: list[int]
+
+
+class Funnel(Struct, frozen=True):
+    """All that reached one taker one way, however small each giver kept their `shares`."""
+
+    taker: int
+    taker_name: str
+    amount: int
+    shares: list[Share]
 
 
 class _Tally(Struct):
@@ -56,6 +80,8 @@ class _Tally(Struct):
     shipments: int = 0
     raids: int = 0
     willing_raids: int = 0
+    lopsided_offers: int = 0
+    surplus: int = 0
     positions: list[int] = []
 
     @property
@@ -80,39 +106,68 @@ class Flows:
                 tally.shipments += 1
                 tally.traded += event.resources.total()
                 self._outgoings[event.sender] += event.resources.total()
+            elif isinstance(event, OfferEnded) and event.accepted:
+                self._note_deal(record, event.player)
             elif isinstance(event, BattleFought) and event.defender and event.mission != "scout":
                 self._note_battle(world, record, event)
 
     def one_way(self, names: Names) -> Iterator[Flow]:
         for giver, tallies in self._tallies.items():
             for taker, tally in tallies.items():
-                back = self._tallies.get(taker, {}).get(giver, _Tally())
+                back = self._back(giver, taker)
                 if by := self._judge(giver, tally, back):
                     yield Flow(
                         *(by, giver, names[giver], taker, names[taker]),
                         traded=tally.traded,
                         looted=tally.looted,
                         returned=back.amount,
-                        share_percent=100 * (tally.amount - back.amount) // self._outgoings[giver],
+                        share_percent=100 * (tally.amount - back.amount) // max(1, self._outgoings[giver]),
                         shipments=tally.shipments,
                         raids=tally.raids,
                         willing_raids=tally.willing_raids,
                         positions=tally.positions,
+                        lopsided_offers=tally.lopsided_offers,
+                        surplus=tally.surplus,
                     )
 
+    def funnels(self, names: Names) -> Iterator[Funnel]:
+        by_taker: dict[int, list[Share]] = defaultdict(list)
+        for giver, tallies in self._tallies.items():
+            for taker, tally in tallies.items():
+                back = self._back(giver, taker)
+                amount = max(_one_way_amount(tally, back), tally.surplus - back.surplus)
+                if amount > 0 and giver != taker:
+                    by_taker[taker].append(Share(giver, names[giver], amount, tally.positions))
+        for taker, shares in by_taker.items():
+            amount = sum(share.amount for share in shares)
+            if len(shares) >= LEAST_FUNNEL_GIVERS and amount >= LEAST_FUNNEL_AMOUNT:
+                shares.sort(key=lambda share: -share.amount)
+                yield Funnel(taker, names[taker], amount, shares)
+
+    def _back(self, giver: int, taker: int) -> _Tally:
+        return self._tallies.get(taker, {}).get(giver, _Tally())
+
     def _judge(self, giver: int, tally: _Tally, back: _Tally) -> Means | None:
-        is_willing = (
-            tally.willing_raids >= LEAST_WILLING_RAIDS
-            and 100 * tally.willing_raids >= LEAST_WILLING_PERCENT * tally.raids
-            and not back.raids
-        )
-        looted = tally.looted if is_willing else 0
-        given = tally.traded + looted
-        net = given - back.amount
-        if net < LEAST_AMOUNT or 100 * back.amount > MOST_RETURNED_PERCENT * given:
-            return None
-        by: Means = "raids" if looted > tally.traded else "trade"
-        return by if 100 * net >= LEAST_SHARE_PERCENT[by] * self._outgoings[giver] else None
+        net = _one_way_amount(tally, back)
+        by: Means = "raids" if _willingly_looted(tally, back) > tally.traded else "trade"
+        if net >= LEAST_AMOUNT and 100 * net >= LEAST_SHARE_PERCENT[by] * self._outgoings[giver]:
+            return by
+        is_habit = tally.lopsided_offers >= LEAST_LOPSIDED_OFFERS
+        return "offers" if is_habit and tally.surplus - back.surplus >= LEAST_AMOUNT else None
+
+    def _note_deal(self, record: Record, seller: int) -> None:
+        assert record.order, "only an order accepts an offer"
+        loads = {
+            event.source: event.resources.total()
+            for event in record.events
+            if isinstance(event, ResourcesMoved) and event.sink == "march"
+        }
+        sides = (loads["offer"], seller), (loads["village"], record.order.player)
+        (less, taker), (more, giver) = sorted(sides)
+        if 100 * more >= LOPSIDED_PERCENT * less:
+            tally = self._tally(giver, taker, record.position)
+            tally.lopsided_offers += 1
+            tally.surplus += more - less
 
     def _note_battle(self, world: World, record: Record, battle: BattleFought) -> None:
         loot = battle.loot.total() if battle.loot else 0
@@ -131,3 +186,18 @@ class Flows:
         tally = tallies.setdefault(taker, _Tally())
         tally.positions = [*tally.positions[1 - MAX_POSITIONS :], position]
         return tally
+
+
+def _willingly_looted(tally: _Tally, back: _Tally) -> int:
+    is_willing = (
+        tally.willing_raids >= LEAST_WILLING_RAIDS
+        and 100 * tally.willing_raids >= LEAST_WILLING_PERCENT * tally.raids
+        and not back.raids
+    )
+    return tally.looted if is_willing else 0
+
+
+def _one_way_amount(tally: _Tally, back: _Tally) -> int:
+    """The net amount that was given, or 0 if so much came back that it was an exchange."""
+    given = tally.traded + _willingly_looted(tally, back)
+    return 0 if 100 * back.amount > MOST_RETURNED_PERCENT * given else given - back.amount

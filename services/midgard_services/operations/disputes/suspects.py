@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from midgard_services.infra.history.steps import Names
-from midgard_services.operations.disputes.flows import Flow, Flows
+from midgard_services.operations.disputes.flows import Flow, Flows, Funnel
 from midgard_services.operations.disputes.moments import game_time
 from midgard_services.operations.disputes.rhythms import Rhythm, Rhythms
 from midgard_services.operations.disputes.timeline import Period, Stamp, Timeline
@@ -19,6 +19,7 @@ class Suspects(Struct, frozen=True):
     end: Stamp
     flows: list[Flow]
     rhythms: list[Rhythm]
+    funnels: list[Funnel]
 
 
 def find_suspects(timeline: Timeline, period: Period) -> Suspects:
@@ -33,6 +34,7 @@ def find_suspects(timeline: Timeline, period: Period) -> Suspects:
         cursor.stamp,
         sorted(flows.one_way(names), key=lambda flow: -flow.share_percent),
         sorted(rhythms.regular(names), key=lambda rhythm: -rhythm.regular_stretches),
+        sorted(flows.funnels(names), key=lambda funnel: -funnel.amount),
     )
 
 
@@ -43,6 +45,8 @@ def suspects_lines(found: Suspects, names: Names) -> Iterator[str]:
         yield f"  {who(flow.giver, names)} feeds {who(flow.taker, names)} by {flow.by}"
         if flow.shipments:
             yield f"    {flow.traded:,} resources in {flow.shipments:,} shipments"
+        if flow.lopsided_offers:
+            yield f"    {flow.surplus:,} too many in {flow.lopsided_offers:,} lopsided offers"
         if flow.raids:
             yield (
                 f"    {flow.looted:,} resources in {flow.raids:,} raids, of which"
@@ -53,6 +57,12 @@ def suspects_lines(found: Suspects, names: Names) -> Iterator[str]:
             " giver spent, sent or lost"
         )
         yield f"    latest at {', '.join(f'#{position}' for position in flow.positions)}"
+    yield f"Players fed by several: {len(found.funnels):,}"
+    for funnel in found.funnels:
+        yield f"  {who(funnel.taker, names)} got {funnel.amount:,} resources one way"
+        for share in funnel.shares:
+            giver = who(share.giver, names)
+            yield f"    {share.amount:,} from {giver}, latest at #{share.positions[-1]}"
     yield f"Machine-regular timing: {len(found.rhythms):,}"
     for rhythm in found.rhythms:
         yield (

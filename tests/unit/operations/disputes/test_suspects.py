@@ -20,6 +20,7 @@ def test_planted_cheats_are_found_and_no_honest_bot(tmp_path):
     accused = {flow["giver"]: flow["taker"] for flow in found["flows"]}
     assert accused
     assert accused.items() <= plot.masters.items()
+    assert {funnel["taker"] for funnel in found["funnels"]} <= set(plot.masters.values())
 
 
 def test_a_played_victim_and_a_gift_are_suspect_but_no_farm_and_no_exchange(tmp_path):
@@ -40,6 +41,28 @@ def test_a_played_victim_and_a_gift_are_suspect_but_no_farm_and_no_exchange(tmp_
     flows = {(f["by"], f["giver"], f["taker"]) for f in ask(path, "suspects")["flows"]}
     assert flows == {("trade", giver.player, 1), ("raids", willing.player, 1)}
     assert "2,500 resources in 1 shipments" in run(path, "suspects")
+
+
+def test_small_gifts_add_up_by_receiver_and_bad_deals_count(tmp_path):
+    game = Game(**RULES)
+    stores = {"warehouse": 10, "granary": 10, "market": 10, "farm": [10] * 6, "resources": 6_000}
+    master, dealer, dupe, fair, *mules = (game.village(x, 11, **stores) for x in range(8))
+    for mule in mules:
+        game.send(mule, "send_resources", x=master.x, y=master.y, resources={"wood": 1_990})
+    for _ in range(3):
+        for seller, price in ((dupe, 700), (fair, 1_400)):
+            game.send(seller, "make_offer", gives={"clay": 1_400}, wants={"iron": price})
+            game.send(dealer, "accept_offer", offer=game.last("offer_made").offer)
+            game.advance(6 * HOUR_MS)
+    write_archive(path := tmp_path / "main.jsonl", "main", game.lines)
+
+    found = ask(path, "suspects")
+
+    [funnel], [flow] = found["funnels"], found["flows"]
+    assert (funnel["taker"], funnel["amount"]) == (master.player, 7_960)
+    assert {share["giver"] for share in funnel["shares"]} == {mule.player for mule in mules}
+    assert (flow["by"], flow["giver"], flow["taker"]) == ("offers", dupe.player, dealer.player)
+    assert "2,100 too many in 3 lopsided offers" in run(path, "suspects")
 
 
 def test_a_beat_is_found_though_turns_are_skipped():
