@@ -121,7 +121,9 @@ class Flows:
                         traded=tally.traded,
                         looted=tally.looted,
                         returned=back.amount,
-                        share_percent=100 * (tally.amount - back.amount) // max(1, self._outgoings[giver]),
+                        share_percent=100
+                        * (tally.amount - back.amount)
+                        // max(1, self._outgoings[giver]),
                         shipments=tally.shipments,
                         raids=tally.raids,
                         willing_raids=tally.willing_raids,
