@@ -83,8 +83,9 @@ def test_names_that_differ_only_by_case_or_normal_form_are_one(server):
         command = {"type": "found_alliance", "name": "Another", "tag": "ANO"} | fields
         return rival.post(command).json().get("code")
 
-    for name in ("BLÅSTRASSE", "bla\u030astraße", "\uff22låstra\u200bße"):
+    for name in ("BLÅSTRASSE", "bla\u030astraße", "\uff22låstraße"):
         assert code(name=name) == "name_taken"
+    assert code(name="Blåstra\u200bße") == "invalid_command"
     assert code(tag="æa\u030a") == "tag_taken"
     assert code(name="Blåstraße", name_key="other") == "invalid_command"
     assert {code(tag=tag) for tag in ("A-B", "A B", "A", "  ", "ABCDE")} == {"invalid_command"}

@@ -34,7 +34,7 @@ def assert_problem(response, status, code, cause=""):
 
 
 def path_of(route, id_):
-    return route.path.format(world="main", id=id_, name="population", notice=1)
+    return route.path.format(world="main", id=id_, name="population", notice=1, position=1)
 
 
 def rename(player, name):
@@ -116,22 +116,29 @@ def test_every_get_answers_as_the_table_says(server, astrid):
     server.operator.send("set_building", village=jarl.village, building="great_hall", level=3)
     hold = jarl.send("found_hold", village=jarl.village)["events"][-1]["hold"]
     ids = {"villages": jarl.village, "alliances": jarl.view("/me")["alliance_id"], "holds": hold}
-    # A snapshot is no JSON, and is for analysts.
-    for route in (
-        route for route in ROUTES if route.method == "GET" and route.response is not bytes
-    ):
-        headers = jarl.headers if route.access == "token" else {}
-        fields = route.query.__struct_fields__ if route.query else ()
-        query = {"min_position": server.position} if "min_position" in fields else {}
-        query |= {"kind": "inn", "x": 1, "y": 1} if "kind" in fields else {}
+    ids["players"] = jarl.id
+    required = {"kind": "inn", "x": 1, "y": 1, "q": "Jarl"}
+    required |= dict.fromkeys(("position", "size", "from", "to"), 1)
+    # These need a battle, a finished round or an analyst, and are tested with those.
+    elsewhere = ("/explanation", "/battles/{position}", "/results", "/snapshot", "/events")
+    for route in ROUTES:
+        if route.method != "GET" or route.path.endswith(elsewhere):
+            continue
+        user = {"token": jarl, "owner": jarl, "anyone": server.public, "viewer": server.public}
+        headers = user.get(route.access, server.operator).headers
+        fields = msgspec.structs.fields(route.query) if route.query else ()
+        names = [each.encode_name for each in fields if each.required]
+        query = {name: required[name] for name in names if f"{{{name}}}" not in route.path}
+        if any(each.name == "min_position" for each in fields):
+            query["min_position"] = server.position
         path = path_of(route, ids.get(route.path.partition("/{id}")[0].rpartition("/")[2]))
         response = server.http.get(path, headers=headers, params=query)
 
         assert response.status_code == 200, (route.path, response.text)
-        if route.response is str:
+        if route.path.endswith("/map.sql"):
             assert response.text.startswith("INSERT INTO `x_world`")
             assert "'Astrid'" in response.text
-        else:
+        elif route.response is not str:
             assert msgspec.json.decode(response.content, type=route.response)
 
 
@@ -146,15 +153,17 @@ def test_without_a_valid_token_nothing_but_the_public_routes_answer(server, astr
         for route in ROUTES
     }
 
-    assert {route for route, found in statuses.items() if found == [401, 401]} == {
-        *("POST /commands", "POST /quotes", "POST /stream-tickets", "DELETE /v1/tokens"),
-        *("GET /me", "GET /villages/{id}", "GET /reports", "GET /marches"),
-        *("POST /sql", "GET /snapshot", "GET /timed-marches", "GET /membership", "GET /holds"),
-        *(f"GET /holds/{{id}}{part}" for part in ("", "/choices", "/placement")),
-        *(f"GET /alliances/{{id}}/{part}" for part in ("members", "pending", "plans")),
-        *(f"{verb} /alliances/{{id}}/chat" for verb in ("GET", "POST")),
-        *(f"{verb} /alliances/{{id}}/notices" for verb in ("GET", "POST")),
-        "DELETE /alliances/{id}/notices/{notice}",
+    assert {route for route, found in statuses.items() if found != [401, 401]} == {
+        *("GET ", "GET /map", "GET /map.sql", "GET /atlas", "GET /leaderboards/{name}"),
+        *("GET /offers", "GET /ruleset", "GET /target", "GET /players/{id}", "GET /search"),
+        *("GET /alliances", "GET /alliances/{id}", "GET /announcements", "GET /results"),
+        *(
+            f"GET /log/{part}"
+            for part in ("key", "handovers", "checkpoint", "proof", "consistency")
+        ),
+        *("GET /staff-actions", "GET /v1/hall-of-fame", "GET /v1/worlds", "GET /v1/cookbook"),
+        *("POST /v1/accounts", "POST /v1/tokens", "POST /v1/recoveries"),
+        *("GET /healthz", "GET /readyz", "GET /openapi.json", "GET /asyncapi.json", "GET /v1"),
     }
     assert statuses["GET /map"] == [200, 401]
 

@@ -178,7 +178,12 @@ async def test_a_damaged_world_stops_alone_and_says_how_to_restore(server, astri
     cause = server.wait_for("world_stopped", service="resolver", world="damaged")["cause"]
     assert ("position 3" in cause, "midgard restore" in cause) == (True, True)
     assert rename(astrid, "Unharmed").status_code == 200
-    assert "the resolver of damaged" in server.http.get("/readyz").json()["waiting_for"]
+    await eventually(
+        lambda: (
+            "the resolver of damaged" in server.http.get("/readyz").json().get("waiting_for", ())
+        ),
+        "readiness without the damaged world",
+    )
     assert server.http.get("/readyz?world=damaged").status_code == 503
 
 

@@ -25,6 +25,7 @@ def code_of(response):
 
 def test_a_round_from_announcement_to_retirement_and_then_the_next(tmp_path):
     data, archive, edit = tmp_path / "data", tmp_path / "spring.jsonl.gz", tmp_path / "edit.toml"
+    backup = tmp_path / "backup"
     options = ["--world", "spring", "--ruleset", "saga", "--clock", "wall"]
     options += ["--starts", soon(days=1), "--registration", "invitation"]
     with Served(data, *options) as server:
@@ -66,6 +67,7 @@ def test_a_round_from_announcement_to_retirement_and_then_the_next(tmp_path):
         moderator.send("mute_player", player=bjorn.id, hours=24, reason="Threats")
         assert code_of(bjorn.post(rude, path="/mail")) == "muted"
 
+        assert midgard("backup", "--data", data, "--to", backup).returncode == 0
         assert "is not over" in admin(data, "retire", "spring", "--out", archive, code=2)
         assert code_of(server.public.get("/results")) == "not_over"
         ended = json.loads(admin(data, "end", "--winner", "Astrid", "--yes", "--json"))
@@ -92,6 +94,7 @@ def test_a_round_from_announcement_to_retirement_and_then_the_next(tmp_path):
         assert again.view("/mail")["messages"] == []
         assert "'Astrid'" in server.http.get("/map.sql").text
 
+        again.post({"player": astrid.id, "about": "name"}, path="/complaints").raise_for_status()
         admin(data, "erase", "Bjorn", "--yes")
         [past] = server.http.get("/v1/hall-of-fame").json()["rounds"]
         assert (past["world"], past["retired"], past["winner"]["name"]) == (
@@ -101,7 +104,12 @@ def test_a_round_from_announcement_to_retirement_and_then_the_next(tmp_path):
         )
         assert "Bjorn" not in str(past)
 
-    with Served(data) as server:
+    assert midgard("backup", "--data", data, "--to", backup).returncode == 0
+    assert midgard("restore", "--from", backup, "--data", tmp_path / "restored").returncode == 0
+    with Served(tmp_path / "restored") as server:
+        server.world = "/v1/worlds/summer"
+        assert server.http.get("/v1/hall-of-fame").json()["rounds"] == [past]
+        assert server.operator.view("/complaints")["open"] == 1
         assert [each["name"] for each in server.http.get("/v1/worlds").json()["worlds"]] == [
             "summer"
         ]

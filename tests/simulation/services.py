@@ -64,7 +64,7 @@ async def projector(bus, site, process):
     log, store = RecordLog(bus, WORLD), _MemoryStore(site.disk, site.broker, process)
     follower = site.follower = Follower(store, *await store.resume(log))
     async with task_group() as tasks:
-        tasks.create_task(follower.fold(log))
+        tasks.create_task(follower.fold(log, lambda *_: None))
         await follower.commit()
 
 

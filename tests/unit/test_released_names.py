@@ -26,7 +26,8 @@ def test_every_command_option_and_variable_still_exists():
     released = set(listed("v1-cli.txt"))
     today = set(surface_of(typer.main.get_command(_app_for(""))))
     assert "midgard serve | --port from $MIDGARD_PORT" in released
-    assert sorted(released - today) == []
+    optional_now = {f"{line}, required" for line in today}
+    assert sorted(released - today - optional_now) == []
     # A command that scripts already call may not gain a required argument or option.
     added = [line for line in today - released if line.partition(" | ")[0] in released]
     assert [line for line in added if ", required" in line] == []

@@ -120,7 +120,7 @@ def head_of(connection: DuckDBPyConnection) -> Head:
 def copy_tables(connection: DuckDBPyConnection, path: Path) -> tuple[int, int, int]:
     """Write every table to a new file, as of one epoch, position and time, which this gives."""
     connection.execute("DETACH DATABASE IF EXISTS duplicate")
-    connection.execute(f"ATTACH {literal(path)} AS duplicate")
+    connection.execute(f"ATTACH {literal(path)} AS duplicate ({WITH_ZSTD})")
     with transaction(connection):
         connection.execute("CREATE SCHEMA duplicate.internal")
         for (table,) in connection.execute(_TABLES).fetchall():

@@ -16,10 +16,18 @@ from midgard_services.server.settings import ServerSettings
 def prepare(
     *,
     nats: options.NatsOption,
-    world: Annotated[str, typer.Option(envvar="MIDGARD_WORLD", help="Made if it is new.")] = "main",
+    world: Annotated[
+        str | None,
+        typer.Option(
+            envvar="MIDGARD_WORLD", help="Made if it is new. Left out, a new broker gets `main`."
+        ),
+    ] = None,
     settings: ServerSettings,
 ) -> None:
     """Make a world, and the streams that its services need, on a broker of your own."""
-    name = checked_world(world)
-    is_new = asyncio.run(prepare_url(nats, name, settings.creation()))
-    typer.echo(f"The world {name} {'is made' if is_new else 'was there already'}.")
+    named = None if world is None else checked_world(world)
+    name, is_new = asyncio.run(prepare_url(nats, named, settings.creation()))
+    if name is None:
+        typer.echo("Every world has been retired. Make the next with `midgard admin create`.")
+    else:
+        typer.echo(f"The world {name} {'is made' if is_new else 'was there already'}.")

@@ -1,9 +1,10 @@
 """What outlives a world: its results in the hall of fame, and which world is the default."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import partial
 from typing import Final
 
+import msgspec
 from msgspec.structs import replace
 
 from midgard_contracts.rounds import Results
@@ -13,8 +14,9 @@ from midgard_services.infra.documents import Documents
 
 ROUNDS: Final = "midgard-rounds"
 FIRST_WORLD: Final = "main"
-# Results are keyed by their world, and this setting has a key that no world's results can have.
+# Every other key is `results.WORLD`.
 _DEFAULT_KEY: Final = "default"
+_decode: Final = msgspec.json.Decoder(Results).decode
 
 
 class Rounds:
@@ -43,6 +45,23 @@ class Rounds:
 
 async def open_rounds(bus: Bus) -> Rounds:
     return Rounds(bus, await Bucket.open(bus, ROUNDS))
+
+
+def retired_in(saved: Mapping[str, bytes]) -> set[str]:
+    """The worlds that a backup's entries say were retired."""
+    found = (_decode(value) for key, value in saved.items() if key != _DEFAULT_KEY)
+    return {results.world for results in found if results.retired}
+
+
+async def restore_rounds(bus: Bus, saved: Mapping[str, bytes], finished: str | None) -> None:
+    """Add what is missing here: the default, and the results of `finished` and of retired worlds.
+
+    Any other results may tell of an ending that the restore has undone.
+    """
+    bucket, wanted = await Bucket.open(bus, ROUNDS), retired_in(saved) | {finished}
+    for key, value in saved.items():
+        if key == _DEFAULT_KEY or _decode(value).world in wanted:
+            await bucket.create(key, value)
 
 
 def _renamed(player: int, name: str, results: Results | None) -> Results:

@@ -15,6 +15,7 @@ from midgard_contracts.errors import ProblemError
 from midgard_services.game.genesis import SYSTEM
 from midgard_services.infra.accounts import open_tokens
 from midgard_services.infra.bus import Bus
+from midgard_services.infra.rounds import ROUNDS, retired_in
 from midgard_services.infra.text import clean_text, fold_name
 from midgard_services.infra.worlds import Declaration, require_new
 from midgard_services.operations.accounts import MAX_NAME_LENGTH
@@ -82,7 +83,9 @@ def restore_worlds(
 def _chosen(
     saved: list[SavedWorld], source: Path, world: str | None, only_one: bool
 ) -> list[SavedWorld]:
-    chosen = [each for each in saved if world in (None, each.name)]
+    """A retired world is restored only if it is named."""
+    retired = {name for each in saved for name in retired_in(each.entries(ROUNDS))}
+    chosen = [each for each in saved if each.name == world or not (world or each.name in retired)]
     if not chosen or (only_one and len(chosen) > 1):
         names = ", ".join(each.name for each in saved)
         raise ToolError(f"{source} holds {names}. Name one of them with --world.")

@@ -75,7 +75,7 @@ async def _finished(session: AdminSession, name: str) -> World:
 
     async def has_results() -> bool:
         results = await rounds.results.get(name)
-        return results is not None and results.position >= world.position
+        return results is not None and (results.retired or results.position >= world.position)
 
     if not await _in_time(has_results):
         raise ToolError(

@@ -13,9 +13,17 @@ logger = structlog.get_logger()
 
 
 async def open_world(bus: Bus, named: str | None, creation: Order) -> str | None:
-    """Make the `named` world if it is new. With none named, make `main` only on a new broker.
+    """Like `first_world`, and make that world if it is new."""
+    if world := await first_world(bus, named):
+        is_new = await with_retries(partial(create_world, bus, world, creation))
+        logger.info("world_created" if is_new else "world_resumed", world=world)
+    return world
 
-    Return the world to run first, or None if every world has been retired.
+
+async def first_world(bus: Bus, named: str | None) -> str | None:
+    """The `named` world, or else the default one, or `main` on a broker that has never had any.
+
+    It is None if every world has been retired.
     """
     rounds = await open_rounds(bus)
     async with watch_worlds(bus) as worlds:
@@ -24,8 +32,4 @@ async def open_world(bus: Bus, named: str | None, creation: Order) -> str | None
     if named in retired.difference(names):
         logger.warning("world_retired", world=named, cure="Make the next with `admin create`.")
         named = None
-    world = named or await rounds.default_of(names) or (None if retired else FIRST_WORLD)
-    if world:
-        is_new = await with_retries(partial(create_world, bus, world, creation))
-        logger.info("world_created" if is_new else "world_resumed", world=world)
-    return world
+    return named or await rounds.default_of(names) or (None if retired else FIRST_WORLD)

@@ -15,16 +15,23 @@ from midgard_services.infra.mail import open_mail
 from midgard_services.infra.rounds import open_rounds
 from midgard_services.infra.transparency.keys import open_log_keys
 from midgard_services.infra.worlds import create_world, watch_worlds
+from midgard_services.server.first_world import first_world
 from midgard_services.server.settings import FIRST_OPERATOR, OPERATOR_TOKEN_VARIABLE
 
 
-async def prepare_url(url: str, world: str, creation: Order) -> bool:
-    """Like `prepare_broker`, with the operator's token taken from the environment."""
+async def prepare_url(url: str, named: str | None, creation: Order) -> tuple[str | None, bool]:
+    """Prepare the broker's first world, with the operator's token taken from the environment.
+
+    Return that world, if there is one, and whether it is new.
+    """
     async with connect(url, "prepare") as bus:
-        return await prepare_broker(bus, world, creation, os.environ.get(OPERATOR_TOKEN_VARIABLE))
+        world, token = await first_world(bus, named), os.environ.get(OPERATOR_TOKEN_VARIABLE)
+        return world, await prepare_broker(bus, world, creation, token)
 
 
-async def prepare_broker(bus: Bus, world: str, creation: Order, operator_token: str | None) -> bool:
+async def prepare_broker(
+    bus: Bus, world: str | None, creation: Order, operator_token: str | None
+) -> bool:
     """Create whatever is missing and change nothing else. Return whether the world is new."""
     await open_accounts(bus)
     await open_tickets(bus)
@@ -36,6 +43,8 @@ async def prepare_broker(bus: Bus, world: str, creation: Order, operator_token: 
     await open_sightings(bus)
     await open_mail(bus)
     await open_rounds(bus)
+    if world is None:
+        return False
     await HoldLogs(bus, world).create()
     is_new = await with_retries(partial(create_world, bus, world, creation))
     async with watch_worlds(bus) as worlds:

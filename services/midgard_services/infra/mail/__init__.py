@@ -1,5 +1,6 @@
 """Mail, complaints and announcements. They are stored in NATS KV, never in the logs."""
 
+from collections.abc import Mapping
 from typing import Final, NamedTuple
 
 from midgard_contracts.complaints import Complaint
@@ -39,3 +40,12 @@ async def remove_mail(bus: Bus, world: str) -> None:
     for key in keys:
         if key.split(".")[1] == world:
             await bucket.delete(key)
+
+
+async def restore_mail(bus: Bus, saved: Mapping[str, bytes], world: str, new_name: str) -> None:
+    """Store one world's entries of a backup under the name that it is restored as."""
+    bucket = await Bucket.open(bus, MAIL)
+    for key, value in saved.items():
+        kind, owner, *rest = key.split(".")
+        if owner == world:
+            await bucket.put(".".join([kind, new_name, *rest]), value)

@@ -22,13 +22,15 @@ from midgard_services.infra.accounts.registry import ACCOUNTS, ERASED, ID_PREFIX
 from midgard_services.infra.accounts.tokens import STAFF_TOKENS
 from midgard_services.infra.bus import Bus, BusError, NoAnswerError, OrderLog, RecordLog, bus_errors
 from midgard_services.infra.bus.hold_log import HoldLogs
+from midgard_services.infra.mail import MAIL
+from midgard_services.infra.rounds import ROUNDS
 from midgard_services.infra.transparency.keys import LOG_KEYS
 from midgard_services.infra.wall_clock import system_wall_us
 from midgard_services.infra.worlds import BUCKET as WORLDS
 from midgard_services.operations.backup.folder import BackupFolder
 from midgard_services.operations.backup.generation import Generation, Mark
 
-BUCKETS: Final = (ACCOUNTS, STAFF_TOKENS, LOG_KEYS)
+BUCKETS: Final = (ACCOUNTS, STAFF_TOKENS, LOG_KEYS, MAIL, ROUNDS)
 SILENCE_S: Final = 10
 
 T = TypeVar("T")
@@ -80,7 +82,8 @@ class Copier:
         began_us = system_wall_us()
         for name, card in (await self._buckets[WORLDS].changes()).items():
             (self._worlds.add if card else self._worlds.discard)(name)
-        if not self._worlds:
+        # A server whose rounds have all been retired still has accounts.
+        if not (self._worlds or self._buckets[WORLDS].sequence):
             raise BusError("The source has no world. Name the one that `midgard serve` uses.")
         if self._file:
             try:

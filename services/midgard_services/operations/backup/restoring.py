@@ -15,11 +15,13 @@ from midgard_contracts.state.digest import record_digest, state_digest
 from midgard_contracts.state.world import World
 from midgard_services.infra.accounts import Account, open_accounts
 from midgard_services.infra.accounts.bucket import Bucket, read_bucket
-from midgard_services.infra.accounts.registry import ERASED, ID_PREFIX, accounts_in
+from midgard_services.infra.accounts.registry import ACCOUNTS, ERASED, ID_PREFIX, accounts_in
 from midgard_services.infra.accounts.tokens import STAFF_TOKENS
 from midgard_services.infra.archive import HoldLogError
 from midgard_services.infra.bus import Bus
 from midgard_services.infra.bus.hold_log import seen_by
+from midgard_services.infra.mail import MAIL, restore_mail
+from midgard_services.infra.rounds import ROUNDS, restore_rounds
 from midgard_services.infra.transparency.keys import LogKey, open_log_keys
 from midgard_services.infra.worlds import Declaration, import_world
 from midgard_services.operations.backup.generation import BackupError
@@ -42,6 +44,8 @@ class Verified(NamedTuple):
     log_key: LogKey | None
     accounts: dict[str, bytes]
     staff: dict[str, bytes]
+    mail: dict[str, bytes]
+    rounds: dict[str, bytes]
 
 
 class Restored(msgspec.Struct, frozen=True):
@@ -75,7 +79,8 @@ def verify(saved: SavedWorld, until: Moment | None, shown: Shown) -> Verified:
         cure = f" --until {error.position - 1} may restore what comes before." if may_cut else ""
         raise BackupError(f"Cannot restore from {saved.path}: {error}.{cure}") from None
     dropped = saved.records_beyond(world.position)
-    return Verified(saved, creation, world, holds, dropped, saved.log_key(), *saved.logins())
+    buckets = map(saved.entries, (ACCOUNTS, STAFF_TOKENS, MAIL, ROUNDS))
+    return Verified(saved, creation, world, holds, dropped, saved.log_key(), *buckets)
 
 
 async def restore_world(
@@ -87,6 +92,8 @@ async def restore_world(
     if verified.log_key:
         await (await open_log_keys(bus)).put(name, verified.log_key)
     without_login, names_taken = await _restore_accounts(bus, verified)
+    await restore_mail(bus, verified.mail, saved.name, name)
+    await restore_rounds(bus, verified.rounds, saved.name if world.winner else None)
     lines = shown(islice(saved.lines(), world.position), f"Restoring {name}")
     hold_lines = (line for _, line in _holds_at(saved, world))
     epoch = await import_world(bus, name, lines, epoch, hold_lines, declaration)

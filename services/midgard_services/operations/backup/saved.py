@@ -12,8 +12,6 @@ import structlog
 
 from midgard_contracts.chain import ChainError, hash_of
 from midgard_contracts.records import WORLD_LOG
-from midgard_services.infra.accounts.registry import ACCOUNTS
-from midgard_services.infra.accounts.tokens import STAFF_TOKENS
 from midgard_services.infra.archive import open_archive
 from midgard_services.infra.transparency.keys import LOG_KEYS, LogKey
 from midgard_services.operations.backup.folder import BackupFolder
@@ -34,8 +32,8 @@ class SavedWorld(Protocol):
     def hold_lines(self) -> Iterator[tuple[str, bytes]]:
         """Those of every hold, each with its log's name."""
 
-    def logins(self) -> tuple[dict[str, bytes], dict[str, bytes]]:
-        """The entries of the accounts' bucket, and those of the staff's."""
+    def entries(self, bucket: str) -> dict[str, bytes]:
+        """What was saved of a bucket."""
 
     def log_key(self) -> LogKey | None:
         """The key that signs its checkpoints."""
@@ -114,8 +112,8 @@ class _BackedUp:
         for log in self._generation.hold_logs(self.name):
             yield from ((log, line) for line in self._generation.lines(self.name, log))
 
-    def logins(self) -> tuple[dict[str, bytes], dict[str, bytes]]:
-        return self._generation.entries(ACCOUNTS), self._generation.entries(STAFF_TOKENS)
+    def entries(self, bucket: str) -> dict[str, bytes]:
+        return self._generation.entries(bucket)
 
     def log_key(self) -> LogKey | None:
         stored = self._generation.entries(LOG_KEYS).get(self.name)
@@ -164,8 +162,8 @@ class _Archived:
         with open_archive(self.path) as archive:
             yield from (entry for entry in archive.entries() if entry[0] != WORLD_LOG)
 
-    def logins(self) -> tuple[dict[str, bytes], dict[str, bytes]]:
-        return {}, {}
+    def entries(self, bucket: str) -> dict[str, bytes]:
+        return {}
 
     def log_key(self) -> LogKey | None:
         return None
