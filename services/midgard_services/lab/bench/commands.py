@@ -11,6 +11,7 @@ from midgard_services.lab.bench.load import Load
 from midgard_services.lab.bench.result import Figure, at_least, latency, ratio
 from midgard_services.lab.bench.rig import Rig
 from midgard_services.lab.bench.server import BenchServer
+from midgard_services.lab.bench.tree import tree_figures
 from midgard_services.lab.bench.wires import http_wire, nats_wire
 from midgard_services.lab.bench.workload import WORLD
 
@@ -52,6 +53,7 @@ async def measure_commands(rig: Rig) -> list[Figure]:
         Figure("commands_catch_up_ms", round(1_000 * catch_up_s), "ms until views show the last"),
         Figure("records_per_order", round(records, 1), "records, with what falls due"),
         Figure("bytes_per_order", round(size), "bytes in the two logs, likewise"),
+        *tree_figures(rig, records * nats.per_s),
     ]
 
 
