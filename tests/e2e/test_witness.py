@@ -54,7 +54,11 @@ def test_a_witness_follows_a_round_and_verifies_its_archive(tmp_path):
     run("restore", "--from", backup, "--data", new_data, *why, token=saga)
     with Served(new_data) as server:
         server.position = cut + 1
-        *_, rotation, _, restore = server.public.view("/staff-actions")["actions"]
+        *_, token, rotation, _, restore = server.public.view("/staff-actions")["actions"]
+        assert (token["operator"], token["details"]) == (
+            "operator",
+            {"holder": "Saga", "role": "operator"},
+        )
         assert (rotation["type"], rotation["details"]) == ("note_log_key", {"key": key})
         assert (restore["position"], restore["operator"], restore["reason"]) == (
             cut + 1,

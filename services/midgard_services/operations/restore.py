@@ -19,6 +19,7 @@ from midgard_services.infra.rounds import ROUNDS, retired_in
 from midgard_services.infra.text import clean_text, fold_name
 from midgard_services.infra.worlds import Declaration, require_new
 from midgard_services.operations.accounts import MAX_NAME_LENGTH
+from midgard_services.operations.admin_session import BROKER_OWNER
 from midgard_services.operations.backup.restoring import (
     Restored,
     Verified,
@@ -31,7 +32,7 @@ from midgard_services.operations.disputes.moments import Moment
 from midgard_services.operations.errors import ToolError
 from midgard_services.operations.sources.broker import connected
 from midgard_services.operations.sources.source import Source
-from midgard_services.server.settings import FIRST_OPERATOR, OPERATOR_TOKEN_VARIABLE
+from midgard_services.server.settings import OPERATOR_TOKEN_VARIABLE
 
 # Wraps the lines of a log, given a verb for the work, so that the caller can show progress.
 Progress = Callable[[Iterable[bytes], str], Iterable[bytes]]
@@ -108,7 +109,7 @@ async def _restore(
 
 
 async def _token_holder(bus: Bus) -> str:
-    """A restore needs no token. Whoever can reach the broker without one is its first operator."""
+    """A restore needs no token, since the broker that knew it may be lost."""
     async with open_tokens(bus) as tokens:
         holder = tokens.known(os.environ.get(OPERATOR_TOKEN_VARIABLE, ""))
-    return holder.name if holder and holder.role == "operator" else FIRST_OPERATOR
+    return holder.name if holder and holder.role == "operator" else BROKER_OWNER

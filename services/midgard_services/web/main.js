@@ -4,6 +4,7 @@ import { Problem } from "./core/api.js";
 import { element, fill, filled, h } from "./core/dom.js";
 import { game, on, start } from "./core/game.js";
 import { every, pause } from "./core/pace.js";
+import { startWitness } from "./core/witness.js";
 import { title } from "./core/words.js";
 import { showAlliance } from "./screens/alliance/screen.js";
 import { showMarches } from "./screens/army/marches.js";
@@ -108,4 +109,5 @@ addEventListener("hashchange", () => {
 on("change", () => (visit.village === game.village?.id ? drawMasthead() : navigate()));
 every(MASTHEAD_MS, drawMasthead);
 heraldNews();
+startWitness();
 navigate();

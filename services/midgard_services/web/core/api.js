@@ -40,7 +40,8 @@ export function worldPath(path = "") {
   return `/v1/worlds/${encodeURIComponent(link.world)}${path}`;
 }
 
-export async function request(method, path, { body, key, token = link.token, reviver } = {}) {
+export async function request(method, path, options = {}) {
+  const { body, key, token = link.token, reviver, isText } = options;
   const headers = {};
   if (token) headers.authorization = `Bearer ${token}`;
   if (key) headers["idempotency-key"] = key;
@@ -50,7 +51,8 @@ export async function request(method, path, { body, key, token = link.token, rev
   try {
     const signal = AbortSignal.timeout(TIMEOUT_MS);
     response = await fetch(path, { method, headers, signal, body: body && JSON.stringify(body) });
-    answer = response.status === 204 ? null : JSON.parse(await response.text(), reviver);
+    answer = await response.text();
+    if (!(isText && response.ok)) answer = JSON.parse(answer || "null", reviver);
   } catch {
     throw new Problem(UNREACHABLE);
   }

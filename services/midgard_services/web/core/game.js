@@ -33,7 +33,7 @@ let areRulesStale = true;
 let chosenVillage = Number(sessionStorage.getItem("village"));
 let listening = new AbortController();
 
-/** `topic` is "change", or the type of a frame on the stream. */
+/** `topic` is "change", "receipt", or the type of a frame on the stream. */
 export function on(topic, handle, signal) {
   news.addEventListener(topic, ({ detail }) => handle(detail), { signal });
 }
@@ -163,6 +163,7 @@ export async function logOut() {
 export async function command(type, fields) {
   const receipt = await postOnce("/commands", { type, ...fields });
   notePosition(receipt);
+  announce("receipt", receipt);
   await Promise.all(await refresh());
   return receipt;
 }

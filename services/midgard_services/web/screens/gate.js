@@ -6,12 +6,14 @@ import { logIn, signUp } from "../core/game.js";
 import { field, form, order, submitButton } from "../ui/controls.js";
 import { note } from "../ui/parts.js";
 import { present } from "../ui/present.js";
+import { publishingNote } from "../ui/proofs.js";
 import { panorama } from "./village/scenery.js";
 
 export function showJoin(stage) {
   showGate(stage, "Claim your land", () => [
     credentials(signUp, "Found my village", { autocomplete: "new-password", minlength: 8 }),
     note("Your name is public. A password has 8 characters or more."),
+    publishingNote(),
     note("Been here before? ", h("a", { href: "#login" }, "Log in")),
   ]);
 }

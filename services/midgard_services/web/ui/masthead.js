@@ -9,6 +9,7 @@ import { banners } from "./banners.js";
 import { iconButton, select } from "./controls.js";
 import { icon } from "./icons.js";
 import { named } from "./parts.js";
+import { witnessBanner } from "./proofs.js";
 
 /** `sections` are the parts of the game that this visitor can go to. */
 export function masthead(sections, current) {
@@ -24,7 +25,7 @@ export function masthead(sections, current) {
       h("div.standing", worlds(), clock(), account()),
     ),
     game.village && h("div.stores", villages(), RESOURCES.map(store)),
-    h("div.banners", banners()),
+    h("div.banners", witnessBanner(), banners()),
   ];
 }
 

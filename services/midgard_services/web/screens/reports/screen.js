@@ -8,6 +8,7 @@ import { moment } from "../../core/words.js";
 import { icon } from "../../ui/icons.js";
 import { address, card, empty, goods, named, pager } from "../../ui/parts.js";
 import { present } from "../../ui/present.js";
+import { proofNote, provingOnOpen, saveReceiptsButton } from "../../ui/proofs.js";
 import { battleDetails, scoutDetails } from "./battle.js";
 import { headline, verdict } from "./headlines.js";
 
@@ -49,6 +50,7 @@ export function showReports(stage) {
                 "No tales yet. Battles, scouts and your alliance's news are told here.",
               ),
           pager("reports", {}, { offset, size: PAGE, next }),
+          saveReceiptsButton(),
         ),
       ),
   });
@@ -59,19 +61,14 @@ function report({ position, at_ms, type, event }, atlas) {
   const outcome = type === "battle_fought" && verdict(event);
   return h(
     "details.report",
-    { key: `${position} ${type}` },
+    { key: `${position} ${type}`, ontoggle: provingOnOpen({ position, at_ms, event }) },
     h(
       "summary.entry",
       h("span.emblem", icon(emblem)),
       h("span.words", h("span", words), h("span.note", moment(at_ms))),
       outcome && h("b", { class: outcome === "Victory" ? "good" : "bad" }, outcome),
     ),
-    h(
-      "div.stack",
-      details(event, atlas),
-      whereabouts(event),
-      h("p.note", `Record ${position} of the world's log.`),
-    ),
+    h("div.stack", details(event, atlas), whereabouts(event), proofNote({ position, event })),
   );
 }
 
