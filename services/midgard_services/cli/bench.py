@@ -50,7 +50,7 @@ def bench(
     """Measure speed on bots' play, beside a peer and the bare bus.
 
     The benchmarks are fold, audit, rebuild, crowd, hold, commands, steady, views, streams, idle,
-    greedy, restart and landing; and cookbook, which runs only when it is named.
+    greedy, restart and landing; and questions and cookbook, which run only when they are named.
     """
     if missing := [package for package in _EXTRA if not find_spec(package)]:
         raise ToolError(f"This needs {' and '.join(missing)}. Install midgard-backend[bench].")

@@ -10,6 +10,7 @@ from midgard_services.lab.bench.greedy import measure_greedy
 from midgard_services.lab.bench.hold import measure_hold
 from midgard_services.lab.bench.idle import measure_idle
 from midgard_services.lab.bench.landing import measure_landing
+from midgard_services.lab.bench.questions import measure_questions
 from midgard_services.lab.bench.replay import measure_audit, measure_fold, measure_rebuild
 from midgard_services.lab.bench.restart import measure_restart
 from midgard_services.lab.bench.result import Figure
@@ -31,8 +32,9 @@ BENCHMARKS: Final[Mapping[str, Callable[[Rig], Awaitable[list[Figure]]]]] = {
     "greedy": measure_greedy,
     "restart": measure_restart,
     "landing": measure_landing,
+    "questions": measure_questions,
     "cookbook": measure_cookbook,
 }
 
-# It projects a whole archive for itself, and so runs only when it is named.
-BY_NAME_ONLY: Final = ("cookbook",)
+# These need a server that nobody has queried, or a whole archive, and so run only when named.
+BY_NAME_ONLY: Final = ("questions", "cookbook")

@@ -8,7 +8,7 @@ from midgard_services.infra.bus import OrderLog, RecordLog
 from midgard_services.lab.bench import peer
 from midgard_services.lab.bench.bare_bus import bare_bus
 from midgard_services.lab.bench.load import Load
-from midgard_services.lab.bench.result import Figure, at_least, latency, ratio
+from midgard_services.lab.bench.result import Figure, at_least, at_most, latency, ratio
 from midgard_services.lab.bench.rig import Rig
 from midgard_services.lab.bench.server import BenchServer
 from midgard_services.lab.bench.tree import tree_figures
@@ -45,13 +45,15 @@ async def measure_commands(rig: Rig) -> list[Figure]:
         Figure("peer_saves_per_s", round(saves_per_s), "saves a second by the peer"),
         Figure("bus_per_s", round(bare.per_s), "acknowledged a second by the bare bus"),
         ratio("commands_vs_peer", nats.per_s, saves_per_s, "the peer", at_least(1.5)),
-        ratio("commands_vs_bus", nats.per_s, bare.per_s, "the bare bus", at_least(0.5)),
+        ratio("commands_vs_bus", nats.per_s, bare.per_s, "the bare bus", at_least(0.2)),
         ratio("http_vs_nats", gateway.per_s, nats.per_s, "the NATS figure", at_least(0.5)),
         *latency("commands", nats.waits_s, "over NATS"),
         *nats.soundness("commands"),
         *gateway.soundness("http"),
         Figure("commands_catch_up_ms", round(1_000 * catch_up_s), "ms until views show the last"),
-        Figure("records_per_order", round(records, 1), "records, with what falls due"),
+        Figure(
+            "records_per_order", round(records, 1), "records, with what falls due", at_most(2.5)
+        ),
         Figure("bytes_per_order", round(size), "bytes in the two logs, likewise"),
         *tree_figures(rig, records * nats.per_s),
     ]

@@ -40,7 +40,7 @@ class Rig:
     per_s: int = STEADY_PER_S
 
     def __post_init__(self) -> None:
-        self._folder = DataFolder(self.scratch / "data")
+        self.folder = DataFolder(self.scratch / "data")
         self._projecting_s: float | None = None
         self._server: BenchServer | None = None
 
@@ -70,7 +70,7 @@ class Rig:
             entries = ((WORLD_LOG, line) for line in self.workload.lines())
             self.say(f"Projecting {self.workload.records:,} records…")
             started = time.perf_counter()
-            async with analyst_of_entries(entries, self._folder.projections / WORLD):
+            async with analyst_of_entries(entries, self.folder.projections / WORLD):
                 self._projecting_s = time.perf_counter() - started
         return self._projecting_s
 
@@ -79,8 +79,8 @@ class Rig:
             state = self.folded.state
             await self.project()
             self.say("Starting a server on the history…")
-            tokens = await store_history(self._folder, self.workload, state)
-            self._server = BenchServer(self._folder, self.workload.script, tokens)
+            tokens = await store_history(self.folder, self.workload, state)
+            self._server = BenchServer(self.folder, self.workload.script, tokens)
             await self._server.start()
             await self._server.open()
         return self._server

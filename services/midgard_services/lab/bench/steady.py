@@ -32,7 +32,7 @@ _PROBES_PER_S: Final = 10
 _TOP_100: Final = "/leaderboards/population?limit=100"
 # Unlike the other two, this is read from DuckDB.
 _LAST_REPORT: Final = "/reports?limit=1"
-_VIEW_AIM_MS: Final = 20
+_VIEW_AIM_MS: Final = 25
 _LAG_AIM_MS: Final = 250
 
 

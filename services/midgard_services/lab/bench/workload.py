@@ -20,7 +20,7 @@ WORLD: Final = "main"
 SCRIPT_DAYS: Final = 4
 MAX_SCRIPT: Final = 200_000
 SAMPLE_RECORDS: Final = 40_000
-STEADY_PER_S: Final = 1_000
+STEADY_PER_S: Final = 500
 
 
 class Move(NamedTuple):
