@@ -27,6 +27,7 @@ from midgard_contracts.events.world import (
     TimerSet,
     WorldCreated,
 )
+from midgard_contracts.records import Order
 from midgard_contracts.state.alliances import Alliance
 from midgard_contracts.state.entities import March, Village
 from midgard_contracts.state.world import World
@@ -68,6 +69,11 @@ class Viewer(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 PUBLIC: Final = Viewer()
+
+
+def sender_of(order: Order) -> Viewer:
+    """Whom an order's receipt is for. A moderator sees no more than the public does."""
+    return Viewer(order.player, bool(order.operator) and not order.moderator)
 
 
 def audience(event: AnyEvent) -> tuple[int, ...]:

@@ -6,9 +6,12 @@ import httpx
 import pytest
 import websockets
 
+from midgard_contracts.chain import hash_of
 from midgard_services.cli import chaos
 from midgard_services.infra.bus import SnapshotStore, connect
+from midgard_services.infra.transparency.merkle import TreeHead, leaf_hash, node_hash
 from midgard_services.lab.chaos import trial
+from midgard_services.lab.chaos.checkpoints import false_checkpoints
 from midgard_services.lab.chaos.deployment import open_deployment
 from midgard_services.lab.chaos.hosts import why_no_namespaces
 from midgard_services.lab.chaos.verdict import (
@@ -36,6 +39,7 @@ async def test_each_user_may_do_its_work_and_a_standby_takes_over(tmp_path, monk
                 assert await SnapshotStore(bus, "other").load() == bytes(size)
         outcome = await trial.run_trial(deployment, trial.Plan(1, 1, ["freeze"]), lambda _: None)
     assert outcome.is_sound, outcome
+    assert outcome.checkpoints
     assert (outcome.takeovers, outcome.acknowledged > 20) == (1, True)
     assert not [log.name for log in tmp_path.glob("*.log") if "iolation" in log.read_text()]
 
@@ -72,6 +76,14 @@ def test_the_verdict_counts_what_is_lost_doubled_or_forked():
         [*acknowledged, Acknowledgement("gone", 0, "4"), Acknowledgement("once", 1, "5")], lines
     ) == (2, 1, 1)
     assert (stale_writes("aabbc"), stale_writes("aabac")) == (0, 1)
+
+
+def test_checkpoints_that_are_wrong_unstored_or_shrinking_are_counted():
+    lines = [b'{"hash":"%064d"' % position for position in (1, 2)]
+    leaves = [leaf_hash(hash_of(line)) for line in lines]
+    one, two = TreeHead(1, leaves[0]), TreeHead(2, node_hash(*leaves))
+    assert false_checkpoints([one, two, two], lines) == 0
+    assert false_checkpoints([two, one, TreeHead(2, one.root), TreeHead(3, two.root)], lines) == 3
 
 
 def test_records_of_a_time_to_come_are_counted():

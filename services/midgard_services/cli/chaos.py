@@ -106,5 +106,6 @@ def _summary(outcome: TrialResult) -> str:
         f"{outcome.stale_writes} writes by a former leader, {outcome.wrong_views} wrong views,"
         f" {outcome.early} records ahead of time."
         f" The audit's verdict: {outcome.audit}.\n"
+        f"{outcome.checkpoints} signed checkpoints, {outcome.false_checkpoints} of them false.\n"
         f"{outcome.takeovers} takeovers, the slowest in {slowest_s} s{late}."
     )

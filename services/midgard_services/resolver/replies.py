@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from midgard_contracts.errors import Problem
 from midgard_contracts.records import Order, Record
 from midgard_contracts.views import Receipt
-from midgard_contracts.visibility import Viewer, visible_events
+from midgard_contracts.visibility import Viewer, sender_of, visible_events
 from midgard_contracts.wire import Reply
 from midgard_services.infra.replies import KEY_REUSED, problem_in, reply_with
 
 
 def reply_to(orders: Sequence[Order], records: Sequence[Record]) -> Reply:
     """The reply to one command or one list of commands, given the records that it caused."""
-    viewer = Viewer(orders[0].player, bool(orders[0].operator) and not orders[0].moderator)
+    viewer = sender_of(orders[0])
     if orders[0].of:
         return reply_with([_outcome(each, viewer) for each in records])
     return reply_with(_outcome(records[0], viewer))

@@ -19,6 +19,7 @@ from midgard_services.infra.accounts import open_tokens
 from midgard_services.infra.bus import Bus, BusError, OrderLog, RecordLog, connect
 from midgard_services.infra.bus.fence import writer_of
 from midgard_services.infra.concurrency import task_group
+from midgard_services.infra.transparency.merkle import TreeHead
 from midgard_services.lab.chaos.cluster import (
     NODES,
     Cluster,
@@ -68,6 +69,7 @@ class Deployment:
     operator_token: str = field(repr=False)
     players: list[Player] = field(default_factory=list)
     writes: list[Write] = field(default_factory=list)
+    checkpoints: list[TreeHead] = field(default_factory=list)
 
     @property
     def streams(self) -> tuple[str, str]:

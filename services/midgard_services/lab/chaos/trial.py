@@ -17,6 +17,7 @@ from midgard_services.infra.bus.hold_log import HoldLogs
 from midgard_services.infra.bus.order_log import MAX_SKEW_S
 from midgard_services.infra.concurrency import task_group
 from midgard_services.infra.wall_clock import system_wall_us
+from midgard_services.lab.chaos.checkpoints import collect_checkpoints, false_checkpoints
 from midgard_services.lab.chaos.deployment import Deployment, open_deployment, until
 from midgard_services.lab.chaos.faults import Fault, inject, schedule
 from midgard_services.lab.chaos.members import ChaosError
@@ -44,12 +45,14 @@ class TrialResult(Struct):
     slowest_takeover_s: float
     history: list[Fault]
     early: int
+    checkpoints: int
+    false_checkpoints: int
     stopped: str | None = None
 
     @property
     def is_sound(self) -> bool:
         wrongs = (self.lost, self.doubled, self.forked, self.stale_writes, self.wrong_views)
-        return not (any(wrongs) or self.early) and self.audit == "sound"
+        return not (any(wrongs) or self.early or self.false_checkpoints) and self.audit == "sound"
 
 
 class Plan(NamedTuple):
@@ -96,6 +99,8 @@ async def _play_through_faults(
     dice, stop = Random(plan.seed), asyncio.Event()
     async with task_group() as tasks:
         playing = [tasks.create_task(player.play(stop)) for player in deployment.players]
+        witnessing = collect_checkpoints(deployment.gateways, deployment.checkpoints, stop)
+        playing.append(tasks.create_task(witnessing))
         for action, target in islice(schedule(plan.actions, dice), plan.faults):
             await deployment.all_are_answered()
             history.append(await inject(deployment, action, target, dice))
@@ -139,4 +144,6 @@ async def _check_logs(deployment: Deployment, seed: int, history: list[Fault]) -
         max(takeovers, default=0),
         history,
         early_records(world, system_wall_us() + MAX_SKEW_S * 1_000_000),
+        len(deployment.checkpoints),
+        false_checkpoints(deployment.checkpoints, world),
     )

@@ -13,7 +13,7 @@ from midgard_contracts.commitment import seed_commitment
 from midgard_contracts.events.world import RoundEnded, RoundWon, WorldCreated
 from midgard_contracts.holds.records import hold_log
 from midgard_contracts.records import WORLD_LOG, Record
-from midgard_contracts.visibility import Viewer, reports_of, visible_events
+from midgard_contracts.visibility import reports_of, sender_of, visible_events
 from midgard_services.infra.archive import DamagedArchiveError
 from midgard_services.infra.transparency.checkpoints import commitment_in
 from midgard_services.infra.transparency.merkle import Frontier
@@ -191,8 +191,7 @@ def _require_as_shown(receipt: SavedReceipt, record: Record) -> None:
         plain = _plain(shown)
         is_true = all(any(_says(each, event) for event in plain) for each in receipt.events)
     elif (order := record.order) and not (record.refusal or record.failure):
-        viewer = Viewer(order.player, bool(order.operator) and not order.moderator)
-        is_true = _says(receipt.events, _plain(visible_events(record.events, viewer)))
+        is_true = _says(receipt.events, _plain(visible_events(record.events, sender_of(order))))
     else:
         is_true = False
     if not is_true or receipt.at_ms not in (None, record.at_ms):
