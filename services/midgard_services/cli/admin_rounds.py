@@ -91,7 +91,7 @@ def ruleset(
         if sys.stdin.isatty() and sys.stdout.isatty() and not typer.confirm("Activate it?"):
             raise ToolError("Nothing was changed.")
     order = admin.ActivateRuleset(preview.ruleset, reason=reason)
-    receipt = in_admin_session(broker, lambda session: session.send(name, order))
+    receipt = in_admin_session(broker, lambda s: rounds.activate_ruleset(s, name, order))
     return print_answer(receipt, list(receipt_lines(name, receipt))[:1], as_json)
 
 

@@ -1,9 +1,11 @@
 """What an operator does to a running round that takes more than one plain order."""
 
-from midgard_contracts.commands.admin import SetInvitations
+from midgard_contracts.commands.admin import ActivateRuleset, SetInvitations
 from midgard_contracts.rounds import RulesetPreview
 from midgard_contracts.ruleset.differences import differences
 from midgard_contracts.ruleset.files import load_ruleset
+from midgard_contracts.views import Receipt
+from midgard_services.infra.chat import Rooms
 from midgard_services.infra.codes import code_hash, new_code
 from midgard_services.operations.admin_session import AdminSession
 from midgard_services.operations.worlds import rules_of, world_to_order
@@ -30,3 +32,11 @@ async def preview_ruleset(
     current = await rules_of(session, name)
     new = load_ruleset(source, current)
     return name, RulesetPreview(differences(current, new), new)
+
+
+async def activate_ruleset(session: AdminSession, world: str, order: ActivateRuleset) -> Receipt:
+    receipt = await session.send(world, order)
+    # On a cluster, no service may create the chat's stream or change its limits.
+    if alliances := order.ruleset.alliances:
+        await Rooms(session.bus, world).open(alliances)
+    return receipt

@@ -79,7 +79,7 @@ class Rooms:
                 info = await jetstream.add_stream(config)
         elif (info.config.max_msgs_per_subject, info.config.max_age) != (kept, life_s):
             # A gateway's NATS user may not change streams, or it could change a log. There,
-            # `history` keeps to the limits until `midgard prepare` has stored them.
+            # `history` keeps to the limits until `midgard admin` or `prepare` has stored them.
             with suppress(BusError), bus_errors(f"change the stream {self.stream}"):
                 await jetstream.update_stream(info.config.evolve(**limits))
         return info.state.last_seq
