@@ -71,12 +71,17 @@ def sealed_segments(projection: DuckDBPyConnection, folder: Path, erased: int) -
         if reflected < erased:
             segment = replace(segment, file=_new_segment(first, last).file)
             shutil.copyfile(folder / file, folder / segment.file)
-            with _attached(projection, folder / segment.file):
-                projection.execute(script("erasure"))
+            erase_names(projection, folder / segment.file)
             update = "UPDATE internal.segments SET file = ?, erased = ? WHERE first = ?"
             projection.execute(update, [segment.file, erased, first])
         segments.append(segment)
     return segments
+
+
+def erase_names(projection: DuckDBPyConnection, path: Path) -> None:
+    """Apply the projection's erasures to a segment's file."""
+    with _attached(projection, path):
+        projection.execute(script("erasure"))
 
 
 def last_sealed(projection: DuckDBPyConnection) -> int:

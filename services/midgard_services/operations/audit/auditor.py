@@ -2,30 +2,30 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Final
 
 import msgspec
 
-from midgard_contracts.chain import ChainError, ChainReader, Head, Link, UnreadableError, hash_of
+from midgard_contracts.chain import ChainError, ChainReader, Link, UnreadableError, hash_of
 from midgard_contracts.records import WORLD_LOG, Record
 from midgard_contracts.state.digest import state_digest
 from midgard_contracts.state.world import World
 from midgard_services.infra.archive import DamagedArchiveError, HoldLogError
 from midgard_services.operations.audit.actions import admin_action
-from midgard_services.operations.audit.books import Books
 from midgard_services.operations.audit.difference import MismatchError, require_equal
 from midgard_services.operations.audit.holds import Holds
 from midgard_services.operations.audit.replay import Replay
 from midgard_services.operations.audit.report import AdminAction, Fault, Report
-from midgard_services.operations.audit.sharing import shared_out
+from midgard_services.operations.audit.sharing import share_out
 from midgard_services.operations.audit.snapshots import SnapshotFile, SnapshotFolder
+from midgard_services.operations.audit.stretches import Decided, Lines
 from midgard_services.operations.audit.unreadable import require_plausible
+from midgard_services.operations.audit.world_check import BALANCE_EVERY, State, WorldCheck
 
-# Balancing looks at every holder, so it is done now and then. Each settlement is checked at once.
-BALANCE_EVERY: Final = 100_000
+_decode_record: Final = msgspec.json.Decoder(Record).decode
 
 
 @dataclass(frozen=True)
@@ -45,12 +45,11 @@ def audit_logs(entries: Iterable[tuple[str, bytes]], terms: Terms | None = None)
 
     Raises `UnreadableError` if the chain holds, but a record needs a newer release.
     """
-    audit = _Audit(terms or Terms())
+    terms = terms or Terms()
+    audit = _Audit(terms)
     report = audit.report
     try:
-        with closing(shared_out(entries, audit.replay)) as shared:
-            for log, line, is_vouched in shared:
-                audit.take(log, line, is_vouched)
+        share_out(entries, audit, terms.expected)
         audit.finish()
     except DamagedArchiveError as error:
         report.note_fault(Fault(error.log, error.position, error.cause))
@@ -81,15 +80,18 @@ class _Audit:
         self._terms = terms
         self._first_hash = ""
         self._resumed = self.report.resumed_from or 0
-        self.replay = Replay(self.report, world)
-        self._books = Books(world) if world else None
+        self._world = WorldCheck(self.report, Replay(self.report, world))
         self._records = ChainReader(Record)
         self._counts: dict[str, int] = defaultdict(int)
         # For what is not decided again here, only the chain is checked.
         self._chains: dict[str, ChainReader[Link]] = defaultdict(lambda: ChainReader(Link))
         self._unreadable: UnreadableError | None = None
 
-    def take(self, log: str, line: bytes, is_vouched: bool) -> None:
+    @property
+    def decided(self) -> int:
+        return self.report.head.position - self._resumed
+
+    def take(self, log: str, line: bytes) -> None:
         self.log = log
         self.position = self._counts[log] = self._counts[log] + 1
         if self.position == 1 and log == WORLD_LOG:
@@ -100,19 +102,51 @@ class _Audit:
         elif self.position <= self._resumed:
             self._pass_over(line)
         else:
-            self._check(line, is_vouched)
+            self._check(line)
         if self._terms.expected and (digits := self._terms.expected.get((log, self.position))):
             require_equal("hash", digits, hash_of(line))
             self.report.expectations_met += 1
+
+    def proved_state(self) -> State | None:
+        if self._unreadable:
+            return None
+        try:
+            self._world.balance()
+        except MismatchError:
+            return None  # It is reported where an audit on one core would find it.
+        return State.of(self._world.replay)
+
+    def accept(self, lines: Lines, decided: Decided) -> bool:
+        if not self.report.can_add(decided.report):
+            return False
+        self.log, before = WORLD_LOG, self._counts[WORLD_LOG]
+        try:
+            for line in lines if self._terms.on_record else decided.notable:
+                record = _decode_record(line)
+                self.position = record.position
+                self._note(record)
+        except (MismatchError, ChainError):
+            # `on_record` has found a fault, and the report must count the records up to it.
+            for line in islice(lines, self.position - before):
+                self._world.check(_decode_record(line), line)
+            raise
+        self.report.add(decided.report)
+        self.position = self._counts[WORLD_LOG] = self.holds.ties.position = decided.end.position
+        self._records = ChainReader(Record, self.report.head)
+        self._world = WorldCheck(self.report, decided.end.replay(self.report))
+        if self.position // BALANCE_EVERY > before // BALANCE_EVERY:
+            self._save()
+        return True
 
     def finish(self) -> None:
         if self._unreadable:
             raise self._unreadable
         self.log, self.position = WORLD_LOG, max(1, self._counts[WORLD_LOG])
-        world, report = self.replay.world, self.report
-        if world is None or self._books is None:
+        world, report = self._world.world, self.report
+        if world is None:
             raise ChainError(1, "expected the first record, found none")
-        self._balance(world, self._books)
+        self._world.balance()
+        self._save()
         self.holds.audit(report)
         for log, position in sorted(self._terms.expected):
             if position > (last := self._counts[log]):
@@ -124,33 +158,21 @@ class _Audit:
             reason = "this release has no rules for this log"
             report.note_undecided(log, 1, chain.head.position, reason)
 
-    def _check(self, line: bytes, is_vouched: bool) -> None:
-        report = self.report
+    def _check(self, line: bytes) -> None:
         try:
             record = self._records.read(line)
         except UnreadableError as error:
-            require_plausible(line, error.position, self.replay.world)
+            require_plausible(line, error.position, self._world.world)
             # A break further on would still show that this is no newer release's log.
             self._unreadable = error
-            self._chains[WORLD_LOG] = ChainReader(Link, report.head)
+            self._chains[WORLD_LOG] = ChainReader(Link, self.report.head)
             self._chains[WORLD_LOG].read(line)
             return
-        if is_vouched:
-            self.replay.follow(record)
-        else:
-            self.replay.check(record, line)
-        world = self.replay.world
-        assert world is not None
-        if self._books is None:
-            self._books = Books(world)
-        else:
-            report.book_entries += self._books.post(record)
-        report.records += 1
-        report.events += len(record.events)
-        report.head = Head(record.position, record.hash)
+        self._world.check(record, line)
         self._note(record)
         if record.position % BALANCE_EVERY == 0:
-            self._balance(world, self._books)
+            self._world.balance()
+            self._save()
 
     def _pass_over(self, line: bytes) -> None:
         record = self._records.read(line)
@@ -165,10 +187,11 @@ class _Audit:
         if self._terms.on_action and (action := admin_action(record)):
             self._terms.on_action(action)
 
-    def _balance(self, world: World, books: Books) -> None:
-        books.balance(world)
+    def _save(self) -> None:
+        world = self._world.world
+        assert world is not None
         is_new = world.position > self._resumed
-        if self._terms.folder and is_new and not self.replay.ahead_of_clock:
+        if self._terms.folder and is_new and not self._world.replay.ahead_of_clock:
             verified = SnapshotFolder(self._terms.folder, self._first_hash, "verified")
             verified.save(world, msgspec.msgpack.encode(self.report))
 

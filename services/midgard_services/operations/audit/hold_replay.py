@@ -52,6 +52,11 @@ _TYING = frozenset(
 )
 
 
+def ties_holds(record: Record) -> bool:
+    """Whether `WorldTies` learns more from a record than its position."""
+    return not _TYING.isdisjoint(map(type, record.events))
+
+
 class WorldTies:
     """All that a world's log says of holds."""
 

@@ -44,7 +44,7 @@ class Replay:
             self._report.note_failure(Failure(record.position, _cause(record), record.failure))
 
     def follow(self, record: Record) -> None:
-        """Only fold a record, which another process decides again."""
+        """Only fold a record, which a worker decides again."""
         assert self.world is not None
         self._check_turn(self.world, record)
         fold(self.world, record)

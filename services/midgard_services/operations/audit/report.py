@@ -94,6 +94,24 @@ class Report(Struct):
     def note_fault(self, fault: Fault) -> None:
         self.verdict, self.fault, self.state_digest = "fault", fault, None
 
+    def can_add(self, part: "Report") -> bool:
+        """Near the lists' limit, what is checked and listed depends on all that came before."""
+        failures = self.failed_records + part.failed_records
+        lists_all = len(part.not_decided_again) < MAX_LISTED
+        return lists_all and (failures <= MAX_LISTED or not part.failed_records)
+
+    def add(self, part: "Report") -> None:
+        """Go on with the report of the world's next records."""
+        self.head = part.head
+        self.records += part.records
+        self.events += part.events
+        self.book_entries += part.book_entries
+        self.expectations_met += part.expectations_met
+        for failure in part.failures:
+            self.note_failure(failure)
+        for each in part.not_decided_again:
+            self.note_undecided(each.log, each.first, each.last, each.reason)
+
     def note_failure(self, failure: Failure) -> None:
         self.failed_records += 1
         if len(self.failures) < MAX_LISTED:

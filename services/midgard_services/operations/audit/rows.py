@@ -16,12 +16,8 @@ from midgard_services.operations.audit.report import Fault, RowsChecked
 
 # Holds have logs of their own, so no position of the world's fixes these.
 _OF_HOLDS: Final = ("holds", "adventurers", "bounties")
-# When a projector seals its records depends on its commits. A snapshot shows what it sealed.
-_OF_SEALING: Final = ("internal.segments", "internal.sealed_times", "internal.mentions")
-_UNSEALED: Final = """(
-    FROM replayed.internal.records
-    WHERE position > (SELECT coalesce(max(last), 0) FROM live.internal.segments)
-)"""
+# Its files have random names. `sealed.py` compares the rest of it.
+_SEGMENTS: Final = "internal.segments"
 # DuckDB spills to disk beyond this.
 _MEMORY_LIMIT: Final = "512MB"
 _COPY_ATTEMPTS: Final = 5
@@ -66,19 +62,27 @@ def check_rows(live: Path, replayed: Path, position: int) -> RowsChecked | Fault
         connection.execute(f"ATTACH {literal(replayed)} AS replayed (READ_ONLY)")
         names = connection.execute(_TABLES).fetchall()
         tables = [f"{schema}.{name}" for schema, name in names if name not in _OF_HOLDS]
-        tables = [table for table in tables if table not in _OF_SEALING]
+        tables = [table for table in tables if table != _SEGMENTS]
         rows = 0
-        for table in tables:
-            expected = _UNSEALED if table == "internal.records" else f"replayed.{table}"
-            missing = _first_lacking(connection, expected, f"live.{table}")
-            extra = _first_lacking(connection, f"live.{table}", expected)
-            if missing or extra:
-                error = MismatchError(
-                    f"projection.{table.partition('.')[2]}", _shown(missing), _shown(extra)
-                )
-                return error.fault_at(WORLD_LOG, position)
-            rows += connection.execute(f"SELECT count(*) FROM live.{table}").fetchall()[0][0]
+        try:
+            for table in tables:
+                field = f"projection.{table.partition('.')[2]}"
+                rows += require_same_rows(connection, field, f"replayed.{table}", f"live.{table}")
+        except MismatchError as error:
+            return error.fault_at(WORLD_LOG, position)
     return RowsChecked(position, len(tables), rows)
+
+
+def require_same_rows(
+    connection: duckdb.DuckDBPyConnection, field: str, expected: str, found: str
+) -> int:
+    """Return the number of rows in the two tables, or raise `MismatchError`."""
+    missing = _first_lacking(connection, expected, found)
+    extra = _first_lacking(connection, found, expected)
+    if missing or extra:
+        raise MismatchError(field, _shown(missing), _shown(extra))
+    rows: int = connection.execute(f"SELECT count(*) FROM {found}").fetchall()[0][0]
+    return rows
 
 
 def _first_lacking(connection: duckdb.DuckDBPyConnection, having: str, other: str) -> str | None:

@@ -23,6 +23,7 @@ from midgard_services.operations.audit import Fault, Report
 from midgard_services.operations.audit.order_stream import check_orders
 from midgard_services.operations.audit.report import RowsChecked
 from midgard_services.operations.audit.rows import check_rows, copy_database
+from midgard_services.operations.audit.sealed import SealedChecked, check_sealed
 from midgard_services.operations.sources.broker_logs import BrokerLogs
 from midgard_services.operations.sources.projection import ask_projector_when_ready, reach
 from midgard_services.operations.sources.reading import open_logs, world_lines
@@ -30,7 +31,7 @@ from midgard_services.operations.sources.source import DEFAULT_WORLD, Source
 from midgard_services.projector.analyst import LocalAnalyst
 from midgard_services.projector.editions import Editions
 from midgard_services.projector.follower import Follower
-from midgard_services.projector.store import DATABASE_FILE, LOCK_FILE, open_store
+from midgard_services.projector.store import DATABASE_FILE, EDITIONS_FOLDER, LOCK_FILE, open_store
 
 MAX_WAIT_S: Final = 1_800
 
@@ -38,7 +39,10 @@ _FRESH: Final = SnapshotQuery(max_age_s=0)
 
 
 class _Rows(NamedTuple):
-    """A copy of live rows. `replay` makes their like from the log's lines up to `position`."""
+    """A copy of live rows. `replay` makes their like from the log's lines up to `position`.
+
+    The projector's own tables have the `hash` at that position, and an analyst's snapshot has none.
+    """
 
     path: Path
     position: int
@@ -51,15 +55,16 @@ def compare_live(source: Source, report: Report) -> None:
     with TemporaryDirectory(prefix="midgard-audit-") as temporary:
         live = Path(temporary, "live.duckdb")
         if source.data:
-            copies = [_rows_in_folder(source, DataFolder(source.data), live)]
+            folder = DataFolder(source.data).projections / (source.world or DEFAULT_WORLD)
+            copies, segments = [_rows_in_folder(source, folder, live)], folder / EDITIONS_FOLDER
         else:
-            copies = asyncio.run(_ask_projector(source, live))
+            copies, segments = asyncio.run(_ask_projector(source, live)), None
         with open_logs(source) as logs:
             assert isinstance(logs, BrokerLogs)
             _compare_orders(logs, report)
             for rows in copies:
                 if not report.fault:
-                    _compare_rows(logs, rows, report)
+                    _compare_rows(logs, rows, segments, report)
 
 
 def _compare_orders(logs: BrokerLogs, report: Report) -> None:
@@ -77,7 +82,9 @@ def _compare_orders(logs: BrokerLogs, report: Report) -> None:
         report.order_stream = found
 
 
-def _compare_rows(logs: BrokerLogs, rows: _Rows | str, report: Report) -> None:
+def _compare_rows(
+    logs: BrokerLogs, rows: _Rows | str, segments: Path | None, report: Report
+) -> None:
     if isinstance(rows, _Rows) and rows.hash and logs.hash_at(rows.position) != rows.hash:
         rows = f"it ends at {rows.position}:{rows.hash}, which this log does not have"
     if isinstance(rows, str):
@@ -86,6 +93,11 @@ def _compare_rows(logs: BrokerLogs, rows: _Rows | str, report: Report) -> None:
     replayed = rows.path.with_stem(f"replayed-{rows.path.stem}")
     with closing(world_lines(logs, "Projecting")) as lines:
         rows.replay(islice(lines, rows.position), replayed)
+    sealed = check_sealed(rows.path, replayed, segments) if rows.hash else SealedChecked(0, [])
+    if isinstance(sealed, Fault):
+        report.note_fault(sealed)
+        return
+    report.not_compared += sealed.unread
     found = check_rows(rows.path, replayed, rows.position)
     if isinstance(found, Fault):
         report.note_fault(found)
@@ -95,12 +107,11 @@ def _compare_rows(logs: BrokerLogs, rows: _Rows | str, report: Report) -> None:
             position, known.tables + found.tables, known.rows + found.rows
         )
     else:
-        report.projection = found
+        report.projection = RowsChecked(found.position, found.tables, found.rows + sealed.rows)
 
 
-def _rows_in_folder(source: Source, data: DataFolder, path: Path) -> _Rows | str:
+def _rows_in_folder(source: Source, folder: Path, path: Path) -> _Rows | str:
     """A running projector's file lags behind the log, so it is asked for rows up to the head."""
-    folder = data.projections / (source.world or DEFAULT_WORLD)
     if is_locked(folder / LOCK_FILE):
         # If it stops or stays behind, its file still has rows to compare.
         with suppress(TimeoutError, NoResponderError, NoAnswerError, ProblemError):
