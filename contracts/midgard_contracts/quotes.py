@@ -124,3 +124,12 @@ class BattleAnswer(Struct, frozen=True):
 class CostAnswer(Struct, frozen=True):
     cost: Resources
     duration_ms: int
+
+
+ANSWER_TO: Final[Mapping[type[Quote], type[Struct]]] = {
+    TravelQuote: TravelAnswer,
+    InterceptionQuote: InterceptionAnswer,
+    BattleQuote: BattleAnswer,
+    BuildingQuote: CostAnswer,
+    TrainingQuote: CostAnswer,
+}

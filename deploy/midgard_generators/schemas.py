@@ -8,7 +8,7 @@ from midgard_services.gateway.schemas.openapi import openapi
 
 
 def openapi_text() -> str:
-    return json.dumps(openapi(ROUTES), indent=1) + "\n"
+    return json.dumps(openapi(ROUTES, SOCKET_ROUTES), indent=1) + "\n"
 
 
 def asyncapi_text() -> str:

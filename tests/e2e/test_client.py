@@ -10,17 +10,20 @@ from pathlib import Path
 
 import httpx
 import pytest
+from msgspec.structs import astuple
 
 from midgard_contracts.client import Client, DeclinedError, RefusedError, ResyncError
 from midgard_contracts.commands.villages import RenameVillage, TrainUnits
+from midgard_contracts.events import MarchStarted
 from midgard_contracts.events.villages import BuildQueued
 from midgard_contracts.holds.answers import HoldReceipt
 from midgard_contracts.quotes import BuildingQuote
 from midgard_contracts.values import HOUR_MS
-from midgard_contracts.views import Receipt
+from midgard_contracts.views import PagedQuery, Receipt
+from midgard_generators.client_methods import method_name, view_routes
 from tests.support.easy_hold import EASY
 from tests.support.game_kit import bare
-from tests.support.served import OPERATOR_TOKEN, PASSWORD, Served
+from tests.support.served import OPERATOR_TOKEN, PASSWORD, Served, User
 
 BOT = Path(__file__).parents[2] / "docs" / "examples" / "bot.py"
 
@@ -181,3 +184,52 @@ def test_the_example_bot_builds_on_when_a_job_is_done(server):
 
     assert first == "Raising clay_pit 0 to level 1\n"
     assert second == "Raising clay_pit 1 to level 1\n"
+
+
+async def test_an_attack_between_a_view_and_a_command_is_delivered(server, http, game, operator):
+    raider = Client(server.address, http=http)
+    account = await raider.sign_up(next(_names), PASSWORD)
+    await raider.join_world()
+    me, (first, second, *_) = await game.me(), server.empty_cells(20, 20)
+    await operator.grant_village(player=me.id, x=first[0], y=first[1])
+    raider.catch_up_with(await operator.grant_village(player=account.id, x=second[0], y=second[1]))
+    camp = (await raider.me()).villages[-1].id
+    game.catch_up_with(await operator.grant_units(village=camp, units={"bondi": 1}))
+
+    await game.villages()
+    raid = await raider.raid(village=camp, x=first[0], y=first[1], units={"bondi": 1})
+    await game.rename_village(village=game.home, name="Birka")
+    await game.map()
+    async with aclosing(game.entries()) as entries:
+        entry = await anext(entries)
+    assert (entry.position, type(entry.event)) == (raid.position, MarchStarted)
+
+
+async def test_every_paged_list_has_an_iterator_that_reads_all_its_pages(game, operator):
+    for _ in range(2):
+        game.catch_up_with(await operator.set_building(village=game.home, building="farm", level=1))
+    for name, arguments in {"staff_actions": (), "leaderboard": ("population",)}.items():
+        view = await getattr(game, name)(*arguments)
+        rows = [row async for row in getattr(game, f"iter_{name}")(*arguments, limit=1)]
+        assert rows == next(each for each in astuple(view) if isinstance(each, list)) != []
+    for route in view_routes():
+        if issubclass(route.query, PagedQuery):
+            assert "next" in route.response.__struct_fields__
+            assert hasattr(Client, f"iter_{method_name(route)}")
+
+
+async def test_the_routes_for_typed_clients_agree_with_the_general_ones(server, game):
+    named, rows = await game.named_atlas(), await game.atlas()
+    for part in ("alliances", "players", "villages", "npc_villages", "oases"):
+        assert [astuple(each) for each in getattr(named, part)] == getattr(rows, part)
+    assert named.villages
+
+    user, join = User(server, game.token), {"type": "join_world"}
+    assert user.post(join, path="/commands/one").json()["code"] == "already_joined"
+    assert user.post([join], path="/commands/list").json()[0]["code"] == "already_joined"
+    assert "commands/list" in user.post([join], path="/commands/one").json()["detail"]
+    assert "commands/one" in user.post(join, path="/commands/list").json()["detail"]
+    cost = {"type": "building_cost", "building": "farm", "level": 1}
+    answer = user.post(cost, path="/quotes").json()
+    assert user.post(cost, path="/quotes/building_cost").json() == answer
+    assert user.post(cost, path="/quotes/travel").json()["code"] == "invalid_command"

@@ -9,6 +9,7 @@
 The names here are public. The modules that they come from are not.
 """
 
+from midgard_contracts.client.bookmark import Entry
 from midgard_contracts.client.client import Client
 from midgard_contracts.client.errors import (
     ClientError,
@@ -18,4 +19,12 @@ from midgard_contracts.client.errors import (
     ResyncError,
 )
 
-__all__ = ["Client", "ClientError", "DeclinedError", "NoAnswerError", "RefusedError", "ResyncError"]
+__all__ = [
+    "Client",
+    "ClientError",
+    "DeclinedError",
+    "Entry",
+    "NoAnswerError",
+    "RefusedError",
+    "ResyncError",
+]

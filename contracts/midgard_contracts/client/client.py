@@ -1,7 +1,8 @@
 """The client, but for the methods that are generated from the contracts."""
 
+import asyncio
 import secrets
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Iterable, Sequence
 from contextlib import aclosing
 from typing import Any, Final, Self, TypeVar, overload
 from urllib.parse import quote
@@ -11,29 +12,25 @@ from msgspec import Raw, Struct, structs
 
 from midgard_contracts import chat, quotes, views
 from midgard_contracts.analysis import DEFAULT_MAX_AGE_S, SqlAnswer, SqlQuery
+from midgard_contracts.client.bookmark import Bookmark, Entry, Place
 from midgard_contracts.client.errors import DeclinedError, NoAnswerError
 from midgard_contracts.client.line import TIMEOUT_S, Line
 from midgard_contracts.client.methods import Methods
+from midgard_contracts.client.news import News, Subscriber
 from midgard_contracts.client.reading import read
 from midgard_contracts.client.sockets import frames
 from midgard_contracts.commands.base import Command
 from midgard_contracts.errors import Problem
 from midgard_contracts.events import AnyEvent
+from midgard_contracts.feed import EventsPage
 from midgard_contracts.holds.answers import AnyHoldFrame, HoldReceipt, PictureFrame
 from midgard_contracts.holds.events import HoldEvent
 from midgard_contracts.holds.pictures import apply_changes
 from midgard_contracts.holds.views import Picture
 
 T = TypeVar("T")
-News = views.RecordFrame | chat.ChatFrame | chat.NoticesFrame
 
-_ANSWER_TO: Final = {
-    quotes.TravelQuote: quotes.TravelAnswer,
-    quotes.InterceptionQuote: quotes.InterceptionAnswer,
-    quotes.BattleQuote: quotes.BattleAnswer,
-    quotes.BuildingQuote: quotes.CostAnswer,
-    quotes.TrainingQuote: quotes.CostAnswer,
-}
+FOLLOW_POLL_S: Final = 0.2
 
 
 class _Outcome(Struct):
@@ -46,9 +43,9 @@ class _Outcome(Struct):
 class Client(Methods):
     """One account in one world. Any number of tasks may share it.
 
-    A request is asked again for up to `patience_s` while the server is busy or away. A view shows
-    all that this client has sent or seen. Pass `http` to share or tune an httpx client, which
-    stays yours to close.
+    While the server is busy or away, a request is asked again for up to 60 s, and a stream for
+    ever. `patience_s` sets one limit for both. A view shows all that this client has sent or seen.
+    Pass `http` to share or tune an httpx client, which stays yours to close.
     """
 
     def __init__(
@@ -57,13 +54,14 @@ class Client(Methods):
         token: str = "",
         *,
         world: str = "main",
-        patience_s: float = 60,
+        patience_s: float | None = None,
         http: httpx.AsyncClient | None = None,
     ) -> None:
         self._owns_http = http is None
         self._line = Line(http or httpx.AsyncClient(timeout=TIMEOUT_S), address, token, patience_s)
         self._path = f"/v1/worlds/{quote(world, safe='')}"
         self._epoch = self._position = 0
+        self._bookmark = Bookmark()
 
     async def __aenter__(self) -> Self:
         return self
@@ -82,7 +80,7 @@ class Client(Methods):
 
     def catch_up_with(self, seen: views.Receipt | HoldReceipt | views.View | views.Frame) -> None:
         """Make later views show what another client has sent or seen."""
-        self._note(seen)
+        self._advance(seen)
 
     async def sign_up(self, name: str, password: str) -> views.Token:
         """Create an account, and act as it from now on."""
@@ -129,7 +127,7 @@ class Client(Methods):
     async def quote(self, question: quotes.AnyQuote) -> Any:
         """Ask the rules, and change nothing."""
         answer = await self._line.ask("POST", f"{self._path}/quotes", question)
-        return read(answer, _ANSWER_TO[type(question)])
+        return read(answer, quotes.ANSWER_TO[type(question)])
 
     async def sql(self, query: str, *, max_age_s: int = DEFAULT_MAX_AGE_S) -> SqlAnswer:
         """Run one statement, with an analyst's or an operator's token."""
@@ -150,16 +148,42 @@ class Client(Methods):
     def stream(self, after: str | int | None = None) -> AsyncGenerator[News]:
         """Each record that this account may see, once and in order, and its alliance's chat.
 
-        It starts after a frame's `cursor` or a position; by default, after the last that this
-        client has heard of, or else now. Chat that is said while it reconnects is missed.
+        It starts after a `cursor` or a position. By default it goes on where this client's last
+        stream stopped, and the first one starts from the views that the client has read. Chat that
+        is said while it reconnects is missed.
         """
-        if after is None and self._position:
-            after = f"{self._epoch}-{self._position}"
-        return self._stream("" if after is None else str(after))
+        return self._subscriber(after).frames()
+
+    def entries(self, after: str | int | None = None) -> AsyncGenerator[Entry]:
+        """The events of `stream`, one by one, each with its position, time and cursor."""
+        return self._subscriber(after).entries()
 
     def events(self, after: str | int | None = None) -> AsyncGenerator[AnyEvent]:
-        """The events of `stream`, one by one."""
-        return _events_in(self.stream(after))
+        """The bare events of `entries`."""
+        return _events_in(self.entries(after))
+
+    async def follow(
+        self, after: str | int = 0, *, types: Iterable[str] = (), live: bool = True
+    ) -> AsyncGenerator[Entry]:
+        """Every event of the world after a position or a `cursor`, for an analyst or an operator.
+
+        It reads the past and then waits for more, unless `live` is false.
+        """
+        query = {"after": after, "types": types if isinstance(types, str) else ",".join(types)}
+        patience_s = self._line.stream_patience_s
+        while True:
+            answer = await self._line.ask(
+                "GET", f"{self._path}/events", query=query, patience_s=patience_s
+            )
+            page = self._note(read(answer, EventsPage))
+            for each in page.events:
+                cursor = f"{page.epoch}-{each.position}-{each.index}"
+                yield Entry(**structs.asdict(each), cursor=cursor)
+            query["after"] = page.cursor
+            if page.cursor == f"{page.epoch}-{page.position}":
+                if not live:
+                    return
+                await asyncio.sleep(FOLLOW_POLL_S)
 
     async def watch_hold(self, hold: int) -> AsyncGenerator[tuple[Picture, tuple[HoldEvent, ...]]]:
         """A hold's picture after each change, with the events on the way, until the hold is over.
@@ -175,18 +199,20 @@ class Client(Methods):
                     picture, events = apply_changes(picture, frame.changes), frame.events
                 yield picture, events
 
-    async def _stream(self, cursor: str) -> AsyncGenerator[News]:
-        if not cursor:
-            # A connection that is lost before its first frame must not move the start.
-            now = await self.world()
-            cursor = f"{now.epoch}-{now.position}"
-        shape = News | views.AnyFrame
-        source = frames(self._line, self._path, "/stream", shape, lambda: {"after": cursor})
-        async with aclosing(source):
-            async for frame in source:
-                cursor = frame.cursor
-                if not isinstance(frame, views.Heartbeat):
-                    yield self._note(frame)
+    def _subscriber(self, after: str | int | None) -> Subscriber:
+        latest = Place(self._epoch, self._position)
+        return Subscriber(self._line, self._path, self._bookmark, self._advance, after, latest)
+
+    async def _rows(
+        self, path: str, query: views.PagedQuery, shape: type[Any], field: str
+    ) -> AsyncGenerator[Any]:
+        while True:
+            page = await self._view(path, query, shape)
+            for row in getattr(page, field):
+                yield row
+            if page.next is None:
+                return
+            query = structs.replace(query, after=page.next)
 
     async def _command(self, command: Command, receipt: type[T]) -> T:
         return self._note(read(await self._post_commands(command, None), receipt))
@@ -196,16 +222,16 @@ class Client(Methods):
         in_path = {name: given.pop(name) for name in list(given) if f"{{{name}}}" in path}
         path = self._path + path.format_map({k: quote(str(v), safe="") for k, v in in_path.items()})
 
-        async def ask(patient: bool) -> bytes:
+        async def ask(patience_s: float | None) -> bytes:
             wanted = given | {"min_position": self._position}
-            return await self._line.ask("GET", path, query=wanted, patient=patient)
+            return await self._line.ask("GET", path, query=wanted, patience_s=patience_s)
 
         try:
-            answer = await ask(patient=False)
+            answer = await ask(patience_s=0)
         except NoAnswerError:
             # After a restore, our position may lie beyond the log's end. A new epoch shows that.
-            self._note(read(await self._line.ask("GET", self._path), views.View))
-            answer = await ask(patient=True)
+            self._advance(read(await self._line.ask("GET", self._path), views.View))
+            answer = await ask(patience_s=None)
         return self._note(read(answer, shape))
 
     async def _post_commands(self, body: object, key: str | None) -> bytes:
@@ -236,14 +262,17 @@ class Client(Methods):
         return token
 
     def _note(self, answer: T) -> T:
-        seen = getattr(answer, "epoch", None) or 0, getattr(answer, "position", None) or 0
-        self._epoch, self._position = max((self._epoch, self._position), seen)
+        if (place := self._advance(answer)).position:
+            self._bookmark.note_answer(answer, place)
         return answer
 
+    def _advance(self, answer: object) -> Place:
+        seen = getattr(answer, "epoch", None) or 0, getattr(answer, "position", None) or 0
+        self._epoch, self._position = max((self._epoch, self._position), seen)
+        return Place(*seen)
 
-async def _events_in(stream: AsyncGenerator[News]) -> AsyncGenerator[AnyEvent]:
-    async with aclosing(stream):
-        async for frame in stream:
-            if isinstance(frame, views.RecordFrame):
-                for event in frame.events:
-                    yield event
+
+async def _events_in(entries: AsyncGenerator[Entry]) -> AsyncGenerator[AnyEvent]:
+    async with aclosing(entries):
+        async for entry in entries:
+            yield entry.event

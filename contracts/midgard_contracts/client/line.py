@@ -1,6 +1,7 @@
 """HTTP requests, asked again for as long as that is safe and patience lasts."""
 
 import asyncio
+import math
 import random
 import time
 from collections.abc import Mapping
@@ -16,6 +17,7 @@ from midgard_contracts.errors import Problem
 
 # Longer than the server takes to give up by itself.
 TIMEOUT_S: Final = 30.0
+PATIENCE_S: Final = 60.0
 ASK_AGAIN: Final = (
     HTTPStatus.ACCEPTED,
     HTTPStatus.TOO_MANY_REQUESTS,
@@ -47,13 +49,14 @@ class Patience:
 
 
 class Line:
-    def __init__(self, http: httpx.AsyncClient, address: str, token: str, patience_s: float):
+    def __init__(self, http: httpx.AsyncClient, address: str, token: str, patience_s: float | None):
         if not address.startswith(("http://", "https://")):
             raise ValueError(f"The address must begin with http:// or https://, not {address!r}.")
         self.http = http
         self.address = address.rstrip("/")
         self.token = token
-        self.patience_s = patience_s
+        self.patience_s = PATIENCE_S if patience_s is None else patience_s
+        self.stream_patience_s = math.inf if patience_s is None else patience_s
 
     async def ask(
         self,
@@ -64,7 +67,7 @@ class Line:
         query: Mapping[str, Any] | None = None,
         key: str | None = None,
         repeatable: bool = True,
-        patient: bool = True,
+        patience_s: float | None = None,
     ) -> bytes:
         """A request that is not `repeatable` is only sent again if it surely had no effect."""
         request = self.http.build_request(
@@ -74,7 +77,7 @@ class Line:
             content=None if body is None else msgspec.json.encode(body),
             headers=self._headers(body, key),
         )
-        patience = Patience(self.patience_s if patient else 0, key)
+        patience = Patience(self.patience_s if patience_s is None else patience_s, key)
         while True:
             try:
                 response = await self.http.send(request)

@@ -25,7 +25,10 @@ async def frames(
     url = f"ws{line.address.removeprefix('http')}{world_path}{path}"
     patience: Patience | None = None
     while True:
-        ticket = read(await line.ask("POST", f"{world_path}/stream-tickets"), Ticket).ticket
+        answer = await line.ask(
+            "POST", f"{world_path}/stream-tickets", patience_s=line.stream_patience_s
+        )
+        ticket = read(answer, Ticket).ticket
         try:
             async with connect(
                 f"{url}?{urlencode({'ticket': ticket, **query()})}",
@@ -47,7 +50,7 @@ async def frames(
             cause = f"{why.code}: {why.detail}"
         except (OSError, WebSocketException) as error:
             cause = f"the stream was lost: {error}"
-        patience = patience or Patience(line.patience_s)
+        patience = patience or Patience(line.stream_patience_s)
         await patience.pause(cause)
 
 

@@ -6,6 +6,7 @@ from typing import Any, Final, get_args
 from midgard_contracts.commands.admin import AdminCommand, SystemCommand
 from midgard_contracts.commands.alliances import AlliancesCommand
 from midgard_contracts.commands.combat import CombatCommand
+from midgard_contracts.commands.exports import *  # noqa: F403
 from midgard_contracts.commands.holds import EndHold, HoldsCommand, PayTribute
 from midgard_contracts.commands.map import MapCommand
 from midgard_contracts.commands.movements import MovementsCommand

@@ -3,6 +3,7 @@
 from midgard_contracts.events.alliances import AlliancesEvent
 from midgard_contracts.events.books import BooksEvent
 from midgard_contracts.events.combat import CombatEvent
+from midgard_contracts.events.exports import *  # noqa: F403
 from midgard_contracts.events.farm_lists import FarmListsEvent
 from midgard_contracts.events.holds import HoldsEvent
 from midgard_contracts.events.marches import MarchesEvent

@@ -44,6 +44,7 @@ class HoldsView(View, frozen=True):
 
     holds: list[HoldEntry]
     next_offset: int | None
+    next: str | None = None
 
 
 class HoldView(View, frozen=True):

@@ -25,6 +25,15 @@ from midgard_contracts.views.map import (
 )
 from midgard_contracts.views.marches import GarrisonView, MarchesQuery, MarchesView, MarchView
 from midgard_contracts.views.market import OffersQuery, OffersView, OfferView
+from midgard_contracts.views.named_atlas import (
+    AtlasAlliance,
+    AtlasNpcVillage,
+    AtlasOasis,
+    AtlasPlayer,
+    AtlasVillage,
+    NamedAtlasQuery,
+    NamedAtlasView,
+)
 from midgard_contracts.views.players import (
     AllianceMatch,
     PlayerMatch,
@@ -96,6 +105,7 @@ AnyQuery = (
     | OffersQuery
     | MapQuery
     | AtlasQuery
+    | NamedAtlasQuery
     | LeaderboardQuery
     | ReportsQuery
     | MapDumpQuery
@@ -116,8 +126,13 @@ __all__ = [
     "AllianceMatch",
     "AnyFrame",
     "AnyQuery",
+    "AtlasAlliance",
+    "AtlasNpcVillage",
+    "AtlasOasis",
+    "AtlasPlayer",
     "AtlasQuery",
     "AtlasView",
+    "AtlasVillage",
     "BatchView",
     "CellView",
     "ErrorFrame",
@@ -143,6 +158,8 @@ __all__ = [
     "MarchView",
     "MarchesQuery",
     "MarchesView",
+    "NamedAtlasQuery",
+    "NamedAtlasView",
     "OfferView",
     "OffersQuery",
     "OffersView",

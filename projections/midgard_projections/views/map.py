@@ -46,6 +46,13 @@ _CHANGED_SITES: Final = f"""
     ) LEFT JOIN {_PRESENT_MAP} USING (x, y)
 """
 # DuckDB writes the JSON, so that ten thousand rows do not pass through Python.
+_ATLAS_ROWS: Final[tuple[type[msgspec.Struct], ...]] = (
+    views.AtlasAlliance,
+    views.AtlasPlayer,
+    views.AtlasVillage,
+    views.AtlasNpcVillage,
+    views.AtlasOasis,
+)
 _ATLAS: Final = """
     WITH map AS MATERIALIZED (FROM {map})
     SELECT
@@ -145,12 +152,18 @@ def window_view(
 
 
 def atlas_view(connection: DuckDBPyConnection, query: views.AtlasQuery) -> dict[str, object]:
-    """What encodes as an `AtlasView`."""
+    """What encodes as an `AtlasView`, or as a `NamedAtlasView` if the query asks for one."""
     ms = MAX_ID if query.at_ms is None else query.at_ms
     statement = _ATLAS.format(map=_map_at(query.at_ms), ms=ms)
     stamp, [tables] = read(connection, statement, at_ms=query.at_ms)
-    values = (*stamp, *(msgspec.Raw(table or "[]") for table in tables))
+    arrays = [table or "[]" for table in tables]
+    is_named = isinstance(query, views.NamedAtlasQuery)
+    values = (*stamp, *(map(_named, _ATLAS_ROWS, arrays) if is_named else map(msgspec.Raw, arrays)))
     return dict(zip(views.AtlasView.__struct_fields__, values, strict=True))
+
+
+def _named(row_type: type[msgspec.Struct], arrays: str) -> list[msgspec.Struct]:
+    return [row_type(*values) for values in msgspec.json.decode(arrays)]
 
 
 def map_dump(connection: DuckDBPyConnection) -> str:

@@ -1,12 +1,12 @@
 """A player's reports, from DuckDB."""
 
-from typing import Final, get_args
+from typing import Final
 
 import msgspec
 from duckdb import DuckDBPyConnection
 
-from midgard_contracts.decoding import quoted, suggest
 from midgard_contracts.errors import ProblemError
+from midgard_contracts.event_types import event_types_in
 from midgard_contracts.events import AnyEvent
 from midgard_contracts.events.combat import BattleFought
 from midgard_contracts.ruleset.schema import Ruleset
@@ -15,8 +15,6 @@ from midgard_contracts.views import Report, ReportsQuery, ReportsView
 from midgard_contracts.visibility import Viewer
 from midgard_projections.views.paging import cursor_in, cut
 from midgard_projections.views.reading import Stamp, read
-
-EVENT_TYPES: Final = tuple(str(each.__struct_config__.tag) for each in get_args(AnyEvent))
 
 # The page is found first, so that only its rows' data is decompressed.
 _REPORTS: Final = """
@@ -67,14 +65,3 @@ def reported_battle(
     at_ms, battle, rules = rows[0]
     decode = msgspec.json.decode
     return stamp, at_ms, decode(battle, type=BattleFought), decode(rules, type=Ruleset)
-
-
-def event_types_in(text: str) -> list[str]:
-    types = [each.strip() for each in text.split(",") if each.strip()]
-    for each in types:
-        if each not in EVENT_TYPES:
-            detail = (
-                f"`types` names {quoted(each)}, which is no event. {suggest(each, EVENT_TYPES)}"
-            )
-            raise ProblemError("invalid_request", detail)
-    return types

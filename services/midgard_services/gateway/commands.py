@@ -1,17 +1,19 @@
 """Passes commands and quotes, unchanged, to the service that takes their `type`."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
+from http import HTTPStatus
 from typing import Any, Final
 
 import msgspec
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
 from midgard_contracts.commands import MAX_LIST, SERVICE_OF, ClientCommand
 from midgard_contracts.commands.base import Command
 from midgard_contracts.decoding import Strict
-from midgard_contracts.errors import ProblemError
-from midgard_contracts.quotes import SERVICE_OF_QUOTE, AnyQuote
+from midgard_contracts.errors import Problem, ProblemError
+from midgard_contracts.quotes import SERVICE_OF_QUOTE, AnyQuote, Quote
 from midgard_contracts.views import Receipt
 from midgard_contracts.wire import MAX_KEY_LENGTH, Request, commands_subject, quotes_subject
 from midgard_services.gateway.context import Gateway
@@ -56,14 +58,57 @@ async def send_command(bus: Bus, token: str, world: str, command: Command) -> Re
     return decoded(await relay(bus, commands_subject(world, service), request, service), Receipt)
 
 
+async def send_one_command(gateway: Gateway, call: Call) -> Answer:
+    if _is_list(call.body):
+        detail = "This route takes one command. Send a list to `commands/list`."
+        raise ProblemError("invalid_command", detail)
+    return _pending_as_error(await send_commands(gateway, call))
+
+
+async def send_command_list(gateway: Gateway, call: Call) -> Answer:
+    if not _is_list(call.body):
+        detail = "This route takes a list of commands. Send a single one to `commands/one`."
+        raise ProblemError("invalid_command", detail)
+    return _pending_as_error(await send_commands(gateway, call))
+
+
+SENDERS: Final = (send_commands, send_one_command, send_command_list)
+
+
+def ask_only(kind: type[Quote]) -> Callable[[Gateway, Call], Awaitable[Answer]]:
+    """A handler that takes quotes of one type."""
+    strict = Strict[Any](kind)
+
+    async def ask(gateway: Gateway, call: Call) -> Answer:
+        strict.decode(call.body)
+        return await ask_quote(gateway, call)
+
+    # The handler's name is the route's `operationId`.
+    ask.__name__ = f"ask_{kind.__struct_config__.tag}"
+    return ask
+
+
 async def ask_quote(gateway: Gateway, call: Call) -> Answer:
     service = _service_of(call.body, SERVICE_OF_QUOTE, _QUOTE)
     request = Request(call.token, Raw(call.body))
     return await relay(gateway.bus, quotes_subject(call.world, service), request, service)
 
 
+def _pending_as_error(answer: Answer) -> Answer:
+    """Generated clients take the body of any 2xx answer for a result, and a 202 has a problem."""
+    if answer.status != HTTPStatus.ACCEPTED:
+        return answer
+    status = HTTPStatus.SERVICE_UNAVAILABLE.value
+    why = replace(msgspec.json.decode(answer.body, type=Problem), status=status)
+    return replace(answer, status=status, body=msgspec.json.encode(why))
+
+
+def _is_list(body: bytes) -> bool:
+    return body.lstrip().startswith(b"[")
+
+
 def _service_of_commands(body: bytes) -> str:
-    if not body.lstrip().startswith(b"["):
+    if not _is_list(body):
         return _service_of(body, SERVICE_OF, _COMMAND)
     if commands := _LIST.decode(body):
         return _service_of(commands[0], SERVICE_OF, _COMMAND, "[0]")

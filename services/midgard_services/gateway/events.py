@@ -3,13 +3,13 @@
 import asyncio
 import re
 from contextlib import aclosing
-from typing import Final, NamedTuple, get_args
+from typing import Final, NamedTuple
 
 import msgspec
 
-from midgard_contracts.decoding import quoted, suggest
+from midgard_contracts.decoding import quoted
 from midgard_contracts.errors import ProblemError
-from midgard_contracts.events import AnyEvent
+from midgard_contracts.event_types import EVENT_TYPES, event_types_in
 from midgard_contracts.feed import EventsPage, EventsQuery, FeedEvent, feed_events
 from midgard_contracts.records import Record
 from midgard_services.gateway.context import Gateway
@@ -23,7 +23,6 @@ WAIT_S: Final = 20
 
 _LINES_A_TURN: Final = 100
 _CURSOR: Final = re.compile(r"(?:([0-9]{1,16})-)?([0-9]{1,16})(?:-([0-9]{1,16}))?")
-_TYPES: Final = tuple(str(kind.__struct_config__.tag) for kind in get_args(AnyEvent))
 _decode: Final = msgspec.json.Decoder(Record).decode
 
 
@@ -43,7 +42,7 @@ async def show_events(gateway: Gateway, call: Call) -> Answer:
         detail = "The events show every hidden army, so they need an analyst's or operator's token."
         raise ProblemError("forbidden", detail)
     query: EventsQuery = call.query
-    after, types = _cursor_in(query.after or "0"), _types_in(query.types)
+    after, types = _cursor_in(query.after or "0"), frozenset(event_types_in(query.types))
     card, log = gateway.worlds.get(call.world), RecordLog(gateway.bus, call.world)
     epoch = card.epoch if card else 0
     try:
@@ -71,7 +70,9 @@ class _Page:
         self._types = types
         self._limit = limit
         # A line that does not name a wanted type need not be decoded.
-        self._mentions = re.compile(f'"type":"(?:{"|".join(types or _TYPES)})"'.encode()).search
+        self._mentions = re.compile(
+            f'"type":"(?:{"|".join(types or EVENT_TYPES)})"'.encode()
+        ).search
         self._read = self._decoded = 0
 
     async def fill(self, log: RecordLog, end: int) -> None:
@@ -115,15 +116,6 @@ def _cursor_in(text: str) -> _Cursor:
         raise ProblemError("invalid_request", detail)
     epoch, position, index = found.groups()
     return _Cursor(int(epoch) if epoch else None, int(position), int(index) if index else None)
-
-
-def _types_in(text: str) -> frozenset[str]:
-    names = [name.strip() for name in text.split(",") if name.strip()]
-    for name in names:
-        if name not in _TYPES:
-            detail = f"`types` has the unknown event type {quoted(name)}. {suggest(name, _TYPES)}"
-            raise ProblemError("invalid_request", detail)
-    return frozenset(names)
 
 
 async def _check(after: _Cursor, log: RecordLog, epoch: int, end: int) -> None:

@@ -46,7 +46,7 @@ async def _asyncapi(gateway: Gateway, call: Call) -> Answer:
 
 @cache
 def _documents() -> tuple[Answer, Answer]:
-    return answer_with(openapi(ROUTES)), answer_with(asyncapi(SOCKET_ROUTES))
+    return answer_with(openapi(ROUTES, SOCKET_ROUTES)), answer_with(asyncapi(SOCKET_ROUTES))
 
 
 # Paths are tried in this order, so the busiest comes first.
@@ -132,6 +132,9 @@ ROUTES: Final = (
     Route("GET", f"{W}/atlas", "anyone", analysis.show_atlas,
           "All that stands on the whole map, now or at a past time.",
           query=views.AtlasQuery, response=views.AtlasView),
+    Route("GET", f"{W}/atlas/named", "anyone", analysis.show_atlas,
+          "The atlas, with an object for each row in place of an array.",
+          query=views.NamedAtlasQuery, response=views.NamedAtlasView),
     Route("POST", f"{W}/sql", "token", analysis.run_sql,
           "Run one SQL statement, for an analyst or an operator.",
           body=SqlQuery, response=SqlAnswer),
@@ -144,6 +147,17 @@ ROUTES: Final = (
     Route("GET", "/v1/cookbook", "anyone", analysis.show_cookbook,
           "Worked SQL queries.",
           response=Cookbook),
+    Route("POST", f"{W}/commands/one", "token", commands.send_one_command,
+          "Send one command. Typed clients get a receipt that is never a list.",
+          body=ClientCommand, response=views.Receipt | hold_answers.HoldReceipt),
+    Route("POST", f"{W}/commands/list", "token", commands.send_command_list,
+          "Send a list of commands for one service, and get a list of outcomes.",
+          body=list[ClientCommand],
+          response=list[views.Receipt | hold_answers.HoldReceipt | Problem]),
+    *(Route("POST", f"{W}/quotes/{quote.__struct_config__.tag}", "token", commands.ask_only(quote),
+            "Ask for a quote of this `type` alone, so that its answer has one type too.",
+            body=quote, response=answer)
+      for quote, answer in quotes.ANSWER_TO.items()),
     Route("GET", f"{W}/holds", "token", holds.show,
           "The player's holds, newest first.",
           query=hold_answers.HoldsQuery, response=hold_answers.HoldsView),

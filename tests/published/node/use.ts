@@ -1,5 +1,5 @@
 // The generated types take what the server takes, and tell events apart by `type`.
-import type { components, operations } from "./midgard";
+import type { components, operations } from "./midgard.js";
 
 type Schemas = components["schemas"];
 type Body = operations["send_commands"]["requestBody"]["content"]["application/json"];

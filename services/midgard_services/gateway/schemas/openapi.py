@@ -12,8 +12,9 @@ from midgard_contracts.errors import Problem, problem
 from midgard_contracts.wire import MAX_KEY_LENGTH, WORLD_NAME_PATTERN
 from midgard_services.gateway import analysis, chatting, commands
 from midgard_services.gateway.hosting import mail, results
-from midgard_services.gateway.route_types import Route
+from midgard_services.gateway.route_types import Route, SocketRoute
 from midgard_services.gateway.schemas.shapes import (
+    COMMAND_LIST,
     COMMAND_OR_LIST,
     Json,
     Shapes,
@@ -48,6 +49,10 @@ _WORLD: Final = {
     "schema": {"type": "string", "pattern": f"^{WORLD_NAME_PATTERN}$"},
     "example": "main",
 }
+_BODIES: Final[dict[object, Json]] = {
+    commands.send_commands: COMMAND_OR_LIST,
+    commands.send_command_list: COMMAND_LIST,
+}
 _HEADERS: Final = {
     "Content-Disposition": ("The file's name.", "string"),
     "ETag": ("For `If-None-Match`.", "string"),
@@ -73,16 +78,20 @@ _PROBLEMS: Final = {
 _REFUSED: Final = "The rules say no. `code` says why. With a `position`, the refusal is on record."
 
 
-def openapi(routes: Sequence[Route]) -> Json:
+def openapi(routes: Sequence[Route], sockets: Sequence[SocketRoute]) -> Json:
     types = [each for route in routes for each in (route.body, route.response) if each]
-    shapes = Shapes([Problem, *types])
+    shapes = Shapes([Problem, *types, *(socket.frames for socket in sockets)])
     paths: Json = {}
     for route in routes:
         paths.setdefault(route.path, {})[route.method.lower()] = _operation(route, shapes)
     problems = {name: _problem(status, *heads) for status, (name, *heads) in _PROBLEMS.items()}
-    schemas = used_by([paths, problems], shapes.components)
+    # OpenAPI cannot describe a WebSocket, but generated code needs the types of its frames.
+    frames = {_frames_name(socket): shapes.of(socket.frames) for socket in sockets}
+    requests = [each.get("requestBody") for path in paths.values() for each in path.values()]
+    shapes.require_what_is_always_sent(used_by(requests, shapes.components))
+    schemas = used_by([paths, problems, frames], shapes.components) | frames
     answers = [each["responses"] for path in paths.values() for each in path.values()]
-    for schema in used_by(answers, schemas).values():
+    for schema in used_by([answers, frames], schemas).values():
         # What an answer holds may gain fields, even if a request is refused for unknown ones.
         schema.pop("additionalProperties", None)
     token = "From `POST /v1/accounts` or `POST /v1/tokens`, or one issued to staff."
@@ -99,6 +108,10 @@ def openapi(routes: Sequence[Route]) -> Json:
             "schemas": schemas,
         },
     }
+
+
+def _frames_name(socket: SocketRoute) -> str:
+    return "HoldStreamFrame" if "/holds/" in socket.path else "StreamFrame"
 
 
 def info(description: str) -> Json:
@@ -137,7 +150,7 @@ def _operation(route: Route, shapes: Shapes) -> Json:
     if route.query and route.query.__doc__:
         operation["description"] = inspect.cleandoc(route.query.__doc__)
     if route.body:
-        body = COMMAND_OR_LIST if route.handler is commands.send_commands else shapes.of(route.body)
+        body = _BODIES.get(route.handler) or shapes.of(route.body)
         operation["requestBody"] = {"required": True, "content": _json(body)}
     return operation
 
@@ -148,7 +161,7 @@ def _parameters(route: Route) -> Iterator[Json]:
     for field, schema in query_fields(route.query) if route.query else ():
         where = "path" if f"{{{field.encode_name}}}" in route.path else "query"
         yield {"name": field.encode_name, "in": where, "required": field.required, "schema": schema}
-    if route.handler in (commands.send_commands, chatting.say, mail.send_mail):
+    if route.handler in (*commands.SENDERS, chatting.say, mail.send_mail):
         yield _KEY
     if route.handler is analysis.show_atlas:
         yield _IF_NONE_MATCH
@@ -163,7 +176,7 @@ def _successes(route: Route, shapes: Shapes) -> Json:
     elif route.handler is analysis.send_snapshot:
         done["content"] = {"application/octet-stream": {}, "application/zip": {}}
         done["headers"] = _headers("Content-Disposition", "Midgard-Epoch", "Midgard-Position")
-    elif route.handler is commands.send_commands:
+    elif route.handler in commands.SENDERS:
         done["description"] = "A receipt; for a list, a receipt or a problem for each command."
         done["headers"] = _headers("Idempotency-Key")
     elif route.handler is analysis.show_atlas:
@@ -194,8 +207,10 @@ def _statuses(route: Route) -> Iterator[int]:
         yield from (413, 429)
     if route.path in ("/v1/accounts", "/v1/recoveries"):
         yield from (403, 409)
+    if route.handler in commands.SENDERS:
+        yield 422
     if route.handler is commands.send_commands:
-        yield from (202, 422)
+        yield 202
 
 
 def _problem(status: int, *headers: str) -> Json:

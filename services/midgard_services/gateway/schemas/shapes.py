@@ -10,6 +10,7 @@ import msgspec
 
 from midgard_contracts.commands import MAX_LIST, ClientCommand
 from midgard_contracts.events import AnyEvent
+from midgard_contracts.fields import structs_in
 from midgard_contracts.holds.events import HoldEvent
 from midgard_contracts.quotes import AnyQuote
 
@@ -29,18 +30,14 @@ def reference(name: str) -> Json:
     return {"$ref": _REF.format(name=name)}
 
 
-COMMAND_OR_LIST: Final[Json] = {
-    "oneOf": [
-        reference("Command"),
-        {
-            "description": "Commands for one service. They are logged whole, and in order.",
-            "type": "array",
-            "items": reference("Command"),
-            "minItems": 1,
-            "maxItems": MAX_LIST,
-        },
-    ]
+COMMAND_LIST: Final[Json] = {
+    "description": "Commands for one service. They are logged whole, and in order.",
+    "type": "array",
+    "items": reference("Command"),
+    "minItems": 1,
+    "maxItems": MAX_LIST,
 }
+COMMAND_OR_LIST: Final[Json] = {"oneOf": [reference("Command"), COMMAND_LIST]}
 
 
 class Shapes:
@@ -49,6 +46,8 @@ class Shapes:
     def __init__(self, types: Iterable[Any]) -> None:
         parts = [*_NAMED.values(), *(part for each in types for part in _parts(each))]
         schemas, components = msgspec.json.schema_components(parts, ref_template=_REF)
+        structs = {struct for part in parts for struct in structs_in(part)}
+        self._always_whole = {s.__name__ for s in structs if not s.__struct_config__.omit_defaults}
         self._schemas = dict(zip(parts, schemas, strict=True))
         self._names = {_members(self._schemas[union]): name for name, union in _NAMED.items()}
         self.components: Json = {name: self._tidy(each) for name, each in components.items()}
@@ -63,6 +62,25 @@ class Shapes:
         if get_origin(shape) is list:
             return {"type": "array", "items": self.of(members[0])}
         return {"anyOf": [self.of(member) for member in members]}
+
+    def require_what_is_always_sent(self, requests: Json) -> None:
+        """Mark as required each field with a default that the server never leaves out.
+
+        The components in `requests` stay as they are, since a client may leave such a field out.
+        `Resources` is in both, so requests get a copy of their own.
+        """
+        own, shared = reference("ResourcesInput"), reference("Resources")
+        self.components["ResourcesInput"] = self.components["Resources"] | {
+            "title": "ResourcesInput"
+        }
+        for name, schema in requests.items():
+            self.components[name] = rewritten(
+                schema, lambda s: s | own if s.get("$ref") == shared["$ref"] else s
+            )
+        for name, schema in self.components.items():
+            if name in self._always_whole and (name not in requests or name == "Resources"):
+                required = schema.get("required", [])
+                schema["required"] = list(dict.fromkeys([*required, *schema["properties"]]))
 
     def _tidy(self, schema: Json) -> Json:
         return rewritten(schema, self._tidy_one)

@@ -20,6 +20,7 @@ from midgard_contracts.holds.wire import HoldAsk, HoldRequest, host_subject
 from midgard_contracts.state.entities import Charter
 from midgard_contracts.visibility import Viewer
 from midgard_contracts.wire import Reply
+from midgard_projections.views.paging import page_of
 from midgard_services.holds.service.context import Context
 from midgard_services.holds.service.mailbox import Mailbox
 from midgard_services.holds.service.runner import Runner
@@ -109,18 +110,17 @@ class Host:
         return charter
 
     def _list(self, viewer: Viewer, query: HoldsQuery) -> HoldsView:
-        world, end = self._context.follower.world, query.offset + query.limit
+        world = self._context.follower.world
         seen = [each for each in world.holds.values() if _may_see(viewer, each)]
-        seen.sort(key=lambda charter: -charter.id)
+        shown, next_offset, cursor = page_of(seen, lambda charter: (-charter.id,), query)
         entries = [
             HoldEntry(
                 each.id, each.player, each.village, each.founded_ms, len(each.paid), each.ending
             )
-            for each in seen[query.offset : end]
+            for each in shown
         ]
         now_ms = world.time_at(self._context.wall_us())
-        next_offset = end if end < len(seen) else None
-        return HoldsView(world.epoch, world.position, now_ms, entries, next_offset)
+        return HoldsView(world.epoch, world.position, now_ms, entries, next_offset, cursor)
 
     async def _route(self, charter: Charter, viewer: Viewer, ask: HoldAsk) -> Reply:
         for _ in range(_ATTEMPTS):
