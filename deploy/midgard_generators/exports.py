@@ -14,11 +14,13 @@ FILES: Final = {f"contracts/midgard_contracts/{name}/exports.py": name for name 
 
 def source(name: str) -> str:
     package = import_module(f"midgard_contracts.{name}")
+    modules = [module.name for module in iter_modules(package.__path__, f"{package.__name__}.")]
+    modules += ["midgard_contracts.holds.commands"] if name == "commands" else []
     homes = {
-        each.__name__: module.name
-        for module in iter_modules(package.__path__, f"{package.__name__}.")
-        for each in vars(import_module(module.name)).values()
-        if isinstance(each, type) and issubclass(each, Struct) and each.__module__ == module.name
+        each.__name__: module
+        for module in modules
+        for each in vars(import_module(module)).values()
+        if isinstance(each, type) and issubclass(each, Struct) and each.__module__ == module
     }
     text = "".join(
         [

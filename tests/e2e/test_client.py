@@ -193,6 +193,8 @@ async def test_an_attack_between_a_view_and_a_command_is_delivered(server, http,
     me, (first, second, *_) = await game.me(), server.empty_cells(20, 20)
     await operator.grant_village(player=me.id, x=first[0], y=first[1])
     raider.catch_up_with(await operator.grant_village(player=account.id, x=second[0], y=second[1]))
+    for building in ("great_hall", "warehouse", "granary"):  # A small player is protected.
+        await operator.set_building(village=game.home, building=building, level=10)
     camp = (await raider.me()).villages[-1].id
     game.catch_up_with(await operator.grant_units(village=camp, units={"bondi": 1}))
 

@@ -1,4 +1,4 @@
-"""The event feed of `midgard serve`, with the manual's example service and the client's `follow`."""
+"""The event feed of `midgard serve`, with the example service and the client's `follow`."""
 
 import asyncio
 import subprocess
