@@ -10,7 +10,7 @@ from midgard_services.gateway.exchange import Call, refuse
 
 
 @pytest.mark.parametrize(
-    ("handler", "body"), [(commands.send_command, b"{}"), (commands.send_command_list, b" []")]
+    ("handler", "body"), [(commands.send_one_command, b"{}"), (commands.send_command_list, b" []")]
 )
 async def test_a_pending_command_is_an_error_that_says_when_to_ask_again(
     handler, body, monkeypatch
