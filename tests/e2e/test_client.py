@@ -22,7 +22,7 @@ from midgard_contracts.values import HOUR_MS
 from midgard_contracts.views import PagedQuery, Receipt
 from midgard_generators.client_methods import method_name, view_routes
 from tests.support.easy_hold import EASY
-from tests.support.game_kit import bare
+from tests.support.game_kit import GROWN, bare
 from tests.support.served import OPERATOR_TOKEN, PASSWORD, Served, User
 
 BOT = Path(__file__).parents[2] / "docs" / "examples" / "bot.py"
@@ -193,8 +193,9 @@ async def test_an_attack_between_a_view_and_a_command_is_delivered(server, http,
     me, (first, second, *_) = await game.me(), server.empty_cells(20, 20)
     await operator.grant_village(player=me.id, x=first[0], y=first[1])
     raider.catch_up_with(await operator.grant_village(player=account.id, x=second[0], y=second[1]))
-    for building in ("great_hall", "warehouse", "granary"):  # A small player is protected.
-        await operator.set_building(village=game.home, building=building, level=10)
+    for kind, levels in GROWN.items():  # A small player is protected.
+        for index, level in enumerate(levels):
+            await operator.set_building(village=game.home, building=kind, index=index, level=level)
     camp = (await raider.me()).villages[-1].id
     game.catch_up_with(await operator.grant_units(village=camp, units={"bondi": 1}))
 

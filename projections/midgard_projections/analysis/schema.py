@@ -36,6 +36,20 @@ _USUAL: Final[Mapping[str, str]] = {
     "day": "The day of the game, from 0.",
 }
 
+# In a snapshot, an analyst may make temporary tables, and DuckDB looks for a name there first.
+_NO_TEMPORARY_TWIN: Final = """(
+    SELECT if(count(*) = 0, true, error(
+        'The temporary ' || min(midgard_twin) || ' hides the table that this function reads.'
+        || ' Drop or rename it.'
+    ))
+    FROM (
+        SELECT lower(table_name) AS midgard_twin FROM duckdb_tables() WHERE temporary
+        UNION ALL SELECT lower(view_name) FROM duckdb_views() WHERE temporary
+    )
+    WHERE midgard_twin IN (
+        'players', 'player_history', 'site_history', 'alliance_history', 'clock_history'
+    )
+)"""
 _PUBLIC_COLUMNS: Final = """
     SELECT table_name, column_name FROM duckdb_columns()
     WHERE database_name = current_database() AND schema_name = 'main' AND NOT internal
@@ -48,10 +62,10 @@ def create_views(connection: DuckDBPyConnection) -> None:
         connection.execute(script(name))
 
 
-def create_functions(connection: DuckDBPyConnection) -> None:
+def create_functions(connection: DuckDBPyConnection, stands_alone: bool = False) -> None:
     """On the public views, or on tables that are copies of them."""
     [(head,)] = connection.execute("SELECT hash FROM world").fetchall()
-    functions = _functions(head)
+    functions = _functions(head, stands_alone)
     connection.execute(functions)
     for name, comment, body in _definitions("MACRO", functions):
         kind = "MACRO TABLE" if " AS TABLE" in body else "MACRO"
@@ -84,13 +98,14 @@ def _usual(column: str) -> str:
     return _USUAL[column]
 
 
-def _functions(head: str) -> str:
+def _functions(head: str, stands_alone: bool) -> str:
     """A macro reads the caller's default database, so each checks that this is its own."""
     advice = literal(
         "This function belongs to another snapshot than the default database."
         " Run USE with that snapshot's name, and then call it."
     )
     guard = f"if((SELECT hash FROM main.world) = {literal(head)}, true, error({advice}))"
+    guard += f" AND {_NO_TEMPORARY_TWIN}" if stands_alone else ""
     moments = script("moments").replace("{guard}", guard)
     return f"{moments}\n{time_travel(guard)}\n{leaderboard_function(guard)}"
 

@@ -31,7 +31,7 @@ def _write_database(edition: DuckDBPyConnection, path: Path, after: int) -> None
     edition.execute("USE snapshot")
     with transaction(edition):
         schema.comment_on(edition, "TABLE")
-        schema.create_functions(edition)
+        schema.create_functions(edition, stands_alone=True)
     edition.execute("USE midgard; DETACH snapshot")
 
 

@@ -6,9 +6,13 @@ from importlib import resources
 from midgard_contracts.analysis import Recipe
 
 
-@cache
 def recipes() -> tuple[Recipe, ...]:
-    files = sorted(resources.files(__name__).iterdir(), key=lambda file: file.name)
+    return recipes_in(__name__)
+
+
+@cache
+def recipes_in(package: str) -> tuple[Recipe, ...]:
+    files = sorted(resources.files(package).iterdir(), key=lambda file: file.name)
     return tuple(
         _recipe(file.name.removesuffix(".sql"), file.read_text("utf-8"))
         for file in files

@@ -75,7 +75,8 @@ CREATE VIEW player_days AS SELECT
     coalesce(stock.iron, 0) AS iron,  -- Their iron.
     coalesce(stock.wheat, 0) AS wheat,  -- Their wheat.
     coalesce(list_sum(map_values(units)), 0)::BIGINT AS units,  -- How many units they had.
-    start_ms + 86_400_000 <= (SELECT as_of_ms FROM internal.world) AS is_over  -- Whether the day has ended.
+    start_ms + 86_400_000 <= (SELECT as_of_ms FROM internal.world) AS is_over,  -- Whether the day has ended.
+    banned  -- Whether they were banned or erased, and so on no leaderboard.
 FROM (
     SELECT player_id, position, unnest(range(day, until)) AS day FROM (
         SELECT

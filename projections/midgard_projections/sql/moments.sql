@@ -21,7 +21,12 @@ CREATE MACRO ms_at(moment) AS (
         )
     END
     FROM (
-        SELECT midgard_text, epoch_us(try_cast(midgard_text AS TIMESTAMP)) AS midgard_us
+        /* A cast to TIMESTAMP drops an offset, and one to TIMESTAMPTZ assumes the local zone. */
+        SELECT midgard_text, if(
+            regexp_matches(midgard_text, ':[0-9.]+ ?[+-][0-9:]+$'),
+            epoch_us(try_cast(midgard_text AS TIMESTAMPTZ)),
+            epoch_us(try_cast(midgard_text AS TIMESTAMP))
+        ) AS midgard_us
         FROM (SELECT moment::VARCHAR AS midgard_text)
     )
     WHERE {guard}

@@ -31,6 +31,7 @@ COMMANDS: Final = {
     "whatif": "whatif:whatif",
     "sql": "sql:sql",
     "snapshot": "snapshot:snapshot",
+    "report": "report:report",
     "rebuild": "rebuild:rebuild",
     "admin": "admin:app",
     "backup": "backup:backup",

@@ -12,7 +12,9 @@ from midgard_services.operations.sources.projection import consult
 from midgard_services.operations.sources.source import Source
 
 
-def write_snapshot(source: Source, out: Path, form: SnapshotFormat = "duckdb") -> View:
+def write_snapshot(
+    source: Source, out: Path, form: SnapshotFormat = "duckdb", after: int = 0
+) -> View:
     """Write `out` atomically, readable only by its owner. A running projector is used if any."""
     if out.exists() or out.is_symlink():
         raise ToolError(f"{out} exists already. Delete it, or choose another path.")
@@ -23,7 +25,7 @@ def write_snapshot(source: Source, out: Path, form: SnapshotFormat = "duckdb") -
 
         async def write(analyst: Analyst, position: int) -> View:
             draft.unlink(missing_ok=True)
-            return await analyst.write_snapshot(SnapshotQuery(form, position), draft)
+            return await analyst.write_snapshot(SnapshotQuery(form, position, after=after), draft)
 
         view = consult(source, write)
         if form == "parquet":

@@ -1,0 +1,1 @@
+"""The queries of `midgard report` that are not in the cookbook, written like those that are."""

@@ -1,0 +1,1 @@
+"""`midgard report`: a round's charts, in one HTML page that needs no network."""
