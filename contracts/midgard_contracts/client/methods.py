@@ -1,9 +1,11 @@
 """A method for each command and view. `deploy/generate` writes this file."""
 
 from abc import ABC, abstractmethod
-from typing import Literal, TypeVar
+from collections.abc import AsyncGenerator
+from typing import Any, Literal, TypeVar
 
 from midgard_contracts.alliance_views import (
+    AllianceEntry,
     AllianceQuery,
     AlliancesQuery,
     AlliancesView,
@@ -12,12 +14,14 @@ from midgard_contracts.alliance_views import (
     MembershipView,
     MembersQuery,
     MembersView,
+    MemberView,
     PendingQuery,
     PendingView,
     PlansQuery,
     PlansView,
     TimedMarchesQuery,
     TimedMarchesView,
+    TimedMarchView,
 )
 from midgard_contracts.chat import ChatQuery, ChatView, NoticesView, RoomQuery
 from midgard_contracts.commands.admin import (
@@ -119,6 +123,7 @@ from midgard_contracts.history import BattleQuery, HistoryQuery, HistoryView
 from midgard_contracts.holds.answers import (
     ChoicesQuery,
     ChoicesView,
+    HoldEntry,
     HoldQuery,
     HoldReceipt,
     HoldsQuery,
@@ -140,11 +145,12 @@ from midgard_contracts.holds.commands import (
 from midgard_contracts.mail import AnnouncementsQuery, AnnouncementsView, MailQuery, MailView
 from midgard_contracts.rounds import Results, ResultsQuery
 from midgard_contracts.ruleset.schema import Ruleset
-from midgard_contracts.views import Query, Receipt
-from midgard_contracts.views.leaderboards import LeaderboardQuery, LeaderboardView
+from midgard_contracts.views import PagedQuery, Query, Receipt
+from midgard_contracts.views.leaderboards import LeaderboardQuery, LeaderboardRow, LeaderboardView
 from midgard_contracts.views.map import AtlasQuery, AtlasView, MapQuery, MapView
-from midgard_contracts.views.marches import MarchesQuery, MarchesView
-from midgard_contracts.views.market import OffersQuery, OffersView
+from midgard_contracts.views.marches import MarchesQuery, MarchesView, MarchView
+from midgard_contracts.views.market import OffersQuery, OffersView, OfferView
+from midgard_contracts.views.named_atlas import NamedAtlasQuery, NamedAtlasView
 from midgard_contracts.views.players import (
     PlayerQuery,
     PlayerView,
@@ -156,10 +162,11 @@ from midgard_contracts.views.players import (
 from midgard_contracts.views.reports import (
     ExplanationQuery,
     ExplanationView,
+    Report,
     ReportsQuery,
     ReportsView,
 )
-from midgard_contracts.views.staff_actions import StaffActionsQuery, StaffActionsView
+from midgard_contracts.views.staff_actions import StaffAction, StaffActionsQuery, StaffActionsView
 from midgard_contracts.views.targets import FarmListsQuery, FarmListsView, TargetQuery, TargetView
 from midgard_contracts.views.villages import VillageQuery, VillagesQuery, VillagesView, VillageView
 from midgard_contracts.views.world import RulesetQuery, RulesetView, WorldQuery, WorldView
@@ -173,6 +180,11 @@ class Methods(ABC):
 
     @abstractmethod
     async def _view(self, path: str, query: Query, shape: type[T]) -> T: ...
+
+    @abstractmethod
+    def _rows(
+        self, path: str, query: PagedQuery, shape: type[Any], field: str
+    ) -> AsyncGenerator[Any]: ...
 
     async def found_alliance(self, *, name: str, tag: str) -> Receipt:
         """Found an alliance, and be its jarl."""
@@ -929,6 +941,10 @@ class Methods(ABC):
         """All that stands on the whole map, now or at a past time."""
         return await self._view("/atlas", AtlasQuery(at_ms=at_ms), AtlasView)
 
+    async def named_atlas(self, *, at_ms: int | None = None) -> NamedAtlasView:
+        """The atlas, with an object for each row in place of an array."""
+        return await self._view("/atlas/named", NamedAtlasQuery(at_ms=at_ms), NamedAtlasView)
+
     async def holds(self, *, limit: int = 100, offset: int = 0, after: str = "") -> HoldsView:
         """The player's holds, newest first."""
         return await self._view(
@@ -1036,3 +1052,90 @@ class Methods(ABC):
     async def results(self) -> Results:
         """How a finished round ended."""
         return await self._view("/results", ResultsQuery(), Results)
+
+    def iter_villages(self, *, limit: int = 100, after: str = "") -> AsyncGenerator[VillageView]:
+        """Each row of `villages`, read in pages of `limit`."""
+        return self._rows(
+            "/villages", VillagesQuery(limit=limit, after=after), VillagesView, "villages"
+        )
+
+    def iter_leaderboard(
+        self,
+        name: str,
+        *,
+        at_ms: int | None = None,
+        find: int | None = None,
+        limit: int = 100,
+        after: str = "",
+    ) -> AsyncGenerator[LeaderboardRow]:
+        """Each row of `leaderboard`, read in pages of `limit`."""
+        return self._rows(
+            "/leaderboards/{name}",
+            LeaderboardQuery(name=name, at_ms=at_ms, find=find, limit=limit, after=after),
+            LeaderboardView,
+            "rows",
+        )
+
+    def iter_reports(
+        self, *, before: int | None = None, types: str = "", limit: int = 100, after: str = ""
+    ) -> AsyncGenerator[Report]:
+        """Each row of `reports`, read in pages of `limit`."""
+        return self._rows(
+            "/reports",
+            ReportsQuery(before=before, types=types, limit=limit, after=after),
+            ReportsView,
+            "reports",
+        )
+
+    def iter_staff_actions(
+        self, *, limit: int = 100, after: str = ""
+    ) -> AsyncGenerator[StaffAction]:
+        """Each row of `staff_actions`, read in pages of `limit`."""
+        return self._rows(
+            "/staff-actions",
+            StaffActionsQuery(limit=limit, after=after),
+            StaffActionsView,
+            "actions",
+        )
+
+    def iter_marches(self, *, limit: int = 100, after: str = "") -> AsyncGenerator[MarchView]:
+        """Each row of `marches`, read in pages of `limit`."""
+        return self._rows(
+            "/marches", MarchesQuery(limit=limit, after=after), MarchesView, "marches"
+        )
+
+    def iter_offers(self, *, limit: int = 100, after: str = "") -> AsyncGenerator[OfferView]:
+        """Each row of `offers`, read in pages of `limit`."""
+        return self._rows("/offers", OffersQuery(limit=limit, after=after), OffersView, "offers")
+
+    def iter_holds(self, *, limit: int = 100, after: str = "") -> AsyncGenerator[HoldEntry]:
+        """Each row of `holds`, read in pages of `limit`."""
+        return self._rows("/holds", HoldsQuery(limit=limit, after=after), HoldsView, "holds")
+
+    def iter_timed_marches(
+        self, *, limit: int = 100, after: str = ""
+    ) -> AsyncGenerator[TimedMarchView]:
+        """Each row of `timed_marches`, read in pages of `limit`."""
+        return self._rows(
+            "/timed-marches",
+            TimedMarchesQuery(limit=limit, after=after),
+            TimedMarchesView,
+            "marches",
+        )
+
+    def iter_alliances(self, *, limit: int = 100, after: str = "") -> AsyncGenerator[AllianceEntry]:
+        """Each row of `alliances`, read in pages of `limit`."""
+        return self._rows(
+            "/alliances", AlliancesQuery(limit=limit, after=after), AlliancesView, "alliances"
+        )
+
+    def iter_alliance_members(
+        self, id: int, *, limit: int = 100, after: str = ""
+    ) -> AsyncGenerator[MemberView]:
+        """Each row of `alliance_members`, read in pages of `limit`."""
+        return self._rows(
+            "/alliances/{id}/members",
+            MembersQuery(id=id, limit=limit, after=after),
+            MembersView,
+            "members",
+        )

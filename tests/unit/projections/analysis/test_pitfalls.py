@@ -19,8 +19,8 @@ DOCS = Path(__file__).parents[4] / "docs"
 NOT_QUERIES = ("adding-a-command.md",)
 CALLS = ["map_at({})", "players_at({})", "alliances_at({})", "leaderboard_at('attack', {})"]
 # The names that the macros use, but for their own, which begin with midgard_.
-NAMES = """ms at_ms position x y kind name player_id alliance_id moment board hash speed runs at_time
-    score id villages stands past latest world"""
+NAMES = """ms at_ms position x y kind name player_id alliance_id moment board hash speed runs
+    at_time score id villages stands past latest world"""
 TABLES = """world players player_history site_history alliance_history clock_history past latest
     midgard_moment midgard_board midgard_players midgard_alliances"""
 
@@ -49,7 +49,8 @@ def test_no_name_of_the_callers_changes_what_a_macro_means(db, call):
     wanted = [rows(db, f"SELECT {digest(call.format(ms))}")[0] for ms in moments]
     assert wanted[0] != wanted[-1]
     names = NAMES.split()
-    caller = f"SELECT {', '.join(f'n::BIGINT AS {name}' for name in names)} FROM unnest({moments}) AS t(n)"
+    columns = ", ".join(f"n::BIGINT AS {name}" for name in names)
+    caller = f"SELECT {columns} FROM unnest({moments}) AS t(n)"
     for argument in ("at_ms", f"({' + '.join(names)}) // {len(names)}"):
         query = f"SELECT {digest(call.format(argument))} FROM ({caller}) ORDER BY ms"
         assert rows(db, query) == wanted
