@@ -6,11 +6,15 @@ on a position after the recorded head.
 
 import json
 import tarfile
+from base64 import b64decode
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
 
+from midgard_services.infra.transparency.checkpoints import Checkpoint
+from midgard_services.infra.transparency.merkle import is_included
+from midgard_services.infra.transparency.notes import VerifierKey
 from tests.support.command_line import midgard
 from tests.support.served import Served, User
 
@@ -114,6 +118,17 @@ def test_a_command_sent_again_with_its_old_key_gets_its_first_receipt(server):
     receipt = sender.post(retry["command"], key=retry["key"]).json()
 
     assert receipt["position"] == retry["position"]
+
+
+def test_the_old_records_are_in_a_signed_tree(server):
+    def read(path, **query):
+        return server.http.get(f"{server.world}/log/{path}", params=query).raise_for_status()
+
+    head = Checkpoint.open(read("checkpoint").text, VerifierKey.parse(read("key").text)).head
+    position, digits = RECORDED["head"]["position"], RECORDED["head"]["hash"]
+    path = read("proof", position=position, size=head.size).json()["hashes"]
+
+    assert is_included(digits, position, head, [*map(b64decode, path)])
 
 
 def test_an_alliances_notice_still_stands(opened):
