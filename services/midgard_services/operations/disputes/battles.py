@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from midgard_contracts.events.combat import BattleFought, Force
+from midgard_contracts.events.combat import BattleFought, Force, LoyaltySwayed
 from midgard_contracts.events.players import PointsScored
 from midgard_contracts.records import Record
 from midgard_contracts.ruleset.schema import Ruleset
@@ -60,7 +60,22 @@ def _work_out(
         if isinstance(points, PointsScored):
             steps.append(_points(rules, battle, points, names))
             as_recorded &= points in record.events
+    for event in visible_events(record.events, viewer):
+        # Each side gets the same report, so one of them will do.
+        if isinstance(event, LoyaltySwayed) and event.player == (viewer.player or event.attacker):
+            steps.append(_loyalty(event))
     return Working(record.position, record.at_ms, as_shown(battle), steps, as_recorded)
+
+
+def _loyalty(swayed: LoyaltySwayed) -> WorkingStep:
+    if swayed.barred_by:
+        working = f"no chieftain is heard while the {swayed.barred_by} stands"
+    else:
+        rolls = "".join(f" - {roll}" for roll in swayed.rolls)
+        working = f"{swayed.before}{rolls}, a roll for each chieftain, and at least 0"
+    if swayed.taken:
+        working += ", so the village changes hands"
+    return WorkingStep("loyalty", working, str(swayed.after))
 
 
 def _points(
