@@ -16,7 +16,7 @@ from midgard_services.lab.bots.summary import RoundSummary
 
 SHORT_RULESET = Path(__file__).with_name("short_round.toml")
 SEED = 1
-PLAYERS = {"midgard": 24, "classic": 14}
+PLAYERS = {"midgard": 24, "classic": 14, "saga": 20}
 MOST_DAYS = 45
 
 

@@ -18,12 +18,10 @@ def view_time(world: World, wall_us: int) -> int:
 
 
 def world_view(world: World, name: str, wall_us: int) -> views.WorldView:
-    winner = held = None
+    winner = None
     if (won := world.winner) and won.player:
         player = world.players[won.player]
         winner = views.WinnerView(player.id, player.name, won.alliance or None, won.at_ms)
-    if holder := world.holder:
-        held = views.YggdrasilView(holder.player, holder.alliance or None, holder.wins_at_ms)
     return views.WorldView(
         epoch=world.epoch,
         position=world.position,
@@ -38,12 +36,18 @@ def world_view(world: World, name: str, wall_us: int) -> views.WorldView:
         ruleset=world.rules.name,
         players=sum(world.quadrant_players),
         winner=winner,
-        yggdrasil=held,
+        yggdrasil=yggdrasil_view(world),
         starts_at=rfc3339(world.starts_us) if wall_us < world.starts_us else None,
         ended_ms=world.winner.at_ms if world.winner else None,
         registration=world.registration or "open",
         seed_commitment=seed_commitment(world.seed),
     )
+
+
+def yggdrasil_view(world: World) -> views.YggdrasilView | None:
+    if (holder := world.holder) is None:
+        return None
+    return views.YggdrasilView(holder.player, holder.alliance or None, holder.wins_at_ms)
 
 
 def ruleset_view(world: World, as_of_ms: int) -> views.RulesetView:

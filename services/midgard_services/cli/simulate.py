@@ -46,7 +46,8 @@ def simulate(
         ),
     ] = None,
     ruleset: Annotated[
-        str, typer.Option(envvar="MIDGARD_RULESET", help="midgard, classic or a ruleset file.")
+        str,
+        typer.Option(envvar="MIDGARD_RULESET", help="midgard, saga, classic or a ruleset file."),
     ] = "midgard",
     as_json: Annotated[
         bool, typer.Option("--json", help="Print the summary as JSON, on stdout.")
@@ -87,6 +88,11 @@ def _describe(summary: RoundSummary, days: int, out: Path) -> str:
         " both sides.",
         f"Counted: {', '.join(counts)}.",
     ]
+    for whom, dead in (("players", summary.raids_on_players), ("NPCs", summary.raids_on_npcs)):
+        lines.append(
+            f"Raids on {whom}: {dead.raids:,}, in which the attackers lost {dead.attackers:,} units"
+            f" and the defenders {dead.defenders:,}."
+        )
     if founded := summary.second_village_days:
         lines.append(
             f"Second villages: {len(founded):,}, from day {founded[0]} to day {founded[-1]},"

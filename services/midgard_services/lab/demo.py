@@ -34,6 +34,7 @@ HOST: Final = "127.0.0.1"
 USUAL_PORT: Final = 8000
 PLAYERS: Final = 50
 SPEED: Final = 120
+RULESET: Final = "saga"
 # The operator named on the first order. It tells a demo's world from one that people play.
 CREATOR: Final = "demo"
 
@@ -110,7 +111,7 @@ async def _first_record(bus: Bus) -> Record | None:
 
 
 def _history(seed: int, bots: list[Bot], start_us: int, days: int) -> Iterator[bytes]:
-    game = Round(load_ruleset("midgard"), seed, bots, start_us, CREATOR)
+    game = Round(load_ruleset(RULESET), seed, bots, start_us, CREATOR)
     return (line for _, line in game.play(days * DAY_MS))
 
 

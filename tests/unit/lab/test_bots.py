@@ -1,7 +1,6 @@
 from contextlib import closing
 from types import SimpleNamespace
 
-import msgspec
 from msgspec.structs import replace
 
 from midgard_contracts.commands.combat import Attack, Raid
@@ -16,29 +15,15 @@ from midgard_projections.views.map import map_view
 from midgard_services.lab.bots.habits import NEVER_MS
 from midgard_services.lab.bots.mind import Bot
 from midgard_services.lab.bots.offline import Round
-from midgard_services.lab.bots.offline_views import OfflineViews, survey
+from midgard_services.lab.bots.offline_views import survey
 from midgard_services.lab.bots.roster import roster
 from midgard_services.lab.bots.sight import SURVEY_RADIUS
 from midgard_services.lab.bots.temperaments import BUILDER, QUITTER, RAIDER, WARLORD
+from tests.support.bot_kit import look, obey
 from tests.support.game_kit import Game, bare
 
 FIELDS = {"woodcutter": [6] * 4, "clay_pit": [6] * 4, "iron_mine": [6] * 4, "farm": [6] * 6}
 GROWN = FIELDS | {"great_hall": 5, "barracks": 3}
-
-
-def look(game, bot):
-    views = OfflineViews(game.world)
-    for record in game.records[bot.memory.read_position :]:
-        views.follow(record)
-    return bot.decide(views.sight(bot, game.world.now_ms))
-
-
-def obey(game, bot, kind):
-    """Look once, and send the commands of one kind, which must be accepted."""
-    commands = [command for command in look(game, bot) if isinstance(command, kind)]
-    for command in commands:
-        assert not game.order(msgspec.to_builtins(command), player=bot.id).refusal
-    return commands
 
 
 def from_village(command, village):

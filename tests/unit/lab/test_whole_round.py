@@ -1,11 +1,11 @@
-"""Bots play a short round to its end, in both rulesets."""
+"""Bots play a short round to its end, in each ruleset."""
 
 from collections import Counter, defaultdict
 from itertools import pairwise
 
 import pytest
 
-from midgard_contracts.events.combat import BattleFought
+from midgard_contracts.events.combat import BattleFought, YggdrasilHeld
 from midgard_contracts.events.marches import MarchStarted
 from midgard_contracts.events.oases import OasisClaimed
 from midgard_contracts.events.players import PlayerRetired
@@ -18,8 +18,13 @@ from midgard_contracts.values import DAY_MS, MINUTE_MS
 from midgard_services.operations.audit import audit_logs
 from tests.support.rounds import short_round
 
+ONLY_IN_SAGA = (
+    *("buildings_razed", "walls_razed", "conquests", "yggdrasil_takeovers"),
+    *("farm_lists_sent", "batches_cancelled", "disbandings", "demolitions"),
+)
 
-@pytest.fixture(params=["midgard", "classic"])
+
+@pytest.fixture(params=["midgard", "classic", "saga"])
 def played(request):
     return short_round(request.param)
 
@@ -28,10 +33,33 @@ def orders(played):
     return [record for record in played.records[1:] if record.order]
 
 
-def test_the_round_shows_every_mechanic():
-    unused = {name for name, count in short_round().tally.mechanics.items() if not count}
-    # That takes a siege for each level of each building.
-    assert unused <= {"villages_razed"}
+def test_the_rounds_show_every_mechanic():
+    def unused(base):
+        return {name for name, count in short_round(base).tally.mechanics.items() if not count}
+
+    # Razing a village takes a siege for each of its buildings.
+    assert unused("midgard") <= {"villages_razed", *ONLY_IN_SAGA}
+    # In a month, no bot is short of wheat with a batch in training or a workshop in a colony.
+    assert unused("saga") <= {"villages_razed", "batches_cancelled", "demolitions"}
+
+
+def test_in_saga_both_sides_of_a_raid_bleed_and_the_tally_says_so():
+    played = short_round("saga")
+    raids = [each for each in played.events(BattleFought) if each.mission == "raid"]
+    dead = [sum(each.attacker.dead.values()) for each in raids if each.defender]
+    losses = played.tally.raids_on_players
+    assert (losses.raids, losses.attackers) == (len(dead), sum(dead))
+    assert losses.raids + played.tally.raids_on_npcs.raids == len(raids)
+    assert losses.defenders / 10 < losses.attackers < losses.defenders
+
+
+def test_in_saga_the_winner_held_yggdrasil_for_three_days_after_it_changed_hands():
+    played = short_round("saga")
+    holds = played.events(YggdrasilHeld)
+    assert played.tally.mechanics["yggdrasil_takeovers"] == len(holds) - 1 > 0
+    assert played.world.winner.at_ms == holds[-1].wins_at_ms
+    marches = played.events(MarchStarted)
+    assert any((each.mission, each.x, each.y) == ("reinforce", 0, 0) for each in marches)
 
 
 def test_in_classic_a_hero_claims_the_oases():

@@ -1,12 +1,13 @@
 """What a bot expects to find at a cell, from the map, the rules and its reports."""
 
+from collections.abc import Mapping
 from typing import Final
 
 from msgspec import Struct
 
 from midgard_contracts.events.combat import Odds
 from midgard_contracts.ruleset.schema import WALL, Ruleset
-from midgard_contracts.values import DAY_MS, HOUR_MS, Units
+from midgard_contracts.values import DAY_MS, HOUR_MS, RESOURCES, Units
 from midgard_contracts.views import CellView
 from midgard_services.game.map.npcs import npc_plan, tier_at
 from midgard_services.lab.bots.memory import Intel
@@ -25,6 +26,7 @@ class Estimate(Struct, frozen=True):
     wall: int
     loot: int
     sure: bool
+    levels: Mapping[str, int] = {}
 
 
 def estimate(rules: Ruleset, cell: CellView, intel: Intel | None, at_ms: int) -> Estimate:
@@ -73,4 +75,7 @@ def _of_player(rules: Ruleset, cell: CellView, intel: Intel | None, at_ms: int) 
     units = intel.units | {guard: intel.units.get(guard, 0) + trained}
     if intel.picked_clean:
         loot = min(loot, loot * age_ms // DAY_MS)
-    return Estimate(units, intel.wall, loot, sure=age_ms < _NEWS_FOR_MS)
+    cellars = [(rules.buildings[kind], level) for kind, level in intel.levels.items()]
+    hidden = sum(building.effect_at(level) for building, level in cellars if building.hides)
+    loot = max(0, loot - len(RESOURCES) * hidden)
+    return Estimate(units, intel.wall, loot, age_ms < _NEWS_FOR_MS, intel.levels)

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from midgard_contracts import views
 from midgard_contracts.client import Client, ClientError, DeclinedError, RefusedError
 from midgard_contracts.ruleset.schema import Ruleset
+from midgard_contracts.values import DAY_MS
 from midgard_services.infra.loopback import open_http
 from midgard_services.lab.bots.mind import Bot
 from midgard_services.lab.bots.sight import MOST_REPORTS, SURVEY_RADIUS, Fellowship, Sight
@@ -98,6 +99,10 @@ class _Seat:
         marches = (await client.marches()).marches
         parties = [each for each in marches if each.mission == "found_village"]
         sight = Sight(self._rules, me, villages, unread, parties=parties)
+        if self._bot.temperament.farms:
+            sight = replace(sight, farm_lists=(await client.farm_lists()).lists)
+        if me.as_of_ms >= self._rules.yggdrasil.opens_on_day * DAY_MS:
+            sight = replace(sight, holder=(await client.world()).yggdrasil)
         if self._rules.alliances:
             membership = await client.membership()
             own = await self._fellowship(membership.alliance.id) if membership.alliance else None

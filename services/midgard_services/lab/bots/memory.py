@@ -1,14 +1,14 @@
 """What a bot keeps of what it has seen and done."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Final, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from midgard_contracts.commands.alliances import Stance
-from midgard_contracts.events.combat import BattleFought, VillageScouted
+from midgard_contracts.events.combat import BattleFought, VillageConquered, VillageScouted
 from midgard_contracts.events.oases import OasisLost
 from midgard_contracts.geometry import distance_squared
 from midgard_contracts.ruleset.schema import WALL, OasisRules, Ruleset
@@ -24,12 +24,16 @@ Cell = tuple[int, int]
 
 
 class Intel(Struct, frozen=True):
-    """What ravens or the last battle found at a cell. `picked_clean` if the loot ran out."""
+    """What ravens or the last battle found at a cell. `picked_clean` if the loot ran out.
+
+    `levels` are those of the highest copy of each building, and are empty until it is scouted.
+    """
 
     at_ms: int
     units: Units
     wall: int
     picked_clean: bool = False
+    levels: Mapping[str, int] = {}
 
 
 class Pledge(NamedTuple):
@@ -43,7 +47,8 @@ class Memory(Struct):
 
     `strikes` are its recent departures from a village for a player's cell, and `struck_ms` is
     when each of its villages was last fought over. A village does not raid a cell that it has
-    `shunned`, and none claims an oasis that is `spared`.
+    `shunned`, and none claims an oasis or conquers a village that is `spared`. A bot that has once
+    come close to a famine `is_frugal` from then on.
     """
 
     looked_ms: int | None = None
@@ -69,6 +74,9 @@ class Memory(Struct):
     plans_joined: set[tuple[int, int]] = set()
     rash_until_ms: int = 0
     next_siege_ms: int = 0
+    next_aid_ms: int = 0
+    is_frugal: bool = False
+    _oldest_village: dict[int, int] = {}
     _villages_near: dict[int, list[CellView]] = {}
     _oases_near: dict[int, list[CellView]] = {}
 
@@ -84,6 +92,10 @@ class Memory(Struct):
 
     def is_friend(self, player: int) -> bool:
         return self.stance(player) in ("ally", "pact")
+
+    def is_colony(self, cell: CellView) -> bool:
+        """Whether its owner has a village with a lower id, which must have been founded first."""
+        return bool(cell.player_id) and self._oldest_village[cell.player_id or 0] != cell.village_id
 
     def villages_near(self, own: VillageView) -> list[CellView]:
         """Others' villages, the nearest first."""
@@ -127,12 +139,17 @@ class Memory(Struct):
         if type(event) is BattleFought and event.cell:
             if event.attacker.player == sight.me.id:
                 if event.mission != "scout":
-                    self.intel[event.x, event.y] = _intel(sight.rules, event, report.at_ms)
+                    earlier = self.intel.get((event.x, event.y))
+                    found = _intel(sight.rules, event, report.at_ms)
+                    self.intel[event.x, event.y] = _with_damage(found, earlier, event)
             else:
                 self.struck_ms[event.target] = report.at_ms
         elif type(event) is VillageScouted:
-            wall = max(event.buildings.get(WALL, ()), default=0)
-            self.intel[event.x, event.y] = Intel(report.at_ms, event.units, wall)
+            levels = {kind: max(copies, default=0) for kind, copies in event.buildings.items()}
+            wall = levels.get(WALL, 0)
+            self.intel[event.x, event.y] = Intel(report.at_ms, event.units, wall, levels=levels)
+        elif type(event) is VillageConquered:
+            self._set_neighbours([c for c in self.neighbours if c.village_id != event.village])
         elif type(event) is OasisLost:
             self.spared_until_ms[event.x, event.y] = report.at_ms + _SURVEY_LASTS_MS[1]
 
@@ -142,19 +159,28 @@ class Memory(Struct):
         joined_ms = me.bonus_until_ms - sight.rules.beginners.bonus_days * DAY_MS
         seen_ms = joined_ms if self.surveyed_ms is None else me.as_of_ms
         self.surveyed_ms = me.as_of_ms
-        self.neighbours = [
-            cell
-            for cell in cells
-            if cell.kind in ("player_village", "npc_village") and cell.player_id != me.id
-        ]
+        villages = [cell for cell in cells if cell.kind in ("player_village", "npc_village")]
+        self._set_neighbours([cell for cell in villages if cell.player_id != me.id])
         self.oases = [cell for cell in cells if cell.kind == "oasis"]
-        self._villages_near, self._oases_near = {}, {}
+        self._oases_near = {}
         self.populations, self.alliance_of = {}, {}
         for cell in self.neighbours:
             if player := cell.player_id:
                 self.first_seen_ms.setdefault(player, seen_ms)
                 self.populations[player] = self.populations.get(player, 0) + (cell.population or 0)
                 self.alliance_of[player] = cell.alliance_id or 0
+
+    def _set_neighbours(self, cells: list[CellView]) -> None:
+        self.neighbours, self._villages_near, self._oldest_village = cells, {}, {}
+        for cell in sorted(cells, key=lambda cell: cell.village_id or 0):
+            self._oldest_village.setdefault(cell.player_id or 0, cell.village_id or 0)
+
+
+def _with_damage(found: Intel, earlier: Intel | None, battle: BattleFought) -> Intel:
+    """A battle shows no buildings, so keep those that were scouted, less what the engines did."""
+    lowered = {each.building: each.level_after for each in battle.damage}
+    levels = {**earlier.levels, **lowered} if earlier and earlier.levels else {}
+    return replace(found, wall=lowered.get(WALL, found.wall), levels=levels)
 
 
 def _nearest_first(own: VillageView, cells: Sequence[CellView]) -> list[CellView]:

@@ -7,13 +7,19 @@ from midgard_contracts.commands import ClientCommand
 from midgard_contracts.commands.villages import NoteActivity
 from midgard_contracts.values import DAY_MS
 from midgard_services.lab.bots.chance import Chance
+from midgard_services.lab.bots.concerns.aiding import aid
 from midgard_services.lab.bots.concerns.besieging import besiege, scout
 from midgard_services.lab.bots.concerns.building import build
 from midgard_services.lab.bots.concerns.campaigning import follow_plans, plan_attacks
 from midgard_services.lab.bots.concerns.claiming import claim
+from midgard_services.lab.bots.concerns.conquering import conquer
 from midgard_services.lab.bots.concerns.defending import defend
 from midgard_services.lab.bots.concerns.diplomacy import conduct_diplomacy
+from midgard_services.lab.bots.concerns.economising import economise
+from midgard_services.lab.bots.concerns.farming import farm
+from midgard_services.lab.bots.concerns.fortifying import fortify
 from midgard_services.lab.bots.concerns.garrisoning import garrison
+from midgard_services.lab.bots.concerns.holding import hold
 from midgard_services.lab.bots.concerns.intercepting import intercept
 from midgard_services.lab.bots.concerns.joining import find_alliance, recruit
 from midgard_services.lab.bots.concerns.naming import name_village
@@ -31,17 +37,23 @@ from midgard_services.lab.bots.turn import Turn
 # In each village. The earlier a concern, the better its claim on the stock and the units.
 CONCERNS: Final[tuple[Callable[[Steward], None], ...]] = (
     name_village,
+    economise,
     defend,
+    fortify,
+    hold,
     follow_plans,
     intercept,
     settle,
     claim,
+    conquer,
     scout,
     besiege,
     garrison,
+    farm,
     raid,
     train,
     build,
+    aid,
     trade,
 )
 # Once for the player.

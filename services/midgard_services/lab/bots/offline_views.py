@@ -16,7 +16,9 @@ from midgard_contracts.visibility import PUBLIC, REPORTED, Viewer, reports_of
 from midgard_projections.store.rows import site_row
 from midgard_projections.views.alliances import alliance_view
 from midgard_projections.views.players import player_view
+from midgard_projections.views.targets import farm_lists_view
 from midgard_projections.views.villages import marches_view, offers_view, village_view
+from midgard_projections.views.world import yggdrasil_view
 from midgard_services.lab.bots.mind import Bot
 from midgard_services.lab.bots.sight import MOST_REPORTS, SURVEY_RADIUS, Fellowship, Sight
 
@@ -53,7 +55,15 @@ class OfflineViews:
         me = player_view(world, viewer, now_ms)
         villages = [village_view(world, viewer, own.id, now_ms) for own in me.villages]
         unread = self._unread.pop(bot.id, ())
-        sight = Sight(world.rules, me, villages, unread, parties=self._parties_at(now_ms))
+        sight = Sight(
+            world.rules,
+            me,
+            villages,
+            unread,
+            parties=self._parties_at(now_ms),
+            farm_lists=farm_lists_view(world, viewer, now_ms).lists,
+            holder=yggdrasil_view(world),
+        )
         if world.rules.alliances:
             membership = ask(alliances.MembershipQuery(), alliances.MembershipView)
             own = membership.alliance and Fellowship(

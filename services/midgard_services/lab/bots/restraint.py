@@ -9,6 +9,7 @@ from midgard_services.lab.bots.turn import Turn
 
 # A command leaves a little after it is planned, so waiting times are counted with this to spare.
 SLACK_MS: Final = 15 * MINUTE_MS
+YGGDRASIL: Final = (0, 0)
 _MUSTER_PERCENT: Final = 10
 
 
@@ -16,6 +17,18 @@ def is_mustering(turn: Turn) -> bool:
     """In the last stretch before Yggdrasil opens, armies are saved for it."""
     opens_ms = turn.rules.yggdrasil.opens_on_day * DAY_MS
     return 100 * turn.now_ms >= (100 - _MUSTER_PERCENT) * opens_ms
+
+
+def holds_yggdrasil(turn: Turn) -> bool:
+    """Whether it or its alliance does."""
+    holder = turn.sight.holder
+    return holder is not None and holder.player_id in (turn.me.id, *turn.memory.members)
+
+
+def may_take_yggdrasil(turn: Turn) -> bool:
+    holder = turn.sight.holder
+    treaty = turn.memory.treaties.get(holder.alliance_id or 0) if holder else None
+    return not holds_yggdrasil(turn) and treaty not in ("ally", "pact")
 
 
 def is_fair_game(turn: Turn, player: int) -> bool:

@@ -14,7 +14,16 @@ from midgard_contracts.alliance_views import (
     PlanView,
 )
 from midgard_contracts.ruleset.schema import Ruleset
-from midgard_contracts.views import CellView, MarchView, OfferView, PlayerView, Report, VillageView
+from midgard_contracts.views import (
+    CellView,
+    FarmListView,
+    MarchView,
+    OfferView,
+    PlayerView,
+    Report,
+    VillageView,
+    YggdrasilView,
+)
 
 SURVEY_RADIUS: Final = 30
 MOST_REPORTS: Final = 100
@@ -46,3 +55,5 @@ class Sight(Struct, frozen=True):
     parties: Sequence[MarchView] = ()
     membership: MembershipView | None = None
     fellowship: Fellowship | None = None
+    farm_lists: Sequence[FarmListView] = ()
+    holder: YggdrasilView | None = None

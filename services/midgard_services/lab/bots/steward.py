@@ -5,7 +5,7 @@ from collections import Counter
 from midgard_contracts.commands.villages import TrainUnits, UpgradeBuilding
 from midgard_contracts.geometry import distance_squared
 from midgard_contracts.values import Resources, Units
-from midgard_contracts.views import VillageView
+from midgard_contracts.views import CellView, VillageView
 from midgard_services.game.movements.travel import speed_of, travel_ms
 from midgard_services.game.villages.training import training_terms
 from midgard_services.lab.bots.chance import Chance
@@ -35,6 +35,7 @@ class Steward(Turn):
         self.village = village
         self.is_seat = village.id == sight.villages[0].id
         self.stock = village.stock
+        self.free_merchants = village.free_merchants
         self.goals: list[tuple[str, int]] = []
         self.at_home = dict(village.units)
         for pledge in memory.pledges:
@@ -63,6 +64,14 @@ class Steward(Turn):
         kinds = [kind for kind, building in self.rules.buildings.items() if building.produces]
         fields = [level for kind in kinds for level in self.levels[kind]]
         return sum(fields) // len(fields)
+
+    def idle_buildings(self) -> list[str]:
+        """Those that train only the corps, which a bot keeps in its first village alone."""
+        units, temperament = self.rules.units, self.temperament
+        used = {units[kind].trained_at for kind in temperament.army if kind in units}
+        used.add(self.rules.oases.slot_building)
+        corps = dict.fromkeys(units[kind].trained_at for kind in temperament.corps if kind in units)
+        return [] if self.is_seat else [building for building in corps if building not in used]
 
     def next_cost(self, building: str) -> Resources | None:
         """The price of raising the lowest copy, if the rules allow that now."""
@@ -138,6 +147,9 @@ class Steward(Turn):
                 self.at_home[kind] = left
             else:
                 self.at_home.pop(kind, None)
+
+    def shun(self, cell: CellView, for_ms: int) -> None:
+        self.memory.shunned_until_ms[self.village.id, cell.x, cell.y] = self.now_ms + for_ms
 
     def pledge(self, units: Units, until_ms: int) -> None:
         """These are spoken for until a timed march has left with them."""

@@ -7,14 +7,18 @@ from msgspec import Struct, field
 from midgard_contracts.events import AnyEvent
 from midgard_contracts.events.alliances import AllianceFounded, AttackPlanned, DiplomacyChanged
 from midgard_contracts.events.books import ResourcesMoved, StockSettled, UnitsMoved
-from midgard_contracts.events.combat import BattleFought, Force, VillageScouted
+from midgard_contracts.events.combat import BattleFought, Force, VillageConquered, VillageScouted
+from midgard_contracts.events.farm_lists import FarmListSent
 from midgard_contracts.events.marches import GarrisonFormed
 from midgard_contracts.events.oases import OasisClaimed, OasisReleased
 from midgard_contracts.events.players import PlayerJoined, PlayerRetired
 from midgard_contracts.events.timetable import TimedMarchLeft
 from midgard_contracts.events.trade import OfferEnded
 from midgard_contracts.events.villages import (
+    BuildingDemolished,
     FamineStruck,
+    TrainingCancelled,
+    UnitsDisbanded,
     UnitTrained,
     UpkeepChanged,
     VillageFounded,
@@ -22,6 +26,7 @@ from midgard_contracts.events.villages import (
 )
 from midgard_contracts.events.world import RoundWon, TimerSet
 from midgard_contracts.records import Record
+from midgard_contracts.ruleset.schema import WALL
 from midgard_contracts.values import DAY_MS
 
 Mechanic = Literal[
@@ -46,6 +51,14 @@ Mechanic = Literal[
     "wars",
     "attack_plans",
     "timed_marches",
+    "buildings_razed",
+    "walls_razed",
+    "conquests",
+    "yggdrasil_takeovers",
+    "farm_lists_sent",
+    "batches_cancelled",
+    "disbandings",
+    "demolitions",
 ]
 
 _BY_TYPE: Final[dict[type, Mechanic]] = {
@@ -56,6 +69,11 @@ _BY_TYPE: Final[dict[type, Mechanic]] = {
     AllianceFounded: "alliances_founded",
     AttackPlanned: "attack_plans",
     TimedMarchLeft: "timed_marches",
+    VillageConquered: "conquests",
+    FarmListSent: "farm_lists_sent",
+    TrainingCancelled: "batches_cancelled",
+    UnitsDisbanded: "disbandings",
+    BuildingDemolished: "demolitions",
 }
 # Most events are of these types. The summary skips them, because they mark no game mechanic.
 _COMMONPLACE: Final = frozenset(
@@ -74,10 +92,24 @@ class Victory(Struct, frozen=True):
     day: int
 
 
+class RaidLosses(Struct):
+    """The units that died in some raids, on each side."""
+
+    raids: int = 0
+    attackers: int = 0
+    defenders: int = 0
+
+    def count(self, battle: BattleFought) -> None:
+        self.raids += 1
+        self.attackers += sum(battle.attacker.dead.values())
+        self.defenders += sum(sum(force.dead.values()) for force in battle.defenders or ())
+
+
 class RoundSummary(Struct, dict=True):
     """`commands` and `refusals` count players' orders, by type and by code.
 
     `second_village_days` has, in order, the day on which each player first founded a village.
+    `yggdrasil_takeovers` counts the times that one side won it from another.
     """
 
     records: int = 0
@@ -92,6 +124,8 @@ class RoundSummary(Struct, dict=True):
     mechanics: dict[Mechanic, int] = field(
         default_factory=lambda: dict.fromkeys(get_args(Mechanic), 0)
     )
+    raids_on_players: RaidLosses = field(default_factory=RaidLosses)
+    raids_on_npcs: RaidLosses = field(default_factory=RaidLosses)
     second_village_days: list[int] = []
     victory: Victory | None = None
 
@@ -125,6 +159,11 @@ class RoundSummary(Struct, dict=True):
     def _count_battle(self, battle: BattleFought) -> None:
         self.loot += battle.loot.total() if battle.loot else 0
         self.npc_battles += battle.cell == "npc_village"
+        if battle.mission == "raid":
+            (self.raids_on_players if battle.defender else self.raids_on_npcs).count(battle)
+        for damage in battle.damage:
+            if damage.level_before and not damage.level_after:
+                self.mechanics["walls_razed" if damage.building == WALL else "buildings_razed"] += 1
         if battle.defender:
             self.player_battles += 1
             if _bled(battle.attacker) and any(map(_bled, battle.defenders or ())):
@@ -136,7 +175,7 @@ def _mechanic_of(event: AnyEvent) -> Mechanic | None:
     match event:
         case VillageFounded(capital=False):
             found = "villages_founded"
-        case VillageLost(npc=None):
+        case VillageLost(npc=None, taken_by=0):
             found = "villages_razed"
         case OasisClaimed():
             found = "oases_stolen" if event.taken_from else "oases_claimed"
@@ -144,6 +183,8 @@ def _mechanic_of(event: AnyEvent) -> Mechanic | None:
             found = "sieges"
         case BattleFought(mission="intercept"):
             found = "interceptions"
+        case BattleFought(cell="yggdrasil", winner="attacker") if event.defender:
+            found = "yggdrasil_takeovers" if event.attacker.survivors else None
         case GarrisonFormed():
             found = "own_garrisons" if event.host == event.player else "allied_garrisons"
         case OfferEnded(accepted=True):

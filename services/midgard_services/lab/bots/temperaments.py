@@ -22,6 +22,8 @@ class Temperament(Struct, frozen=True, kw_only=True):
     Its first village also keeps the fixed numbers of its `corps`. It marches for up to
     `range_hours`, and counts its dead at `caution_percent` of their cost, and another player's at
     `spite_percent`. Once its fields' mean level is `settles_at`, it founds up to `villages`.
+    Where the rules allow it, it takes `conquests` more by force, and where sieges do lasting
+    damage its corps grows to the numbers of `siege_train`. One that `farms` keeps a farm list.
     It plays for `quits_after_days`, from the least to the most, or else to the end.
     """
 
@@ -38,6 +40,9 @@ class Temperament(Struct, frozen=True, kw_only=True):
     spite_percent: int = 0
     villages: int = 2
     settles_at: int = 10
+    conquests: int = 0
+    siege_train: Mapping[str, int] = {}
+    farms: bool = False
     leads: bool = False
     overreaches: bool = False
     quits_after_days: tuple[int, int] | None = None
@@ -97,6 +102,7 @@ RAIDER: Final = Temperament(
     range_hours=6,
     caution_percent=50,
     spite_percent=40,
+    farms=True,
 )
 
 WARLORD: Final = Temperament(
@@ -126,6 +132,8 @@ WARLORD: Final = Temperament(
     range_hours=4,
     caution_percent=100,
     spite_percent=70,
+    conquests=2,
+    siege_train={"catapult": 70},
     leads=True,
     overreaches=True,
 )

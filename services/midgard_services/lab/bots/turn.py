@@ -21,6 +21,15 @@ class Turn:
         self.commands: list[ClientCommand] = []
         self.away_ms = self.now_ms - (memory.looked_ms or self.now_ms)
 
+    @property
+    def is_seasoned(self) -> bool:
+        """Whether it uses farm lists and `allow_fewer`, and economises.
+
+        It does only where losses are in proportion. The benchmarks and the thresholds of
+        `midgard suspects` are measured on rounds of `midgard`, which should stay comparable.
+        """
+        return self.rules.losses is not None
+
     def about_every(self, interval_ms: int) -> bool:
         """True about once in that time, however often the bot looks."""
         return self.chance.below(interval_ms) < self.away_ms

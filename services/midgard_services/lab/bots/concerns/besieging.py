@@ -7,7 +7,7 @@ from midgard_contracts.ruleset.schema import GREAT_HALL, WALL
 from midgard_contracts.values import DAY_MS, HOUR_MS
 from midgard_contracts.views import CellView
 from midgard_services.game.combat.battle import fight
-from midgard_services.lab.bots.estimates import estimate, odds_against
+from midgard_services.lab.bots.estimates import Estimate, estimate, odds_against
 from midgard_services.lab.bots.restraint import is_mustering, may_strike, note_strike
 from midgard_services.lab.bots.steward import Steward
 from midgard_services.lab.bots.troops import heads, in_class, in_role, strikers
@@ -44,12 +44,22 @@ def besiege(steward: Steward) -> None:
         odds = odds_against(steward, cell, found)
         whole = fight(rules, "siege", army, [found.units], odds).strengths
         if whole.attack >= _SIEGE_ODDS * whole.defence:
-            building = WALL if found.wall else GREAT_HALL
+            building = _aim(steward, found)
             steward.commands.append(Siege(steward.village.id, cell.x, cell.y, army, building))
             steward.take(army)
             note_strike(steward, cell, steward.now_ms)
             memory.next_siege_ms = steward.now_ms + _SIEGE_EVERY_MS
             return
+
+
+def _aim(steward: Steward, found: Estimate) -> str:
+    """Where damage lasts, the rams see to the wall, and catapults to where units are trained."""
+    if not steward.rules.sieges:
+        return WALL if found.wall else GREAT_HALL
+    trainers = dict.fromkeys(unit.trained_at for unit in steward.rules.units.values())
+    return steward.chance.pick(
+        [each for each in trainers if found.levels.get(each)] or [GREAT_HALL]
+    )
 
 
 def _rivals(steward: Steward) -> list[CellView]:

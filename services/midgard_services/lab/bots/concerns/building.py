@@ -41,6 +41,8 @@ def _build_or_save(steward: Steward, buildings: list[str]) -> None:
 def _milestones(steward: Steward) -> Iterator[str]:
     reached = steward.field_level()
     goals = [(kind, n) for fields, kind, n in steward.temperament.milestones if fields <= reached]
+    if steward.memory.is_frugal:
+        goals = [(kind, n) for kind, n in goals if kind not in steward.idle_buildings()]
     for building, level in goals + steward.goals:
         if min(steward.levels.get(building, (level,))) < level and steward.next_cost(building):
             yield building

@@ -114,7 +114,14 @@ def _steal(steward: Steward, cell: CellView, party: Units) -> None:
     arrives_ms = steward.now_ms + SLACK_MS + way_ms
     loyalty = oases.loyalty
     for _ in range(2 * oases.loyalty // oases.loyalty_per_claim + 1):
-        command = ClaimOasis(village.id, cell.x, cell.y, party, arrive_at_ms=arrives_ms)
+        command = ClaimOasis(
+            village.id,
+            cell.x,
+            cell.y,
+            party,
+            arrive_at_ms=arrives_ms,
+            allow_fewer=steward.is_seasoned,
+        )
         steward.commands.append(command)
         note_strike(steward, cell, arrives_ms - way_ms)
         steward.memory.claiming_until_ms[village.id] = arrives_ms

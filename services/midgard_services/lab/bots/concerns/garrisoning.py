@@ -4,6 +4,7 @@ from typing import Final
 
 from midgard_contracts.commands.movements import DismissGuests, Reinforce, WithdrawUnits
 from midgard_contracts.values import DAY_MS, HOUR_MS, Units
+from midgard_services.lab.bots.restraint import YGGDRASIL
 from midgard_services.lab.bots.steward import Steward
 from midgard_services.lab.bots.troops import guards, heads, share_of
 
@@ -48,7 +49,7 @@ def _station(steward: Steward, x: int, y: int, units: Units) -> None:
 
 def _end_stays(steward: Steward) -> None:
     village = steward.village
-    own = {(oasis.x, oasis.y) for oasis in village.oases}
+    own = {YGGDRASIL, *((oasis.x, oasis.y) for oasis in village.oases)}
     for stack in village.garrisons:
         if (stack.x, stack.y) not in own and steward.about_every(_STAY_MS):
             steward.commands.append(WithdrawUnits(stack.id))

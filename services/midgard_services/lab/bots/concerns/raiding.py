@@ -19,6 +19,8 @@ _LEAST_PARTY: Final = 8
 # How many times the expected defence a party should have, and with how many it may attack.
 _WANTED_ODDS: Final = 8
 _ATTACK_ODDS: Final = 5
+# Where losses are in proportion, a larger party loses fewer units, and not just a smaller share.
+_WANTED_ODDS_IN_PROPORTION: Final = 16
 # A grown village whose stores are this full raids only now and then, for sport.
 _SATED_PERCENT: Final = 70
 _SPORT_MS: Final = DAY_MS
@@ -33,28 +35,26 @@ class Sortie(NamedTuple):
 
 
 def raid(steward: Steward) -> None:
-    village, rules = steward.village, steward.rules
-    army = strikers(rules, steward.at_home)
-    if heads(army) < _LEAST_PARTY or (_is_sated(steward) and not steward.about_every(_SPORT_MS)):
+    army = strikers(steward.rules, steward.at_home)
+    if heads(army) < _LEAST_PARTY or not wants_loot(steward):
         return
     sorties = []
     for cell in _targets(steward):
-        if sortie := _plan(steward, cell, army):
+        if sortie := plan_sortie(steward, cell, army):
             sorties.append(sortie)
         else:
-            steward.memory.shunned_until_ms[village.id, cell.x, cell.y] = (
-                steward.now_ms + _SHUNNED_MS
-            )
+            steward.shun(cell, _SHUNNED_MS)
     sorties.sort(key=lambda sortie: -sortie.hourly_gain)
     for sortie in sorties[:_MOST_PARTIES]:
         if all(steward.at_home.get(kind, 0) >= n for kind, n in sortie.party.items()):
             _send(steward, sortie)
 
 
-def _is_sated(steward: Steward) -> bool:
+def wants_loot(steward: Steward) -> bool:
     village = steward.village
     full = 100 * village.stock.total() > _SATED_PERCENT * village.capacity.total()
-    return full and steward.field_level() >= steward.temperament.settles_at
+    is_sated = full and steward.field_level() >= steward.temperament.settles_at
+    return not is_sated or steward.about_every(_SPORT_MS)
 
 
 def _targets(steward: Steward) -> list[CellView]:
@@ -73,7 +73,7 @@ def _targets(steward: Steward) -> list[CellView]:
     return cells
 
 
-def _plan(steward: Steward, cell: CellView, army: Units) -> Sortie | None:
+def plan_sortie(steward: Steward, cell: CellView, army: Units) -> Sortie | None:
     rules, temperament = steward.rules, steward.temperament
     way_ms = steward.way_ms(cell.x, cell.y, army)
     if way_ms > temperament.range_hours * HOUR_MS:
@@ -85,8 +85,9 @@ def _plan(steward: Steward, cell: CellView, army: Units) -> Sortie | None:
     if whole.attack <= whole.defence:
         return None
     # Of the army, the share that wins with ease and can carry the loot.
+    wanted_odds = _WANTED_ODDS_IN_PROPORTION if rules.losses else _WANTED_ODDS
     percent = 1 + max(
-        100 * _WANTED_ODDS * whole.defence // whole.attack,
+        100 * wanted_odds * whole.defence // whole.attack,
         100 * found.loot // max(1, carry_of(rules, army)),
         100 * _LEAST_PARTY // heads(army),
     )

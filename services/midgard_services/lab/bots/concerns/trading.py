@@ -23,7 +23,7 @@ def trade(steward: Steward) -> None:
         return
     if village.offers and steward.about_every(_OFFER_STANDS_MS):
         steward.commands.append(WithdrawOffer(village.offers[0].id))
-    carry = village.free_merchants * steward.rules.trade.merchant_carry
+    carry = steward.free_merchants * steward.rules.trade.merchant_carry
     if carry and not (_accept_offer(steward, carry) or _supply(steward, carry)):
         _make_offer(steward, carry)
 

@@ -26,7 +26,8 @@ def train(steward: Steward) -> None:
     chest = min(chest, hourly * _CHEST_HOURS)
     until_ms, wheat_percent = steward.now_ms + _QUEUE_AHEAD_MS, _wheat_percent(steward)
     if steward.is_seat:
-        for kind, count in steward.temperament.corps.items():
+        engines = steward.temperament.siege_train if steward.rules.sieges else {}
+        for kind, count in {**steward.temperament.corps, **engines}.items():
             if (missing := count - steward.army[kind]) > 0 and steward.can_train(kind):
                 chest -= steward.train(
                     kind, min(missing, steward.affordable(kind, chest, until_ms, 100))
