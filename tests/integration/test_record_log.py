@@ -68,6 +68,14 @@ async def test_lines_of_any_size_are_read_back_from_any_position(log):
     assert await log.hash_at(len(lines) + 1) is None
 
 
+async def test_a_reader_never_gets_many_bytes_at_once_however_well_they_compress(log):
+    lines = chain(*[60_000] * 300)
+    await (await log.writer()).append(lines)
+    batches = [batch async for batch in log.read(0)]
+    assert [line for batch in batches for line in batch] == lines
+    assert max(sum(map(len, batch)) for batch in batches) < 1_400_000
+
+
 async def test_a_log_that_is_not_there_is_empty(bus):
     assert await RecordLog(bus, "other").head() == EMPTY
     assert await read(RecordLog(bus, "other")) == []

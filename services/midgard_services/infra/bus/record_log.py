@@ -11,7 +11,7 @@ as many bytes.
 import math
 import secrets
 from bisect import bisect_right, insort
-from collections.abc import AsyncGenerator, Iterable, Sequence
+from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
 from contextlib import aclosing, suppress
 from typing import Final
 
@@ -24,6 +24,9 @@ from midgard_services.infra.bus.connection import MAX_MESSAGE_BYTES, Bus
 from midgard_services.infra.bus.errors import BusError, DamagedLogError, FencedError, SlotTakenError
 from midgard_services.infra.bus.fence import Fence, head_after, in_runs, writer_of
 from midgard_services.infra.bus.reader import Stored
+
+# A reader is given lines as soon as this many bytes of them are unpacked.
+UNPACKED_BYTES: Final = 512 * 1024
 
 _PART: Final = "Midgard-Part"
 _ENCODING: Final = "Midgard-Encoding"
@@ -112,19 +115,31 @@ class RecordLog:
         parts: list[bytes] = []
         async with aclosing(self._streams.read(self.stream, await self._seek(after))) as batches:
             async for batch in batches:
-                fresh: list[bytes] = []
-                damage = None
-                try:
-                    for message in batch:
-                        fresh += self._lines_after(after + len(fresh), message, parts)
-                except DamagedLogError as error:
-                    damage = error
+                for lines in self._unpacked(after, batch, parts):
+                    after += len(lines)
+                    yield lines, batch[0].wall_us
+
+    def _unpacked(
+        self, after: int, batch: list[Stored], parts: list[bytes]
+    ) -> Iterator[list[bytes]]:
+        """A batch's lines, a bounded part at a time. Repeated text can unpack a thousandfold."""
+        fresh: list[bytes] = []
+        size = 0
+        for message in batch:
+            try:
+                lines = self._lines_after(after, message, parts)
+            except DamagedLogError:
                 # The lines before the damage are sound, so the reader gets them before the error.
                 if fresh:
-                    after += len(fresh)
-                    yield fresh, batch[0].wall_us
-                if damage:
-                    raise damage
+                    yield fresh
+                raise
+            fresh += lines
+            after, size = after + len(lines), size + sum(map(len, lines))
+            if size >= UNPACKED_BYTES:
+                yield fresh
+                fresh, size = [], 0
+        if fresh:
+            yield fresh
 
     def _lines_after(self, position: int, message: Stored, parts: list[bytes]) -> list[bytes]:
         head = self._head_after(message)
