@@ -195,7 +195,7 @@ def _require_as_shown(receipt: SavedReceipt, record: Record) -> None:
     else:
         is_true = False
     if not is_true or receipt.at_ms not in (None, record.at_ms):
-        raise ChainError(record.position, "the player was shown something that is not on record")
+        raise ChainError(record.position, "a saved receipt or report differs from its record")
 
 
 def _plain(value: object) -> Any:
