@@ -1,15 +1,19 @@
 """A command's fields are normalised and checked by their types, whatever they are called."""
 
+import json
+
 import pytest
 
-from midgard_contracts.commands.alliances import Contingent, PlanAttack
+from midgard_contracts.commands.alliances import Contingent, FoundAlliance, PlanAttack
 from midgard_contracts.commands.base import BuildingIndex, Command
 from midgard_contracts.commands.combat import Siege
+from midgard_contracts.commands.villages import RenameVillage
 from midgard_contracts.decoding import Strict
 from midgard_contracts.errors import ProblemError
 from midgard_contracts.ruleset.files import load_ruleset
 from midgard_contracts.values import Army, BuildingKind, Coordinate, Text
 from midgard_services.commands import admission
+from midgard_services.commands.alliance_names import with_name_keys
 from midgard_services.commands.service import CommandService
 from midgard_services.game.kernel.rule import RefusedError
 from midgard_services.game.kernel.vocabulary import require_vocabulary
@@ -37,6 +41,18 @@ def admit(monkeypatch):
         return order.command
 
     return admit
+
+
+@pytest.mark.parametrize("name", ["Birka\u3164", "Birka\ufe0f", "\u3164"])
+def test_no_village_alliance_or_tag_has_an_invisible_character(name):
+    service = admission.Admission(CommandService("villages", (RenameVillage,)))
+    body = json.dumps({"type": "rename_village", "village": 1, "name": name}).encode()
+    with pytest.raises(ProblemError, match="`name` holds U"):
+        service.orders(RULES, Identity("player", 1, "Astrid", None, ""), "key", body)
+    with pytest.raises(ProblemError, match="`name` holds U"):
+        with_name_keys(FoundAlliance(name, "RAV"))
+    with pytest.raises(ProblemError, match="`tag` holds U"):
+        with_name_keys(FoundAlliance("Ravens", name[-3:]))
 
 
 def test_a_motto_is_normalised(admit):

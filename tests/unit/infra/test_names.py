@@ -66,3 +66,9 @@ def test_look_alikes_share_a_reading(name, twin):
 def test_a_reserved_name_is_refused(name):
     with pytest.raises(ProblemError, match="reserved"):
         require_unreserved(name, also_reserved=["Odin"])
+
+
+def test_an_operator_can_reserve_more_names():
+    require_unreserved("Skald")
+    with pytest.raises(ProblemError, match="reserved"):
+        require_unreserved("sk\u0430ld", ["Skald"])

@@ -147,6 +147,16 @@ def test_a_player_is_told_what_a_full_store_kept_and_lost():
     assert "store_overflowed" not in game.reports(giver.player)
 
 
+def test_loot_that_does_not_fit_is_reported():
+    game = bare_game()
+    raider = game.village(0, 10, resources=9_999, **GROWN)
+    game.strike(raider, "raid", game.village(0, 11, **GROWN), bondi=10)
+    game.land()
+    told = game.last("store_overflowed")
+    assert (told.player, told.kept) == (raider.player, Resources())
+    assert told.lost == game.last("battle_fought").loot != Resources()
+
+
 @pytest.mark.parametrize("source", ["construction", "offer", "training"])
 def test_a_refund_that_does_not_fit_is_reported(source):
     game = bare_game()

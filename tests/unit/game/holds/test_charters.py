@@ -62,6 +62,16 @@ def test_each_stronghold_pays_300_of_each_exactly_once_and_scores(game):
     assert game.world.players[village.player].strongholds_razed == 2
 
 
+def test_a_tribute_that_does_not_fit_is_reported(game):
+    village, hold = founder(game)
+    game.give(village, resources={"wood": 99_999})
+
+    system(game, "pay_tribute", hold=hold, stronghold=7)
+
+    assert game.last("tribute_paid").lost == game.last("store_overflowed").lost == Resources(300)
+    assert game.last("store_overflowed").kept == Resources(0, 300, 300, 300)
+
+
 def test_a_player_cannot_pay_tribute(game):
     village, hold = founder(game)
     assert game.refusal(village.player, "pay_tribute", hold=hold, stronghold=1) == "forbidden"

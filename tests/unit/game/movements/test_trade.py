@@ -100,6 +100,18 @@ def test_an_offer_is_for_another_resource_within_one_to_three(game, ours, wants)
     assert said == "invalid_offer: An offer gives one resource for another, between 1:3 and 3:1."
 
 
+def test_a_cursor_skips_no_offer_when_an_earlier_one_ends(game, ours):
+    game.give(ours, market=2)
+    first, second = offer(game, ours), offer(game, ours)
+    page = offers_view(game.world, OffersQuery(limit=1), 0)
+    game.send(ours, "withdraw_offer", offer=first)
+    rest = offers_view(game.world, OffersQuery(limit=1, after=page.next), 0)
+    assert ([each.id for each in (*page.offers, *rest.offers)], rest.next) == (
+        [first, second],
+        None,
+    )
+
+
 def test_offers_are_paged_oldest_first(game, ours):
     game.give(ours, market=2)
     made = [offer(game, ours), offer(game, ours)]

@@ -212,3 +212,11 @@ def test_no_name_can_end_its_string_or_its_line_in_the_dump(db):
         "INSERT INTO `x_world` VALUES (196,-4,1,5,196,'Jotun camp',1,'Jotuns',"
         "0,'',0,NULL,FALSE,FALSE,FALSE,0);"
     )
+
+
+def test_the_dump_escapes_ampersands_and_quotation_marks(tmp_path):
+    game = bare_game()
+    game.send(game.village(0, 10), "rename_village", name='R&D "Hall"')
+    project(game.lines, tmp_path / "dump.duckdb")
+    with closing(open_database(tmp_path / "dump.duckdb")) as connection:
+        assert "'R&#38;D &#34;Hall&#34;'" in maps.map_dump(connection)
