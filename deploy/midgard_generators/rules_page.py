@@ -7,6 +7,8 @@ import re
 from collections.abc import Mapping
 from typing import Any, Final
 
+from msgspec.structs import replace
+
 from midgard_contracts.ruleset.files import load_ruleset
 from midgard_contracts.ruleset.schema import Ruleset
 from midgard_generators.markdown import Row, table
@@ -19,7 +21,8 @@ _BLOCK: Final = re.compile(r"(<!-- table (\w+) (\w+) -->\n).*?(<!-- end -->)", r
 
 def text() -> str:
     page = (ROOT / FILE).read_text("utf-8")
-    tables = {f.__name__: f for f in (zones, buildings, levels, units, npcs, oases, animals)}
+    makers = zones, buildings, levels, units, npcs, oases, animals, added_levels, added_units
+    tables = {f.__name__: f for f in makers}
     rulesets = {name: load_ruleset(name) for name in {block[3] for block in _BLOCK.finditer(page)}}
     fresh, count = _BLOCK.subn(lambda m: f"{m[1]}\n{tables[m[2]](rulesets[m[3]])}\n{m[4]}", page)
     if count != page.count("<!-- table"):
@@ -93,6 +96,19 @@ def units(rules: Ruleset) -> str:
     ]
     strengths = "unit, class, attack, v infantry, v cavalry, speed, carry, upkeep"
     return table(f"{strengths}, wood, clay, iron, wheat, minutes, trained at", rows)
+
+
+def added_levels(rules: Ruleset) -> str:
+    """Of the buildings that the default ruleset lacks."""
+    usual = load_ruleset("midgard").buildings
+    added = {name: each for name, each in rules.buildings.items() if name not in usual}
+    return levels(replace(rules, buildings=added))
+
+
+def added_units(rules: Ruleset) -> str:
+    """Of the units that the default ruleset lacks."""
+    usual = load_ruleset("midgard").units
+    return units(replace(rules, units={k: u for k, u in rules.units.items() if k not in usual}))
 
 
 def npcs(rules: Ruleset) -> str:
