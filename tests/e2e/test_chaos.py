@@ -91,14 +91,15 @@ def test_records_of_a_time_to_come_are_counted():
 
 
 @pytest.mark.slow
-def test_a_trial_makes_its_own_hosts_and_outlasts_a_silent_one():
+def test_a_trial_makes_its_own_hosts_and_outlasts_a_lost_disk_and_a_silent_host():
     if obstacle := why_no_namespaces():
         pytest.skip(obstacle)
-    done = midgard("chaos", "--faults", 1, "--only", "silence", "--json")
+    kinds = ["--only", "lose-disk", "--only", "silence"]
+    done = midgard("chaos", "--faults", 2, "--seed", 2, *kinds, "--json")
     assert done.returncode == 0, done.stderr
     outcome = json.loads(done.stdout)
     assert (outcome["lost"], outcome["audit"]) == (0, "sound")
-    assert [fault["action"] for fault in outcome["history"]] == ["silence"]
+    assert [fault["action"] for fault in outcome["history"]] == ["lose-disk", "silence"]
 
 
 def test_faults_that_need_namespaces_are_skipped_with_the_reason(monkeypatch, capsys):

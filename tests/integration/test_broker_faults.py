@@ -4,12 +4,14 @@ import asyncio
 import os
 import signal
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from unittest.mock import AsyncMock
+from urllib.parse import urlsplit
 
 import pytest
 from nats.js import api
 
 from midgard_services.commands.process import open_faststream
-from midgard_services.infra.bus import RecordLog, SnapshotStore, connect, snapshots
+from midgard_services.infra.bus import RecordLog, SnapshotStore, connect, snapshots, watchdog
 from midgard_services.infra.bus.access import Access
 from midgard_services.infra.nats_server import PrivateBroker, config
 from midgard_services.infra.wall_clock import system_wall_us
@@ -20,6 +22,12 @@ from tests.support.processes import freeze
 async def bus(nats_url):
     async with connect(nats_url, "test") as bus:
         yield bus
+
+
+async def until_connected(client, port):
+    async with asyncio.timeout(30):
+        while not (client.is_connected and client.connected_url.port == port):  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
 
 
 @asynccontextmanager
@@ -55,18 +63,18 @@ async def test_a_client_with_unsent_bytes_leaves_a_silent_host(tmp_path, monkeyp
             await asyncio.sleep(0)
             flood = asyncio.gather(*(client.publish("unheard", bytes(10_000)) for _ in range(200)))
             stack.callback(flood.cancel)
-        async with asyncio.timeout(30):
-            while not (client.is_connected and client.connected_url.port != silent):  # noqa: ASYNC110
-                await asyncio.sleep(0.01)
+        [other] = by_port.keys() - {silent}
+        await until_connected(client, other)
         await client.publish("news", b"heard")
         assert (await inbox.next_msg(30)).data == b"heard"
 
 
-async def test_a_subscription_is_known_to_the_server_before_its_block_begins():
+@asynccontextmanager
+async def server_that_only_answers_pings():
+    """Gives its URL, and the subjects that it knew of when it last answered."""
     answered_for = []
 
     async def serve(reader, writer):
-        """Answers pings, and notes the subjects that it knew of at each."""
         writer.write(b'INFO {"version":"2.15.1","max_payload":1048576}\r\n')
         subjects = []
         async for line in reader:
@@ -78,9 +86,31 @@ async def test_a_subscription_is_known_to_the_server_before_its_block_begins():
         writer.close()
 
     async with await asyncio.start_server(serve, "127.0.0.1", 0) as server:
-        url = f"nats://127.0.0.1:{server.sockets[0].getsockname()[1]}"
-        async with connect(url, "test") as bus, bus.subscribe("news", serve):
-            assert b"news" in answered_for
+        yield f"nats://127.0.0.1:{server.sockets[0].getsockname()[1]}", answered_for
+
+
+async def test_a_subscription_is_known_to_the_server_before_its_block_begins():
+    async with (
+        server_that_only_answers_pings() as (url, answered_for),
+        connect(url, "test") as bus,
+        bus.subscribe("news", AsyncMock()),
+    ):
+        assert b"news" in answered_for
+
+
+async def test_a_client_leaves_a_node_that_is_cut_off_from_its_cluster(nats_url, monkeypatch):
+    options = Access.options
+    monkeypatch.setattr(
+        Access, "options", lambda *given: options(*given) | {"dont_randomize": True}
+    )
+    monkeypatch.setattr(watchdog, "PROBE_S", 0.05)
+    monkeypatch.setattr(watchdog, "CUT_OFF_AFTER_S", 0.2)
+    working = urlsplit(nats_url)
+    async with server_that_only_answers_pings() as (url, _):
+        cut_off = url.replace("//", f"//{working.username}:{working.password}@")
+        async with connect(f"{cut_off},{nats_url}", "test") as bus:
+            assert bus.client.connected_url.port != working.port
+            await until_connected(bus.client, working.port)
 
 
 @pytest.mark.slow

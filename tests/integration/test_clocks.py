@@ -20,6 +20,8 @@ from midgard_services.infra.bus.order_log import CLOCK_ORDER
 from midgard_services.infra.wall_clock import system_wall_us
 from midgard_services.operations.audit.order_stream import check_orders
 from midgard_services.resolver import outages
+from midgard_services.server.serve import _child_options
+from midgard_services.server.settings import ServerSettings
 from tests.support.game_kit import bare
 from tests.support.resolver_kit import VILLAGE, Setup, order, rename
 
@@ -160,3 +162,8 @@ async def test_a_resolver_that_is_an_hour_fast_skips_no_more_than_has_passed(sta
     async with stage.resolver(LIMIT_S):
         await stage.ask(rename("Kaupang"))
     assert await stage.skipped_minutes() == [60]
+
+
+def test_serve_hands_the_option_to_its_resolver():
+    settings = ServerSettings(skip_outages_over_s=300)
+    assert " --skip-outages-over 300" in " ".join(_child_options(settings))

@@ -60,6 +60,10 @@ class Host:
         await self._ip("link set lo up")
         await self._ip(f"route add default via {self._router}")
 
+    def require_room(self) -> None:
+        if shutil.disk_usage(self.disk).free < DISK_BYTES // 10:
+            raise ChaosError("The logs have filled the nodes' small disks. Ask for fewer faults.")
+
     @asynccontextmanager
     async def silent(self) -> AsyncIterator[None]:
         """Lose every packet to and from this host, with no error to the sender."""

@@ -85,11 +85,11 @@ async def run_trial(
     try:
         await _play_through_faults(deployment, plan, history, on_fault)
     except ChaosError as error:
-        result = await until(lambda: _check_logs(deployment, plan.seed, history), "the logs")
+        result = await _check_logs(deployment, plan.seed, history)
         if result.is_sound:
             raise
         return replace(result, stopped=str(error))
-    result = await until(lambda: _check_logs(deployment, plan.seed, history), "the logs")
+    result = await _check_logs(deployment, plan.seed, history)
     return replace(result, wrong_views=await _wrong_views(deployment))
 
 
@@ -102,6 +102,8 @@ async def _play_through_faults(
         witnessing = collect_checkpoints(deployment.gateways, deployment.checkpoints, stop)
         playing.append(tasks.create_task(witnessing))
         for action, target in islice(schedule(plan.actions, dice), plan.faults):
+            for host in deployment.cluster.hosts.values():
+                host.require_room()
             await deployment.all_are_answered()
             history.append(await inject(deployment, action, target, dice))
             on_fault(history[-1])
@@ -120,16 +122,22 @@ async def _wrong_views(deployment: Deployment) -> int:
     return wrong
 
 
-async def _check_logs(deployment: Deployment, seed: int, history: list[Fault]) -> TrialResult:
+async def _read_logs(deployment: Deployment) -> list[tuple[str, bytes]]:
+    """Each line, with the name of its log."""
     # Read the holds' logs first, so that they refer to no world record that is not read.
-    entries = [
+    held = [
         (hold_log(stretch.hold), line)
         async for stretches in HoldLogs(deployment.bus, WORLD).read_all()
         for stretch in stretches
         for line in stretch.lines
     ]
     world = [line async for lines in RecordLog(deployment.bus, WORLD).read(0) for line in lines]
-    entries[:0] = [(WORLD_LOG, line) for line in world]
+    return [(WORLD_LOG, line) for line in world] + held
+
+
+async def _check_logs(deployment: Deployment, seed: int, history: list[Fault]) -> TrialResult:
+    entries = await until(lambda: _read_logs(deployment), "the logs")
+    world = [line for log, line in entries if log == WORLD_LOG]
     acknowledged = [each for player in deployment.players for each in player.acknowledged]
     takeovers = [fault.takeover_s for fault in history if fault.takeover_s is not None]
     return TrialResult(
