@@ -255,7 +255,8 @@ def test_who_may_give_each_staff_command_and_see_an_army(users):
     nobody |= {"name": "Name", "tag": "TAG", "building": "farm", "kind": "job", "subject": 5}
     nobody |= {"resources": {"wood": 1}, "units": {"bondi": 1}, "speed_thousandths": 1_000}
     nobody |= {"starts_us": 1, "registration": "open", "hashes": ["0" * 64], "holder": "Name"}
-    nobody |= {"role": "analyst", "ruleset": users["public"].view("/ruleset")["ruleset"]}
+    nobody |= {"key": "Key", "role": "analyst"}
+    nobody |= {"ruleset": users["public"].view("/ruleset")["ruleset"]}
     may = {role: set() for role in ROLES[:-1]}
     for kind in get_args(COMMANDS_OF["admin"]):
         tag = kind.__struct_config__.tag

@@ -88,6 +88,7 @@ VALID = {
     "set_registration": {"registration": "closed"},
     "set_invitations": {"hashes": ["0" * 64], "uses": 1},
     "end_round": {},
+    "note_log_key": {"key": "NAME+ID+BASE64"},
     "note_staff_token": {"holder": "Sigrid", "role": "moderator"},
     "set_building": {"village": 7, "building": "farm", "index": 1, "level": 1},
 }
