@@ -170,7 +170,7 @@ def administer(cluster, jarl):
 def check_metrics(cluster):
     shown = ""
     for name, service in cluster.services.items():
-        if port := service["environment"].get("MIDGARD_METRICS_PORT"):
+        if port := service.get("environment", {}).get("MIDGARD_METRICS_PORT"):
             for copy in cluster.copies(name):
                 url = f"http://{cluster.address(name, copy)}:{port}/metrics"
                 shown += httpx.get(url, trust_env=False, timeout=WAIT_S).text

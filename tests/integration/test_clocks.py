@@ -166,4 +166,4 @@ async def test_a_resolver_that_is_an_hour_fast_skips_no_more_than_has_passed(sta
 
 def test_serve_hands_the_option_to_its_resolver():
     settings = ServerSettings(skip_outages_over_s=300)
-    assert " --skip-outages-over 300" in " ".join(_child_options(settings))
+    assert " --skip-outages-over 300" in " ".join(_child_options(settings, "main"))
