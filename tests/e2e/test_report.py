@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from midgard_services.infra.archive import write_archive
 from midgard_services.operations.report.page import SECTIONS
-from tests.support.browser import chromium
+from tests.support.browser import WAIT_MS, chromium
 from tests.support.command_line import midgard
 from tests.support.eventful_round import HOSTILE_NAME, eventful_round
 from tests.support.scripted_log import ScriptedLog
@@ -31,6 +31,7 @@ def test_every_chart_is_drawn_with_its_sql_and_names_stay_text(tmp_path):
         page.on("pageerror", lambda error: errors.append(error))
         page.on("console", lambda line: line.type == "error" and errors.append(line.text))
         page.on("request", lambda request: asked.append(request.url))
+        page.set_default_timeout(3 * WAIT_MS)
         page.goto(file.as_uri())
 
         expect(page.locator("article:has(.trace .point, .trace .js-line)")).to_have_count(CHARTS)

@@ -6,6 +6,7 @@ from typing import Final
 from midgard_services.lab.bench.commands import measure_commands
 from midgard_services.lab.bench.cookbook import measure_cookbook
 from midgard_services.lab.bench.crowd import measure_crowd
+from midgard_services.lab.bench.feed import measure_feed
 from midgard_services.lab.bench.greedy import measure_greedy
 from midgard_services.lab.bench.hold import measure_hold
 from midgard_services.lab.bench.idle import measure_idle
@@ -28,6 +29,7 @@ BENCHMARKS: Final[Mapping[str, Callable[[Rig], Awaitable[list[Figure]]]]] = {
     "steady": measure_steady,
     "views": measure_views,
     "streams": measure_streams,
+    "feed": measure_feed,
     "idle": measure_idle,
     "greedy": measure_greedy,
     "restart": measure_restart,
@@ -36,5 +38,5 @@ BENCHMARKS: Final[Mapping[str, Callable[[Rig], Awaitable[list[Figure]]]]] = {
     "cookbook": measure_cookbook,
 }
 
-# These need a server that nobody has queried, or a whole archive, and so run only when named.
-BY_NAME_ONLY: Final = ("questions", "cookbook")
+# These need a feed, a server that nobody has queried or a whole archive, so they run only if named.
+BY_NAME_ONLY: Final = ("feed", "questions", "cookbook")

@@ -4,10 +4,12 @@ import asyncio
 import os
 import sys
 from asyncio.subprocess import PIPE, Process
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Final
+
+import psutil
 
 from midgard_services.lab.bench.result import BenchError
 
@@ -57,3 +59,7 @@ async def first_line(process: Process, log: Path) -> str:
 def silence(log: Path) -> BenchError:
     last_words = log.read_text(errors="replace").strip()[-_LAST_WORDS:]
     return BenchError(f"The {log.stem} gave no answer. Its log ends: {last_words}")
+
+
+def cpu_time_s(processes: Iterable[psutil.Process]) -> float:
+    return sum(times.user + times.system for times in map(psutil.Process.cpu_times, processes))

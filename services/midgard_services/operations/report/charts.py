@@ -15,7 +15,7 @@ Row = dict[str, Any]
 
 _COLOURS: Final = qualitative.Safe
 _GREY: Final = "#b9b4a8"
-_LARGEST_MARKER_PX: Final = 16
+_LARGEST_MARKER_PX: Final = 11
 _FRAME_MS: Final = 500
 
 
@@ -83,7 +83,7 @@ def map_over_time(rows: Sequence[Row], _: str) -> go.Figure:
         for f in frames
     ]
     play = {"label": "Play", "method": "animate", "args": [None, jump]}
-    reach = 2 + max(max(abs(row["x"]), abs(row["y"])) for row in rows)
+    reach = 5 + max(max(abs(row["x"]), abs(row["y"])) for row in rows)
     figure = _figure(frames[-1].data, "", "").update(frames=frames)
     figure.update_xaxes(range=[-reach, reach], constrain="domain")
     figure.update_yaxes(range=[-reach, reach], scaleanchor="x", constrain="domain")
