@@ -261,3 +261,19 @@ async def test_http_gives_the_same_objects_in_pages_of_any_size(rig, monkeypatch
         for after, code in {"x": "invalid_request", "7": "history_changed"}.items():
             assert (await get(after=after))["code"] == code
         assert (await get(after="2-3"))["code"] == "history_changed"
+
+
+async def test_a_message_that_is_lost_on_its_way_leaves_no_gap(rig, monkeypatch):
+    publish, lost = rig.feed_bus.client.publish, []
+
+    async def lossy(subject, data=b"", *arguments, **options):
+        if b'"position":3,"index":1' in data and not lost:
+            lost.append(data)
+        else:
+            await publish(subject, data, *arguments, **options)
+
+    monkeypatch.setattr(rig.feed_bus.client, "publish", lossy)
+    await rig.play(4)
+    async with rig.publishing():
+        await rig.holds(events_of(rig.log.lines))
+    assert lost

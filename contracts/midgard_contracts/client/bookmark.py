@@ -56,7 +56,7 @@ class Bookmark:
         self.frame: views.RecordFrame | None = None
         self.viewed: Place | None = None
         # The first stream leaves out these records, whose events the client has been given.
-        self.receipts: deque[int] = deque(maxlen=_MAX_RECEIPTS)
+        self.receipts: deque[Place] = deque(maxlen=_MAX_RECEIPTS)
         self._first: Place | None = None
         self._villages: dict[int, Place] = {}
 
@@ -70,7 +70,7 @@ class Bookmark:
             self.viewed = place
         match answer:
             case views.Receipt() if self.streamed is None:
-                self.receipts.append(answer.position)
+                self.receipts.append(place)
             case views.VillageView():
                 self._villages[answer.id] = place
             case views.VillagesView():

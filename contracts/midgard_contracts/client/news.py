@@ -19,7 +19,7 @@ class _Start(NamedTuple):
     place: Place | None = None
     # Where to start if the server no longer can from `cursor`.
     fallback: Place | None = None
-    known: frozenset[int] = frozenset()
+    known: frozenset[Place] = frozenset()
 
 
 class Subscriber:
@@ -47,6 +47,7 @@ class Subscriber:
             later = bookmark.viewed if bookmark.streamed else latest
             fallback = later if later and later > place else None
             self._start = _Start(place.cursor, place, fallback, frozenset(bookmark.receipts))
+            bookmark.note_streamed(place)
 
     async def frames(self) -> AsyncGenerator[News]:
         async with aclosing(self._news()) as news:
@@ -98,7 +99,7 @@ class Subscriber:
 
     def _is_news(self, frame: views.Frame) -> bool:
         if isinstance(frame, views.RecordFrame):
-            return frame.position not in self._start.known
+            return Place(frame.epoch, frame.position) not in self._start.known
         return isinstance(frame, News)
 
     async def _now(self) -> str:

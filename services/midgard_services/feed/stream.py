@@ -1,7 +1,7 @@
 """A world's feed, on a JetStream stream of its own."""
 
-import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Final, NamedTuple
 
 import msgspec
@@ -48,6 +48,7 @@ class FeedStream:
     def __init__(self, bus: Bus, world: str) -> None:
         self.name = feed_stream(world)
         self._world = world
+        self._client = bus.client
         self._streams = bus.streams
 
     async def create(self) -> None:
@@ -89,20 +90,21 @@ class FeedStream:
             ) from None
 
     async def append(self, events: Sequence[Outgoing], after: int) -> None:
-        """Store events as the messages that follow the sequence `after`, all in flight at once.
+        """Store events as the messages that follow the sequence `after`.
 
-        Each names the sequence that it must follow, so one that is lost leaves no gap: the broker
-        rejects all that come after it.
+        Each names the sequence that it must follow, so if one is lost, the broker rejects all that
+        come after it. An acknowledgement of the last one therefore stands for all.
         """
-        outcomes = await asyncio.gather(
-            *(self._append(each, sequence) for sequence, each in enumerate(events, after)),
-            return_exceptions=True,
-        )
-        for outcome in outcomes:
-            if isinstance(outcome, BaseException):
-                raise outcome
+        *others, last = (self._message(each, at) for at, each in enumerate(events, after))
+        with bus_errors(f"store on {self.name}"):
+            for subject, data, headers in others:
+                await self._client.publish(subject, data, headers=headers)
+        await self._streams.append(*last)
 
-    async def _append(self, outgoing: Outgoing, after: int) -> None:
+    async def delete(self) -> None:
+        with bus_errors(f"delete the stream {self.name}"), suppress(NotFoundError):
+            await self._streams.jetstream.delete_stream(self.name)
+
+    def _message(self, outgoing: Outgoing, after: int) -> tuple[str, bytes, dict[str, str]]:
         subject = feed_subject(self._world, str(outgoing.event.event.__struct_config__.tag))
-        headers = {_HASH: outgoing.hash, _FENCE: str(after)}
-        await self._streams.append(subject, _encode(outgoing.event), headers)
+        return subject, _encode(outgoing.event), {_HASH: outgoing.hash, _FENCE: str(after)}

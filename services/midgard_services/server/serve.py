@@ -15,6 +15,7 @@ import httpx
 import structlog
 
 from midgard_contracts.records import Order
+from midgard_services.feed.stream import FeedStream
 from midgard_services.gateway import listen, run_gateway
 from midgard_services.infra.accounts import open_tokens
 from midgard_services.infra.bus import Bus, connect, with_retries
@@ -79,10 +80,7 @@ async def _serve(
         world = await open_world(bus, settings.world, creation)
         environment = {"MIDGARD_NATS": url}
         if settings.feed:
-            feed = (
-                settings.feed_nats or (await stack.enter_async_context(FeedBroker(folder.path))).url
-            )
-            environment["MIDGARD_FEED_NATS"] = feed
+            environment["MIDGARD_FEED_NATS"] = await _open_feed(settings, world, stack)
         for name in _children(settings):
             options = _child_options(settings, world)
             options += ["--metrics-socket", str(sockets[name])] if sockets else []
@@ -92,6 +90,15 @@ async def _serve(
             tasks.create_task(until_stopped(stop, _once_ready(running, world, alongside)))
             await run_gateway(bus, listener, settings.gateway(), stop)
     logger.info("stopped")
+
+
+async def _open_feed(settings: ServerSettings, world: str | None, stack: AsyncExitStack) -> str:
+    """Give the feed's URL. Its stream is made here, so that it exists once the server is ready."""
+    url = settings.feed_nats or (await stack.enter_async_context(FeedBroker(settings.data))).url
+    if world:
+        async with connect(url, "feed", is_main=False) as bus:
+            await with_retries(FeedStream(bus, world).create)
+    return url
 
 
 def _start_metrics(settings: ServerSettings, stack: AsyncExitStack) -> dict[str, Path]:

@@ -89,11 +89,18 @@ async def _holds(bus: Bus, service: Service, stop: asyncio.Event) -> None:
 
 async def _feed(bus: Bus, service: Service, stop: asyncio.Event) -> None:
     from midgard_services.feed.publisher import run_feed
+    from midgard_services.feed.stream import FeedStream
 
-    async with connect(service.settings.feed_nats or service.url, "feed") as feed_bus:
+    url, loop = service.settings.feed_nats or service.url, asyncio.get_running_loop()
+    async with connect(url, "feed") as feed_bus:
         metrics.BROKER_CONNECTED.set_function(lambda: bus.connected and feed_bus.connected)
+
+        def remove(world: str) -> None:
+            deleting = with_retries(FeedStream(feed_bus, world).delete)
+            asyncio.run_coroutine_threadsafe(deleting, loop).result()
+
         publish = partial(run_feed, bus, feed_bus)
-        await until_stopped(stop, host_worlds(bus, service.worlds, publish))
+        await until_stopped(stop, host_worlds(bus, service.worlds, publish, remove))
 
 
 async def _gateway(bus: Bus, service: Service, stop: asyncio.Event) -> None:

@@ -172,11 +172,11 @@ async def note_client_error(error: Exception) -> None:
 
 
 @asynccontextmanager
-async def connect(url: str, name: str) -> AsyncIterator[Bus]:
+async def connect(url: str, name: str, is_main: bool = True) -> AsyncIterator[Bus]:
     """Connect for the length of the block.
 
     `url` may list a cluster's servers, separated by commas. It may contain a password, so never log
-    it.
+    it. The metrics show the state of the connection that `is_main`.
     """
     client = Client()
     bus, watchdog = Bus(client), Watchdog()
@@ -223,7 +223,8 @@ async def connect(url: str, name: str) -> AsyncIterator[Bus]:
             ) from None
         check_version(server)
         bus.streams.clustered = bool(server.cluster)
-        metrics.BROKER_CONNECTED.set_function(lambda: client.is_connected)
+        if is_main:
+            metrics.BROKER_CONNECTED.set_function(lambda: client.is_connected)
         await bus.listen()
         yield bus
 

@@ -60,6 +60,8 @@ class FeedBroker(PrivateBroker):
         return (
             f'MIDGARD_PUBLISHER_PASSWORD: "{self._password}"\n'
             f'MIDGARD_SUBSCRIBER_PASSWORD: "{self._subscriber_password}"\n'
+            # A battle with thousands of stacks would not fit the default of 1 MiB.
+            "max_payload: 8MB\n"
             f"accounts {{\n{feed_accounts.ACCOUNTS}{config.system_account(self._password)}}}\n"
             "system_account: SYS"
         )
