@@ -13,7 +13,7 @@ import nats
 from midgard_contracts.client import Client
 from midgard_contracts.feed import feed_stream
 from midgard_contracts.values import HOUR_MS
-from tests.support.command_line import environment
+from tests.support.command_line import environment, midgard
 from tests.support.served import OPERATOR_TOKEN, WAIT_S, Served
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "examples" / "achievements.py"
@@ -60,5 +60,12 @@ async def test_the_feed_and_its_consumers_go_on_after_the_server_is_killed(tmp_p
         bus = await nats.connect(url)
         feed = await bus.jetstream().subscribe("midgard.main.events.*", stream=feed_stream("main"))
         published = [msgspec.json.decode((await feed.next_msg(WAIT_S)).data) for _ in past]
-        await bus.close()
         assert published == server.operator.view("/events")["events"][: len(past)]
+
+        server.operator.send("end_round")
+        retire = "admin", "retire", "main", "--data", data, "--out", tmp_path / "main.jsonl"
+        retired = midgard(*retire, MIDGARD_OPERATOR_TOKEN=OPERATOR_TOKEN)
+        assert retired.returncode == 0, retired.stderr
+        server.wait_for("world_released", service="feed")
+        assert await bus.jetstream().streams_info() == []
+        await bus.close()
