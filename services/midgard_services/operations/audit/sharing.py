@@ -1,6 +1,6 @@
 """Shares the deciding of a long log among all the cores.
 
-Folding is about seven times as fast as deciding. So one worker, the *scout*, folds ahead and saves
+Folding is about five times as fast as deciding. So one worker, the *scout*, folds ahead and saves
 the state at the start of each stretch, and the others decide the stretches from those states. When
 they have enough to do, the scout decides a stretch too.
 
