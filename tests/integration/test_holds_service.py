@@ -107,8 +107,8 @@ class Site:
         assert reply["status"] == status, reply
         return reply["body"]
 
-    async def send(self, command, status=200, **sender):
-        order = Order(msgspec.convert(command, AnyCommand), 1, key=str(next(self._keys)), **sender)
+    async def send(self, command, status=200):
+        order = Order(msgspec.convert(command, AnyCommand), 1, key=str(next(self._keys)))
         return await self.ask(Obey(self.hold, [order]), status=status)
 
     async def view(self):
@@ -258,12 +258,11 @@ async def test_a_pause_stops_it_at_once_and_outlasts_its_host(site):
     await site.audit()
 
 
-async def test_nobody_plays_it_for_an_owner_on_vacation_and_no_sitter_ever_does(site):
+async def test_nobody_plays_it_for_an_owner_on_vacation(site):
     await site.found()
     await site.start_copy()
     frames = await site.watch()
     await frame_where(frames, lambda frame: frame["running"])
-    assert (await site.send(barracks(site.hold), 403, sitter=2))["facts"] == {"reason": "sitter"}
 
     await site.tell({"type": "start_vacation", "days": 2}, player=1)
     stopped = await frame_where(frames, lambda frame: not frame["running"])

@@ -9,7 +9,6 @@ from typing import Final, NamedTuple, Self
 from midgard_contracts.added_fields import as_of
 from midgard_contracts.chain import EMPTY, ChainError, Head, seal
 from midgard_contracts.commands.holds import StepHold
-from midgard_contracts.facts import Facts
 from midgard_contracts.holds.commands import HoldCommand
 from midgard_contracts.holds.events import HoldEvent, StrongholdRazed
 from midgard_contracts.holds.records import HoldRecord, Opening, Seen, hold_log
@@ -59,8 +58,6 @@ def refusal_of(hold: game.Hold, order: Order, world: Seen) -> Refusal | None:
         return Refusal("world_paused", "The world is paused. Send this again once it runs.")
     if world.away:
         return Refusal("on_vacation", "This hold's owner is on vacation. They must end it first.")
-    if order.sitter:
-        return Refusal("forbidden", "A sitter may not play a hold.", Facts(reason="sitter"))
     return None
 
 

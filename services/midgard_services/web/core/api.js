@@ -29,6 +29,23 @@ export function keepToken(token) {
   else localStorage.removeItem("token");
 }
 
+const OWN_TOKEN = "own token";
+
+export function isSitting() {
+  return localStorage.getItem(OWN_TOKEN) !== null;
+}
+
+/** A sitter's own token, which takes over when their sitting ends, or else null. */
+export function takeOwnToken() {
+  const token = localStorage.getItem(OWN_TOKEN);
+  localStorage.removeItem(OWN_TOKEN);
+  return token;
+}
+
+export function keepOwnToken() {
+  localStorage.setItem(OWN_TOKEN, link.token);
+}
+
 /** A restore begins a new epoch, whose positions may be lower. */
 export function notePosition({ epoch, position }) {
   if (epoch > link.epoch || (epoch === link.epoch && position > link.position)) {
@@ -41,7 +58,7 @@ export function worldPath(path = "") {
 }
 
 export async function request(method, path, options = {}) {
-  const { body, key, token = link.token, reviver, isText } = options;
+  const { body, key, token = link.token, reviver, isText, keepalive } = options;
   const headers = {};
   if (token) headers.authorization = `Bearer ${token}`;
   if (key) headers["idempotency-key"] = key;
@@ -50,7 +67,13 @@ export async function request(method, path, options = {}) {
   let answer;
   try {
     const signal = AbortSignal.timeout(TIMEOUT_MS);
-    response = await fetch(path, { method, headers, signal, body: body && JSON.stringify(body) });
+    response = await fetch(path, {
+      method,
+      headers,
+      signal,
+      keepalive,
+      body: body && JSON.stringify(body),
+    });
     answer = await response.text();
     if (!(isText && response.ok)) answer = JSON.parse(answer || "null", reviver);
   } catch {

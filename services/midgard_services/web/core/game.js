@@ -1,7 +1,16 @@
 // What every screen knows: the world, its rules, and the player. The stream only says when to
 // read the views again, so a missed frame can never leave the page wrong.
 
-import { keepToken, link, notePosition, Problem, postOnce, request, view } from "./api.js";
+import {
+  keepToken,
+  link,
+  notePosition,
+  Problem,
+  postOnce,
+  request,
+  takeOwnToken,
+  view,
+} from "./api.js";
 import { coalesced, every } from "./pace.js";
 import { follow } from "./socket.js";
 
@@ -43,8 +52,10 @@ function announce(topic, detail) {
 }
 
 export async function start() {
-  game.worlds = (await request("GET", "/v1/worlds")).worlds.map(({ name }) => name);
-  link.world = new URLSearchParams(location.search).get("world") ?? game.worlds[0];
+  const server = await request("GET", "/v1/worlds");
+  game.worlds = server.worlds.map(({ name }) => name);
+  link.world =
+    new URLSearchParams(location.search).get("world") ?? server.default ?? game.worlds[0];
   if (!link.world) throw new Problem({ status: 404, detail: "This server has no world yet." });
   await read();
   listen();
@@ -80,19 +91,21 @@ function isStartDue() {
 }
 
 async function read() {
+  const { token } = link;
   try {
-    const [world, own] = await Promise.all([view(""), link.token ? readOwn() : NOBODY]);
+    const [world, own] = await Promise.all([view(""), token ? readOwn() : NOBODY]);
     const isKnown = !areRulesStale && game.world.epoch === world.epoch;
     const rules = isKnown ? game.rules : (await view("/ruleset")).ruleset;
     areRulesStale &&= isKnown;
-    Object.assign(game, { world, rules }, link.token ? own : NOBODY);
+    Object.assign(game, { world, rules }, link.token === token ? own : NOBODY);
     settleChoice();
     readAt = performance.now();
   } catch (error) {
     // After a restore, the position that we wait for may never come.
     if (error.status === 503) link.position = 0;
-    if (error.status !== 401 || !link.token) throw error;
-    forget();
+    if (error.status !== 401 || !token) throw error;
+    if (link.token === token) keepToken(takeOwnToken());
+    listen();
     await read();
   }
 }
@@ -117,8 +130,8 @@ function settleChoice() {
 }
 
 function listen() {
-  if (!link.token) return;
   listening.abort();
+  if (!link.token) return;
   listening = new AbortController();
   let broken = true;
   const onFrame = (frame) => {
@@ -137,26 +150,11 @@ function listen() {
   follow("/stream", { query: { public: WORLD_NEWS }, signal: listening.signal, onFrame, onBreak });
 }
 
-function forget() {
-  listening.abort();
-  keepToken(null);
-}
-
-export async function signUp(name, password) {
-  keepToken((await request("POST", "/v1/accounts", { body: { name, password } })).token);
-  await command("join_world").finally(listen);
-}
-
-export async function logIn(name, password) {
-  keepToken((await request("POST", "/v1/tokens", { body: { name, password } })).token);
+/** Plays on with another token, or as a visitor with none. */
+export function adoptToken(token) {
+  keepToken(token);
   listen();
-  await refresh();
-}
-
-export async function logOut() {
-  const { token } = link;
-  forget();
-  await Promise.all([request("DELETE", "/v1/tokens", { token }), refresh()]);
+  return refresh();
 }
 
 /** Gives the receipt, once `game` and the screen show its effects. */

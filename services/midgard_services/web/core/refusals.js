@@ -43,6 +43,9 @@ const BY_CODE = {
   already_researched: "Your adventurers know that already.",
   attack_cooldown: "This village marched against that cell too recently.",
   banned: "Staff have banned you from this world.",
+  blocked: "That player takes no mail from you.",
+  mailbox_full: "That player has too much unread mail.",
+  not_over: "The round is not over yet.",
   board_full: "The door has no room for another notice. Take one down first.",
   bounty_taken: "An adventurer has taken that bounty, so it cannot be withdrawn.",
   cannot_intercept: "These units cannot reach the settlers in time. Send faster or nearer ones.",
@@ -187,6 +190,7 @@ function signInTrouble(detail) {
 
 /** A server's own sentence, with each `field_name` as plain words. */
 function withoutCode(detail) {
+  if (detail.endsWith("is not the account's password.")) return "That is not your password.";
   const words = detail.replace(/`([^`]*)`/g, (_, name) => plain(name));
   return words.charAt(0).toUpperCase() + words.slice(1);
 }

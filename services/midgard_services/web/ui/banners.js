@@ -1,14 +1,19 @@
 // What a player must know on every screen. Each function gives a banner, or nothing.
+import { isSitting } from "../core/api.js";
 import { knownAtlas } from "../core/atlas.js";
+import { ruleChanges } from "../core/changes.js";
 import { famines, threats } from "../core/dangers.js";
 import { h } from "../core/dom.js";
 import { game, isOver, untilStart } from "../core/game.js";
+import { isUnread } from "../core/unread.js";
 import { countdown, counted, isolated, moment, realDuration, villageName } from "../core/words.js";
 import { icon } from "./icons.js";
 import { address } from "./parts.js";
 
 export function banners() {
-  return [round, yggdrasil, ban, vacation, attacks, famine].map((each) => each() || null);
+  return [round, yggdrasil, news, sitting, ban, vacation, attacks, famine].map(
+    (each) => each() || null,
+  );
 }
 
 /** With `href`, it leads to where the player can act on it. */
@@ -21,10 +26,27 @@ function round() {
   const { winner, starts_at, paused } = game.world;
   if (isOver()) {
     const words = winner ? `${isolated(winner.name)} has won the round.` : "The round is over.";
-    return banner("crown", words, { href: "#rankings" });
+    return banner("crown", words, { href: "#rounds" });
   }
   if (starts_at) return banner("hourglass", `The round starts in ${realDuration(untilStart())}.`);
   return paused && banner("pause", "Staff have paused the world. Nothing moves until it resumes.");
+}
+
+function news() {
+  if (ruleChanges().length)
+    return banner("scroll", "The rules have changed. See how.", { href: "#news" });
+  return (
+    isUnread("announcements") &&
+    banner("horn", "Staff have made an announcement.", { href: "#news" })
+  );
+}
+
+function sitting() {
+  return (
+    game.me &&
+    isSitting() &&
+    banner("people", `You are sitting for ${isolated(game.me.name)}.`, { href: "#account" })
+  );
 }
 
 function yggdrasil() {

@@ -2,13 +2,13 @@
 
 import { link } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { chooseVillage, game, hourly, logOut, now, RESOURCES, stock } from "../core/game.js";
+import { chooseVillage, game, hourly, now, RESOURCES, stock } from "../core/game.js";
+import { isUnread } from "../core/unread.js";
 import { coordinates, moment, number, title } from "../core/words.js";
-import { hasUnreadReports } from "../screens/reports/screen.js";
 import { banners } from "./banners.js";
-import { iconButton, select } from "./controls.js";
+import { select } from "./controls.js";
 import { icon } from "./icons.js";
-import { named } from "./parts.js";
+import { named, tabs } from "./parts.js";
 import { witnessBanner } from "./proofs.js";
 
 /** `sections` are the parts of the game that this visitor can go to. */
@@ -36,15 +36,35 @@ function way({ name, emblem, screens }, isCurrent) {
     { href: `#${first}`, "aria-current": isCurrent && "page" },
     icon(emblem),
     h("span", name),
-    first === "reports" && hasUnreadReports() && h("span.dot", { title: "New reports" }),
+    dot(Object.values(screens)),
   );
+}
+
+function dot(screens) {
+  const unread = screens.find(({ news }) => news && isUnread(news));
+  return unread && h("span.dot", h("span.unseen", `New ${unread.news}`));
+}
+
+export function sectionTabs({ name, screens }, current) {
+  const links = Object.entries(screens)
+    .filter(([, { label, admits }]) => label && (!admits || admits({})))
+    .map(([to, screen]) => [[screen.label, dot([screen])], `#${to}`, to === current]);
+  return links.length > 1 && tabs(name, links);
 }
 
 function worlds() {
   const onchange = ({ target }) =>
     location.assign(`?${new URLSearchParams({ world: target.value })}`);
   const attributes = { onchange, "aria-label": "World" };
-  return game.worlds.length > 1 && select("world", game.worlds, link.world, attributes);
+  return (
+    game.worlds.length > 1 &&
+    select(
+      "world",
+      game.worlds.map((name) => [name, name]),
+      link.world,
+      attributes,
+    )
+  );
 }
 
 function clock() {
@@ -55,7 +75,12 @@ function clock() {
 
 function account() {
   if (!link.token) return h("a.button", { href: "#login" }, "Log in");
-  return [game.me && h("span.player", named(game.me.name)), iconButton("door", "Log out", logOut)];
+  return h(
+    "a.account",
+    { href: "#account", "aria-label": "Account" },
+    game.me && h("span.player", named(game.me.name)),
+    h("span.button.round", icon("person")),
+  );
 }
 
 function villages() {

@@ -1,12 +1,13 @@
 // The pieces that screens are made of.
 
-import { h } from "../core/dom.js";
+import { each, h } from "../core/dom.js";
 import { levelOf, RESOURCES, stock } from "../core/game.js";
-import { coordinates, number, title } from "../core/words.js";
+import { coordinates, number, title, villageName } from "../core/words.js";
 import { icon } from "./icons.js";
 
 export function address(screen, query = {}) {
-  return `#${screen}?${new URLSearchParams(query)}`;
+  const given = Object.entries(query).filter(([, value]) => value !== undefined);
+  return given.length ? `#${screen}?${new URLSearchParams(given)}` : `#${screen}`;
 }
 
 export function card(heading, ...content) {
@@ -28,6 +29,28 @@ export function named(text) {
 
 export function place({ x, y }) {
   return h("a.place", { href: address("map", { x, y }) }, coordinates({ x, y }));
+}
+
+export function playerLink({ id, name }) {
+  return h("a", { href: address("player", { id }) }, named(name));
+}
+
+export function allianceLink({ id, name }) {
+  return h("a", { href: address("alliance", { id }) }, named(name));
+}
+
+/** One of the player's own villages. Following the link chooses it. */
+export function villageLink(village, screen = "village") {
+  return h("a", { href: address(screen, { village: village.id }) }, villageName(village));
+}
+
+/** A link that looks like a button. */
+export function linkButton(label, screen, query) {
+  return h("a.button", { href: address(screen, query) }, label);
+}
+
+export function warning(...content) {
+  return h("p.warning", h("span", content));
 }
 
 export function table(headings, rows) {
@@ -74,8 +97,9 @@ export function entry(kind, heading, detail, ...actions) {
   );
 }
 
-export function list(entries, whenEmpty) {
-  return entries.length ? h("ul", entries) : note(whenEmpty);
+/** What `draw` makes of each item, or a note if there are none. `keyOf` is as for `each`. */
+export function list(items, draw, whenEmpty, keyOf) {
+  return items.length ? h("ul", each(items, draw, keyOf)) : whenEmpty && note(whenEmpty);
 }
 
 export function chip(kind, text, attributes = {}) {
@@ -118,8 +142,7 @@ export function tabs(label, links) {
 
 /** Links to the pages on either side of the one at `offset`. */
 export function pager(screen, query, { offset, size, next }) {
-  const link = (label, to) =>
-    h("a.button", { href: address(screen, { ...query, offset: to }) }, label);
+  const link = (label, to) => linkButton(label, screen, { ...query, offset: to });
   return h(
     "div.actions.pager",
     offset > 0 && link("Previous", Math.max(0, offset - size)),

@@ -1,9 +1,10 @@
 // What the player sees of the witness: its warnings, a report's proof, and their receipts.
 
 import { link } from "../core/api.js";
-import { element, h } from "../core/dom.js";
+import { h } from "../core/dom.js";
 import { dismissWarning, evidence, proveReport, warning } from "../core/witness.js";
 import { button } from "./controls.js";
+import { download } from "./download.js";
 import { named, note } from "./parts.js";
 
 const WARNINGS = {
@@ -63,10 +64,7 @@ function placeOf({ position, event }) {
 
 export function saveReceiptsButton(label = "Save my receipts") {
   return button(label, async () => {
-    const file = new Blob([JSON.stringify(await evidence())], { type: "application/json" });
-    const href = URL.createObjectURL(file);
-    element("a", { href, download: `${link.world}-receipts.json` }).click();
-    URL.revokeObjectURL(href);
+    download(`${link.world}-receipts.json`, JSON.stringify(await evidence()));
   });
 }
 

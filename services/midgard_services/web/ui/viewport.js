@@ -33,9 +33,14 @@ export class Viewport {
   #goal = { x: 0, y: 0, scale: 1 };
   #pointers = new Map();
   #travelled = 0;
+  #hasPinched = false;
   #options;
 
-  /** Both axes run from `first` to `last`. `paint` gets the context and the time. */
+  /**
+   * Both axes run from `first` to `last`. `paint` gets the context and the time. `onAim` and
+   * `onPick` get a cell, and whether a finger chose it. While `isDrawing` says so, a drag with one
+   * pointer gives each cell on its way to `onDraw`, and does not move the view.
+   */
   constructor(options) {
     this.#options = options;
     const label = `${options.label}. Arrows move, plus and minus zoom, Enter picks the middle.`;
@@ -122,12 +127,12 @@ export class Viewport {
     };
   }
 
-  #aim({ x, y }) {
+  #aim({ x, y }, isTouch = false) {
     const { first, last, onAim } = this.#options;
     const cell = { x: clamp(Math.round(x), first, last), y: clamp(Math.round(y), first, last) };
     if (cell.x === this.cursor?.x && cell.y === this.cursor?.y) return;
     this.cursor = cell;
-    onAim?.(cell);
+    onAim?.(cell, isTouch);
   }
 
   /** The point `about` stays where it is on the screen. */
@@ -149,14 +154,33 @@ export class Viewport {
   #press(event) {
     if (event.button !== 0) return;
     this.canvas.setPointerCapture(event.pointerId);
-    this.#travelled = this.#pointers.size ? Infinity : 0;
+    this.#hasPinched = this.#pointers.size > 0;
+    this.#travelled = this.#hasPinched ? Infinity : 0;
     this.#pointers.set(event.pointerId, [event.clientX, event.clientY]);
+    this.#aim(this.#pointAt(event), event.pointerType === "touch");
+  }
+
+  /** Every cell from the cursor to the pointer, however far that has jumped. */
+  #draw(event) {
+    const from = this.cursor;
+    this.#aim(this.#pointAt(event), true);
+    const [across, down] = [this.cursor.x - from.x, this.cursor.y - from.y];
+    const steps = Math.max(Math.abs(across), Math.abs(down));
+    for (let step = this.#travelled ? 1 : 0; steps && step <= steps; step++) {
+      const along = (distance) => Math.round((distance * step) / steps);
+      this.#options.onDraw({ x: from.x + along(across), y: from.y + along(down) });
+    }
+    if (steps) this.#travelled = Infinity;
   }
 
   #move(event) {
     const before = this.#pointers.get(event.pointerId);
     if (!before) {
       this.#aim(this.#pointAt(event));
+      return;
+    }
+    if (this.#pointers.size === 1 && !this.#hasPinched && this.#options.isDrawing?.()) {
+      this.#draw(event);
       return;
     }
     const spread = this.#spread();
@@ -175,8 +199,9 @@ export class Viewport {
 
   #release(event) {
     if (!this.#pointers.delete(event.pointerId) || this.#travelled > DRAG_PIXELS) return;
-    this.#aim(this.#pointAt(event));
-    this.#options.onPick(this.cursor);
+    const isTouch = event.pointerType === "touch";
+    this.#aim(this.#pointAt(event), isTouch);
+    this.#options.onPick?.(this.cursor, isTouch);
   }
 
   #key(event) {
@@ -190,7 +215,7 @@ export class Viewport {
       this.#zoom(ZOOM_KEYS[event.key]);
     } else if (event.key === "Enter") {
       this.#aim(this.#goal);
-      this.#options.onPick(this.cursor);
+      this.#options.onPick?.(this.cursor, false);
     } else {
       return;
     }

@@ -1,10 +1,13 @@
 // The alliance's chat and notices.
 
 import { postOnce, request, view, worldPath } from "../../core/api.js";
-import { h } from "../../core/dom.js";
+import { each, h } from "../../core/dom.js";
 import { game } from "../../core/game.js";
+import { markRead } from "../../core/unread.js";
+import { terms } from "../../ui/banners.js";
+import { reportToStaff } from "../../ui/complaint.js";
 import { button, field, form, submitButton } from "../../ui/controls.js";
-import { card, empty, entry, list, named } from "../../ui/parts.js";
+import { card, empty, entry, list, named, warning } from "../../ui/parts.js";
 import { isAtLeast } from "./roles.js";
 
 const SENT = new Intl.DateTimeFormat("en-GB", {
@@ -15,6 +18,7 @@ const SENT = new Intl.DateTimeFormat("en-GB", {
 
 export async function loadHall(path) {
   const [chat, board] = await Promise.all([view(`${path}/chat`), view(`${path}/notices`)]);
+  markRead("chat", chat.messages.at(-1)?.id ?? 0);
   return { ...chat, ...board };
 }
 
@@ -23,13 +27,13 @@ export function hall({ messages, notices, membership, path, reload }) {
   const mayPost = isAtLeast(membership, "hirdman");
 
   function composer(label, route, maxlength, action) {
-    const submit = async (values, element) => {
+    const submit = async (values) => {
       await postOnce(`${path}/${route}`, values);
-      element.reset();
       await reload();
     };
+    if (game.me.mute) return warning(`You are muted${terms(game.me.mute)}`);
     return form(
-      { class: "inline", submit },
+      { class: "inline", clears: true, submit },
       field(label, "text", { maxlength }),
       submitButton(action),
     );
@@ -54,25 +58,31 @@ export function hall({ messages, notices, membership, path, reload }) {
         "div.chat",
         { role: "log", tabindex: 0 },
         messages.length
-          ? h("ul", messages.map(message))
+          ? h("ul", each(messages, message))
           : empty("horn", "The hall is silent. Say something."),
       ),
       composer("Message", "chat", message_length, "Say"),
     ),
     card(
       "Notices",
-      list(notices.map(notice), "Nothing is nailed to the door."),
+      list(notices, notice, "Nothing is nailed to the door."),
       mayPost && composer("Notice", "notices", notice_length, "Post"),
     ),
   );
 }
 
-function message({ player_id, player_name, text, sent_at }) {
+function message({ id, player_id, player_name, text, sent_at }) {
   return h(
     "li",
     { class: player_id === game.me.id && "own" },
     h("b", named(player_name)),
     h("small", SENT.format(new Date(sent_at))),
+    player_id !== game.me.id &&
+      button(
+        "Report",
+        () => reportToStaff({ id: player_id, name: player_name }, { about: "chat", message: id }),
+        { class: "link" },
+      ),
     h("p", named(text)),
   );
 }

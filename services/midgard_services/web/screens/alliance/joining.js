@@ -1,14 +1,10 @@
 // For a player with no alliance: invitations, applications, and founding one.
 
 import { h } from "../../core/dom.js";
-import { command, game } from "../../core/game.js";
+import { game } from "../../core/game.js";
 import { countdown, counted } from "../../core/words.js";
-import { field, form, order, submitButton } from "../../ui/controls.js";
-import { address, card, entry, list, named, note } from "../../ui/parts.js";
-
-export function allianceLink({ id, name }) {
-  return h("a", { href: address("alliance", { id }) }, named(name));
-}
+import { act, field, form, order, submitButton } from "../../ui/controls.js";
+import { allianceLink, card, entry, list, named, note } from "../../ui/parts.js";
 
 export function applyButton({ id: alliance }, { applications }) {
   return applications.some(({ id }) => id === alliance)
@@ -37,13 +33,14 @@ export function ways({ membership, alliances }) {
       membership.may_join_ms &&
         note(`You may join one again in ${countdown(membership.may_join_ms)}.`),
       list(
-        alliances.map((each) => line(each, applyButton(each, membership))),
+        alliances,
+        (each) => line(each, applyButton(each, membership)),
         "No banner flies yet. Raise the first.",
       ),
     ),
     h(
       "div.stack",
-      card("Invitations", list(membership.invitations.map(invitation), "Nobody has invited you.")),
+      card("Invitations", list(membership.invitations, invitation, "Nobody has invited you.")),
       founding(),
     ),
   );
@@ -55,7 +52,7 @@ function founding() {
   return card(
     "Raise a banner",
     form(
-      { class: "stack", submit: (values) => command("found_alliance", values) },
+      { class: "stack", submit: (values) => act("found_alliance", values) },
       h(
         "div.inline",
         field("Alliance name", "name", between(name_length)),

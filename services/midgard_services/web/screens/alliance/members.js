@@ -1,22 +1,16 @@
 // Who is in an alliance, who may come in, and the ways out.
-
-import { Problem } from "../../core/api.js";
-import { currentAtlas } from "../../core/atlas.js";
-import { h } from "../../core/dom.js";
-import { command, game } from "../../core/game.js";
-import { counted, number, title } from "../../core/words.js";
-import { attempt, field, form, order, select, submitButton } from "../../ui/controls.js";
-import { address, army, card, entry, list, named, place, row, table } from "../../ui/parts.js";
+import { each, h } from "../../core/dom.js";
+import { game } from "../../core/game.js";
+import { counted, isolated, number, title } from "../../core/words.js";
+import { act, attempt, field, form, order, select, submitButton } from "../../ui/controls.js";
+import { playerNamed } from "../../ui/lookup.js";
+import { army, card, entry, list, place, playerLink, row, table } from "../../ui/parts.js";
 import { isAtLeast, ROLES } from "./roles.js";
-
-function playerLink({ id, name }) {
-  return h("a", { href: address("map", { player: id }) }, named(name));
-}
 
 /** The members, as anyone may see them. */
 export function roll(alliance) {
-  const line = (member) => row([playerLink(member), title(member.role), number(member.population)]);
-  return card("Members", table(["Name", "Role", "Population"], alliance.members.map(line)));
+  const line = (one) => row([playerLink(one), title(one.role), number(one.population)]);
+  return card("Members", table(["Name", "Role", "Population"], each(alliance.members, line)));
 }
 
 export function members(data) {
@@ -25,18 +19,19 @@ export function members(data) {
     "div.split",
     card(
       "Members",
-      h(
-        "ul",
-        data.members.map((each) => member(each, membership)),
-      ),
+      list(data.members, (one) => member(one, membership)),
     ),
     h("div.stack", isAtLeast(membership, "hirdman") && door(data), affairs(alliance, membership)),
   );
 }
 
-function member(each, own) {
-  const { id: player, role, population, villages } = each;
-  const outranked = !isAtLeast(each, own.role);
+function wait() {
+  return counted(game.rules.alliances.leaver_wait_hours, "game hour");
+}
+
+function member(one, own) {
+  const { id: player, name, role, population, villages } = one;
+  const outranked = !isAtLeast(one, own.role);
   const village = ({ units, attacks, ...at }) =>
     h(
       "div",
@@ -45,102 +40,92 @@ function member(each, own) {
       army(units),
       attacks.length > 0 && h("b.bad", ` ${counted(attacks.length, "attack")}`),
     );
-  const onchange = ({ target }) =>
-    attempt(target, () => command("set_role", { player, role: target.value }));
+  const onchange = async ({ target }) => {
+    const chosen = target.value;
+    // Until the server agrees, the list shows the role that the member has.
+    target.value = role;
+    await attempt(target, () => act("set_role", { player, role: chosen }));
+  };
+  const handing = () => ({
+    heading: `Make ${isolated(name)} the jarl?`,
+    content: `You become a ${role}, and cannot take the lead back.`,
+    agree: "Hand over the lead",
+  });
+  const expelling = () => ({
+    heading: `Expel ${isolated(name)}?`,
+    content: `They lose the alliance's chat and sight, and cannot join any alliance for ${wait()}.`,
+    agree: "Expel",
+  });
+  const roles = ROLES.slice(0, ROLES.indexOf(own.role));
   return entry(
     role === "jarl" ? "crown" : "helm",
-    [playerLink(each), h("small", `${title(role)} · population ${number(population)}`)],
-    villages.map(village),
+    [playerLink(one), h("small", `${title(role)} · population ${number(population)}`)],
+    each(villages, village),
     outranked &&
       isAtLeast(own, "thane") &&
-      select("role", ROLES.slice(0, ROLES.indexOf(own.role)), role, {
-        onchange,
-        "aria-label": "Role",
-        key: `${player} ${role}`,
-      }),
+      select("role", roles, role, { onchange, "aria-label": "Role", key: role }),
     outranked &&
       own.role === "jarl" &&
-      order(
-        "Make jarl",
-        "hand_over_lead",
-        { player },
-        { question: () => ({ heading: "Hand over the lead?", agree: "Yes" }) },
-      ),
+      order("Make jarl", "hand_over_lead", { player }, { question: handing }),
     outranked &&
       isAtLeast(own, "hirdman") &&
-      order(
-        "Expel",
-        "expel_member",
-        { player },
-        { question: () => ({ heading: "Expel this member?", agree: "Yes" }) },
-      ),
+      order("Expel", "expel_member", { player }, { question: expelling }),
   );
-}
-
-async function invite({ name }, element) {
-  const { players } = await currentAtlas({ exact: true });
-  const player = [...players.values()].find(
-    (each) => each.name.toLowerCase() === name.trim().toLowerCase(),
-  );
-  if (!player)
-    throw new Problem({ status: 404, code: "not_found", detail: "No player has that name." });
-  await command("invite_player", { player: player.id });
-  element.reset();
 }
 
 function door({ applicants, invited }) {
   const answer = (label, type, { id }) => order(label, type, { player: id });
-  const waiting = [
-    ...applicants.map((each) =>
-      entry(
-        "people",
-        playerLink(each),
-        "Asks to join",
-        answer("Accept", "accept_application", each),
-        answer("Decline", "decline_application", each),
-      ),
-    ),
-    ...invited.map((each) =>
-      entry("people", playerLink(each), "Invited", answer("Withdraw", "withdraw_invitation", each)),
-    ),
-  ];
+  const line = (one) =>
+    applicants.includes(one)
+      ? entry(
+          "people",
+          playerLink(one),
+          "Asks to join",
+          answer("Accept", "accept_application", one),
+          answer("Decline", "decline_application", one),
+        )
+      : entry("people", playerLink(one), "Invited", answer("Withdraw", "withdraw_invitation", one));
+  const invite = async ({ name }) => act("invite_player", { player: (await playerNamed(name)).id });
   return card(
     "At the door",
-    list(waiting, "Nobody is waiting."),
+    list(
+      [...applicants, ...invited],
+      line,
+      "Nobody is waiting.",
+      (one) => `${applicants.includes(one)} ${one.id}`,
+    ),
     form(
-      { class: "inline", submit: invite },
+      { class: "inline", clears: true, submit: invite },
       field("Player's name", "name"),
       submitButton("Invite"),
     ),
   );
 }
 
-function affairs({ description }, own) {
-  const { description_length: maxlength, leaver_wait_hours } = game.rules.alliances;
-  const question = `You cannot join an alliance for ${leaver_wait_hours} game hours afterwards. Go on?`;
+function affairs({ name, description }, own) {
+  const { description_length: maxlength, dissolver_wait_hours } = game.rules.alliances;
+  const leaving = () => ({
+    heading: `Leave ${isolated(name)}?`,
+    content: `For ${wait()} you can neither join an alliance nor attack its members.`,
+    agree: "Leave",
+  });
+  const dissolving = () => ({
+    heading: `Dissolve ${isolated(name)}?`,
+    content: `Every member is put out, and all its treaties end. You cannot found another for ${counted(dissolver_wait_hours, "game hour")}.`,
+    agree: "Dissolve",
+  });
   return card(
     "Affairs",
     isAtLeast(own, "thane") &&
       form(
-        { class: "inline", submit: (values) => command("describe_alliance", values) },
+        { class: "inline", submit: (values) => act("describe_alliance", values) },
         field("Description", "description", { value: description, maxlength, required: false }),
         submitButton("Save"),
       ),
     h(
       "div.actions",
-      order(
-        "Leave",
-        "leave_alliance",
-        {},
-        { question: () => ({ heading: question, agree: "Yes" }) },
-      ),
-      own.role === "jarl" &&
-        order(
-          "Dissolve",
-          "dissolve_alliance",
-          {},
-          { question: () => ({ heading: question, agree: "Yes" }) },
-        ),
+      order("Leave", "leave_alliance", {}, { question: leaving }),
+      own.role === "jarl" && order("Dissolve", "dissolve_alliance", {}, { question: dissolving }),
     ),
   );
 }

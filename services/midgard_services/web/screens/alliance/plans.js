@@ -1,73 +1,121 @@
 // Attack plans, which tell each member when to leave so that all arrive together.
-
-import { h } from "../../core/dom.js";
-import { command, game } from "../../core/game.js";
-import { countdown, moment } from "../../core/words.js";
-import { button, form, order, submitButton } from "../../ui/controls.js";
-import { army, card, empty, entry, named, note, place } from "../../ui/parts.js";
-import { toast } from "../../ui/toast.js";
-import { arrivalFields, arrivalIn, targetFields } from "../army/fields.js";
+import { each, h } from "../../core/dom.js";
+import { game, now } from "../../core/game.js";
+import { protectionQuestion } from "../../core/protection.js";
+import { countdown, counted, moment, villageName } from "../../core/words.js";
+import { act, countsIn, form, order, refuse, submitButton } from "../../ui/controls.js";
+import {
+  arrivalFields,
+  arrivalIn,
+  cellIn,
+  kindsAtHome,
+  prefixed,
+  targetFields,
+  unitFields,
+} from "../../ui/fields.js";
+import { army, card, empty, entry, list, named, note, place, warning } from "../../ui/parts.js";
 import { isAtLeast } from "./roles.js";
 
-export function plans(data) {
-  const mayPlan = isAtLeast(data.membership, "thane");
-  const standing = data.plans.map((each) => plan(each, data.atlas, mayPlan));
+export function plans({ membership, plans: standing, members, atlas }) {
+  const mayPlan = isAtLeast(membership, "thane");
+  const villages = members.flatMap((member) =>
+    member.villages.map((village) => ({ ...village, owner: member.name })),
+  );
   return h(
     "div.split",
     h(
       "div.stack",
-      standing.length ? standing : card("Plans", empty("map", "No attack is planned.")),
+      each(standing, (one) => plan(one, villages, atlas, mayPlan)),
+      !standing.length && card("Plans", empty("map", "No attack is planned.")),
     ),
-    mayPlan && planning(data.members.flatMap((member) => member.villages)),
+    mayPlan && planning(villages),
   );
 }
 
-function plan({ id, x, y, arrives_ms, marches }, atlas, mayPlan) {
-  async function join({ village_id: village, units }) {
-    await command("attack", { village, x, y, units, arrive_at_ms: arrives_ms });
-    toast("Your march will leave by itself, in time.");
-    location.hash = "marches";
+function plan({ id, x, y, arrives_ms, marches }, villages, atlas, mayPlan) {
+  const question = () => atlas.villageAt({ x, y }) && protectionQuestion("attack");
+  function state({ player_id, village_id: village, units, ordered, leaves_ms }) {
+    if (ordered) return h("b.good", "Ordered");
+    if (leaves_ms < now()) return h("b.bad", "Too late");
+    if (player_id !== game.me.id) return h("span.note", "Not ordered yet");
+    return order(
+      "Order my march",
+      "attack",
+      { village, x, y, units, arrive_at_ms: arrives_ms },
+      { question },
+    );
   }
   const line = (march) =>
     entry(
       "swords",
-      [named(atlas.player(march.player_id)), h("small", `Leaves in ${countdown(march.leaves_ms)}`)],
-      army(march.units),
-      march.player_id === game.me.id && button("Order my march", () => join(march)),
+      [
+        named(atlas.player(march.player_id)),
+        h("small", villageName(villages.find((one) => one.id === march.village_id))),
+      ],
+      [army(march.units), march.leaves_ms > now() && `Leaves in ${countdown(march.leaves_ms)}`],
+      state(march),
     );
+  const ordered = marches.filter((march) => march.ordered).length;
+  const dropping = () => ({
+    heading: "Drop this plan?",
+    content: ordered
+      ? warning(
+          `${counted(ordered, "march is", "marches are")} ordered, and will still leave. Only its owner can call a march off.`,
+        )
+      : "No march has been ordered for it.",
+    agree: "Drop the plan",
+  });
   return card(
     [h("span", "Attack on ", place({ x, y })), h("small", moment(arrives_ms))],
-    h("ul", marches.map(line)),
-    mayPlan && h("div.actions", order("Drop the plan", "cancel_plan", { plan: id })),
+    list(marches, line, "", (march) => `${march.village_id} ${JSON.stringify(march.units)}`),
+    mayPlan &&
+      h("div.actions", order("Drop the plan", "cancel_plan", { plan: id }, { question: dropping })),
   );
+}
+
+/** Those who are better at attacking than at defending, and have no other part to play. */
+function attackersIn({ units }) {
+  const isAttacker = ([kind]) => {
+    const { attack, v_infantry, v_cavalry, role } = game.rules.units[kind];
+    return 2 * attack > v_infantry + v_cavalry && !role;
+  };
+  return Object.fromEntries(Object.entries(units).filter(isAttacker));
 }
 
 function planning(villages) {
   const armed = villages.filter(({ units }) => Object.keys(units).length);
-  const submit = (values) =>
-    command("plan_attack", {
-      x: Number(values.x),
-      y: Number(values.y),
-      arrive_at_ms: arrivalIn(values),
-      members: armed
-        .filter(({ id }) => values[id])
-        .map(({ id, units }) => ({ village: id, units })),
-    });
-  const choice = ({ id, name, units }) =>
-    h(
-      "label.choice",
-      { key: id },
-      h("input", { type: "checkbox", name: id }),
-      named(name),
-      army(units),
+  const submit = (values) => {
+    const members = armed
+      .filter(({ id }) => values[id])
+      .map(({ id }) => ({ village: id, units: countsIn(values, `${id}.`) }));
+    if (!members.length) refuse("Tick the villages that take part.");
+    if (members.some(({ units }) => !Object.keys(units).length))
+      refuse("Choose units for each village that takes part.");
+    return act("plan_attack", { ...cellIn(values), arrive_at_ms: arrivalIn(values), members });
+  };
+  const choice = (village) => {
+    const { id, owner, units } = village;
+    return h(
+      "div.contingent",
+      h(
+        "label.choice",
+        h("input", { type: "checkbox", name: id }),
+        named(owner),
+        h("small", villageName(village)),
+        army(units),
+      ),
+      unitFields(`${id}.`, kindsAtHome(village), {
+        first: prefixed(`${id}.`, attackersIn(village)),
+      }),
     );
+  };
   return card(
     "Plan an attack",
     form(
       { class: "stack", submit },
       h("div.inline", targetFields({})),
       h("div.inline", arrivalFields(true)),
-      h("div.stack", armed.length ? armed.map(choice) : note("No member has units at home.")),
+      h("div.stack", armed.length ? each(armed, choice) : note("No member has units at home.")),
       submitButton("Make the plan", { disabled: !armed.length }),
     ),
   );

@@ -3,7 +3,7 @@
 import { view } from "../../core/api.js";
 import { atlasNaming } from "../../core/atlas.js";
 import { h } from "../../core/dom.js";
-import { on } from "../../core/game.js";
+import { game, on } from "../../core/game.js";
 import { counted, number } from "../../core/words.js";
 import { address, named, tabs } from "../../ui/parts.js";
 import { present } from "../../ui/present.js";
@@ -21,8 +21,12 @@ const TABS = {
   Plans: { load: (path) => readAll(path, "members", "plans"), draw: plans },
 };
 
+const VISITOR = { alliance: null };
+
 async function readAll(path, ...parts) {
-  const answers = await Promise.all(parts.map((part) => view(`${path}/${part}`)));
+  const answers = await Promise.all(
+    parts.map((part) => view(`${path}/${part}`, part === "members" ? { limit: 1000 } : {})),
+  );
   return Object.assign({}, ...answers);
 }
 
@@ -30,7 +34,7 @@ export function showAlliance(stage) {
   const tab = Object.hasOwn(TABS, stage.query.tab) ? stage.query.tab : "Hall";
 
   async function load() {
-    const membership = await view("/membership");
+    const membership = game.me ? await view("/membership") : VISITOR;
     const id = Number(stage.query.id ?? membership.alliance?.id);
     if (!id) return { membership, ...(await view("/alliances", { limit: 1000 })) };
     const path = `/alliances/${id}`;
@@ -50,7 +54,7 @@ export function showAlliance(stage) {
     ]);
     return h(
       "div.stack",
-      crest(alliance, !membership.alliance && applyButton(alliance, membership)),
+      crest(alliance, game.me && !membership.alliance && applyButton(alliance, membership)),
       isOwn
         ? [tabs("Alliance", links), TABS[tab].draw(data)]
         : h("div.split", roll(alliance), treaties(alliance)),

@@ -17,6 +17,9 @@ import {
   token,
 } from "../../ui/brush.js";
 import { calm } from "../../ui/viewport.js";
+import { reachOf } from "./cards.js";
+import { thingsIn } from "./picture.js";
+import { nameOf } from "./words.js";
 
 const FOG = [16, 23, 29];
 const GROUND = {
@@ -29,6 +32,8 @@ const GROUND = {
 const CLASSES = { warrior: "#e9a85c", mage: "#c9a2f5", ranger: "#a9d85a", guard: "#8cc6f0" };
 const AROUND = [-2, -1, 0, 1, 2];
 const STRIDE_MS = 220;
+const FLOAT_MS = 1200;
+const ROOFS = ["#8a6a34", "#5d7040", "#7d3a2c", "#4f6a7d", "#6d5a48"];
 
 /** A function that paints the `scene`: its `picture`, the `chosen` id, and the `preview`. */
 export function painter(port, scene) {
@@ -45,10 +50,31 @@ export function painter(port, scene) {
     paintGround(pen, port, layers);
     paintThings(pen, picture, at, port.scale);
     for (const each of picture.bounties) paintFlag(pen, at(each), each, time);
-    const marked = [...picture.adventurers, ...picture.buildings].find(({ id }) => id === chosen);
-    if (marked) disc(pen, ...at(marked), port.scale * (1.5 + (marked.radius ?? 0)), null, GOLD, 2);
+    const marked = thingsIn(picture).find(({ id }) => id === chosen);
+    if (marked) paintChoice(pen, at(marked), port.scale, marked, picture);
+    if (preview)
+      paintReach(pen, port.toPixels(preview.x, preview.y), port.scale * reachOf(preview, picture));
     paintCursor(pen, port, preview);
+    for (const floater of scene.floaters) paintFloater(pen, port, floater, time);
   };
+}
+
+function paintChoice(pen, [x, y], size, thing, picture) {
+  const radius = Math.max(12, size * (1.5 + (thing.radius ?? 0)));
+  disc(pen, x, y, radius, null, GOLD, 2);
+  paintReach(pen, [x, y], size * reachOf(thing, picture));
+  if (picture.adventurers.includes(thing)) caption(pen, nameOf(thing.id), x, y + radius + 14, GOLD);
+}
+
+function paintReach(pen, [x, y], radius) {
+  if (radius) disc(pen, x, y, radius, "#f0c56018", "#f0c56088", 1);
+}
+
+function paintFloater(pen, port, { x, y, text, colour, from }, time) {
+  const age = (time - from) / FLOAT_MS;
+  if (age > 1) return;
+  const [across, down] = port.toPixels(x, y);
+  caption(pen, text, across, down - 16 - (calm ? 0 : 22 * age), colour, 13);
 }
 
 /** Where each walker is drawn: a `share` of the way from where it was to its tile. */
@@ -125,8 +151,18 @@ function paintBuilding(pen, [x, y], size, building) {
     paintHealth(pen, x, y - radius * size * 0.62, radius * size * 0.6, building);
   } else {
     const side = (2 * radius + 1) * size;
-    if (radius) longhouse(pen, x, y, side * 1.15, "#8a6a34");
-    token(pen, kind, x + radius * size, y - radius * size, size * 0.85, INK, GOLD);
+    const recruit = game.rules.holds.buildings[kind]?.recruits;
+    const roof = CLASSES[recruit] ?? ROOFS[kind.length % ROOFS.length];
+    if (radius) longhouse(pen, x, y, side * 1.15, roof);
+    token(
+      pen,
+      kind,
+      x + radius * size,
+      y - radius * size,
+      Math.max(9, size * 0.85),
+      INK,
+      CLASSES[recruit] ?? GOLD,
+    );
     if (building.hp < building.max_hp) paintHealth(pen, x, y - side * 0.8, side, building);
   }
 }
@@ -178,7 +214,8 @@ function paintCursor(pen, port, preview) {
   const tile = preview ?? port.cursor;
   if (!tile) return;
   const [x, y] = port.toPixels(tile.x, tile.y);
-  const side = (2 * (game.rules.holds.buildings[tile.kind]?.radius ?? 0) + 1) * port.scale;
+  const radius = game.rules.holds.buildings[tile.kind]?.radius ?? (preview ? 1 : 0);
+  const side = (2 * radius + 1) * port.scale;
   const square = [x - side / 2, y - side / 2, side, side];
   const colour = preview?.valid ? FROST : BLOOD;
   Object.assign(pen, {

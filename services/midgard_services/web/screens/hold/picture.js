@@ -1,6 +1,6 @@
 // A hold as the player sees it, kept up to date from its stream.
 
-const FIGURES = ["tick", "status", "gold", "strongholds_left", "skills"];
+const FIGURES = ["tick", "status", "gold", "strongholds_left", "skills", "next_wave_tick"];
 const LISTS = ["buildings", "adventurers", "enemies", "strongholds", "chests", "bounties"];
 
 /** The picture after `changes`. Its `land` is the same array unless a tile has changed. */
@@ -19,6 +19,11 @@ export function applyChanges(picture, changes) {
     next.land[y] = next.land[y].slice(0, x) + tiles + next.land[y].slice(x + tiles.length);
   }
   return next;
+}
+
+/** All that has health. */
+export function thingsIn({ adventurers, enemies, strongholds, buildings }) {
+  return [...adventurers, ...enemies, ...strongholds, ...buildings];
 }
 
 /** The nearest of `things` that a click on this tile may mean. */

@@ -15,15 +15,16 @@ import {
   token,
 } from "../../ui/brush.js";
 import { calm, clamp } from "../../ui/viewport.js";
-import { oasisLook, playerColour } from "./colours.js";
+import { bonusesOf } from "./colours.js";
 import { paintLand } from "./land.js";
 
 // From these widths of a cell, dots become drawings, and villages get their own names.
 const DRAWN = 10;
 const DETAILED = 14;
+const LABELLED = 24;
 const RIPPLE_MS = 2500;
 
-/** `scene` has the `atlas`, the `chosen` cell, the `ripples`, and `pastMs` if it is history. */
+/** `scene` has the `atlas`, its `colourOf`, the `chosen` cell, the `ripples`, and `pastMs` if it is history. */
 export function paintMap(pen, port, scene, time) {
   paintLand(pen, port);
   const { atlas } = scene;
@@ -32,7 +33,7 @@ export function paintMap(pen, port, scene, time) {
   const paintEach = (things, paint) => {
     for (const thing of things) {
       if (thing.x < left || thing.x > right || -thing.y < top || -thing.y > bottom) continue;
-      paint(pen, port.toPixels(thing.x, -thing.y), port.scale, thing, atlas);
+      paint(pen, port.toPixels(thing.x, -thing.y), port.scale, thing, scene);
     }
   };
   paintEach(atlas.villages, paintTerritory);
@@ -54,22 +55,40 @@ function glow(pen, x, y, radius, colour) {
   disc(pen, x, y, radius, light);
 }
 
-function paintTerritory(pen, [x, y], scale, { player, population }, atlas) {
-  glow(pen, x, y, 14 + scale * 1.2 + 1.5 * Math.sqrt(population), playerColour(atlas, player));
+function paintTerritory(pen, [x, y], scale, { player, population }, { colourOf }) {
+  glow(pen, x, y, 14 + scale * 1.2 + 1.5 * Math.sqrt(population), colourOf(player));
 }
 
-function paintOasis(pen, [x, y], scale, { type, player }, atlas) {
-  const { resource, colour } = oasisLook(type);
+function paintOasis(pen, [x, y], scale, { type, player }, { colourOf, oasisType }) {
+  if (oasisType && type !== oasisType) return;
+  const bonuses = bonusesOf(type);
+  const across = (place) => place - (bonuses.length - 1) / 2;
   if (scale >= DRAWN) {
     const size = Math.max(scale, 20);
-    disc(pen, x, y, size * 0.38, "#17343acc", `${colour}99`, 1);
-    glyph(pen, resource, x, y, size * 0.5, colour);
+    const width = (size * 0.56) / Math.sqrt(bonuses.length) - 1;
+    disc(pen, x, y, size * 0.42, "#17343acc", `${bonuses[0].colour}99`, 1);
+    for (const [place, { resource, colour }] of bonuses.entries()) {
+      glyph(pen, resource, x + across(place) * width * 0.9, y, width, colour);
+    }
+    const percents = bonuses.map(({ percent }) => percent).join("+");
+    if (scale >= LABELLED) caption(pen, `${percents}%`, x, y + size * 0.58, BONE, 10);
   } else {
-    const size = Math.max(1, scale * 0.45);
-    pen.fillStyle = `${colour}88`;
-    pen.fillRect(x - size / 2, y - size / 2, size, size);
+    paintSpecks(
+      pen,
+      [x, y],
+      Math.max(oasisType ? 4 : 1, scale * 0.45),
+      bonuses,
+      oasisType ? "" : "88",
+    );
   }
-  if (player) disc(pen, x, y, Math.max(2, scale * 0.45), null, playerColour(atlas, player), 2);
+  if (player) disc(pen, x, y, Math.max(2, scale * 0.45), null, colourOf(player), 2);
+}
+
+function paintSpecks(pen, [x, y], size, bonuses, opacity) {
+  for (const [place, { colour }] of bonuses.entries()) {
+    pen.fillStyle = colour + opacity;
+    pen.fillRect(x + (place - bonuses.length / 2) * size, y - size / 2, size, size);
+  }
 }
 
 function paintNpc(pen, [x, y], scale) {
@@ -89,19 +108,19 @@ function villageSize(scale, population) {
   return Math.max(Math.min(12 + 3 * scale, 22), scale) * clamp(0.9 + population / 500, 1, 1.5);
 }
 
-function paintVillage(pen, [x, y], scale, { player, population }, atlas) {
-  longhouse(pen, x, y, villageSize(scale, population), playerColour(atlas, player));
+function paintVillage(pen, [x, y], scale, { player, population }, { colourOf }) {
+  longhouse(pen, x, y, villageSize(scale, population), colourOf(player));
 }
 
 /** Writes the names that have room, from the top down. */
 function nameWriter() {
   const written = [];
-  return (pen, [x, y], scale, { name, player, population }, atlas) => {
+  return (pen, [x, y], scale, { name, player, population }, { atlas, colourOf }) => {
     const isCrowded = written.some(([u, v]) => Math.abs(u - x) < 90 && Math.abs(v - y) < 18);
     if ((scale < 2.5 || isCrowded) && player !== game.me?.id) return;
     written.push([x, y]);
     const text = scale < DETAILED ? atlas.player(player) : name;
-    caption(pen, text, x, y + villageSize(scale, population) / 2 + 12, playerColour(atlas, player));
+    caption(pen, text, x, y + villageSize(scale, population) / 2 + 12, colourOf(player));
   };
 }
 

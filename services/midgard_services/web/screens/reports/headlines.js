@@ -1,12 +1,34 @@
 // Each kind of report in one sentence.
 
-import { game } from "../../core/game.js";
-import { coordinates, moment, title } from "../../core/words.js";
+import { game, villageOf } from "../../core/game.js";
+import {
+  amounts,
+  coordinates,
+  counted,
+  isolated,
+  moment,
+  title,
+  villageName,
+} from "../../core/words.js";
 
-// The marks keep a name from reordering the sentence around it.
-const isolated = (name) => `\u2068${name}\u2069`;
+const own = (id) => villageName(villageOf(id));
 
 const UNOWNED = { oasis: "a wild oasis", npc_village: "a free village", yggdrasil: "Yggdrasil" };
+export const PROPOSALS = { ally: "to be allies", pact: "a pact", neutral: "peace" };
+const STANDINGS = { ally: "allies", pact: "bound by a pact", neutral: "at peace", enemy: "at war" };
+const HOLD_ENDINGS = {
+  won: "You have won your hold",
+  lost: "Your hold's castle has fallen",
+  village_lost: "Your hold has ended with its village",
+  round_over: "Your hold has ended with the round",
+  banned: "Your hold has ended with your ban",
+};
+const VACATIONS = {
+  announced: (e) => `Your vacation begins on ${moment(e.until_ms)}`,
+  away: (e) => `Your vacation has begun, and lasts until ${moment(e.until_ms)}`,
+  over: () => "Your vacation is over",
+  blocked: () => "Your vacation could not begin, because a hostile march was on its way",
+};
 const FAREWELLS = {
   left: "left the alliance",
   expelled: "was expelled",
@@ -20,7 +42,42 @@ const HEADLINES = {
     e.mission,
     `${title(e.mission)} by ${player(e.attacker.player)} on ${e.defender ? player(e.defender) : UNOWNED[e.cell]} ${coordinates(e)}`,
   ],
-  village_scouted: (e) => ["raven", `Your ravens saw into ${coordinates(e)}`],
+  village_scouted: (e, { player, village }) => [
+    "raven",
+    `Your ravens saw into ${e.owner ? `${village(e)} of ${player(e.owner)}` : `a free village ${coordinates(e)}`}`,
+  ],
+  loyalty_swayed: (e, { player, village }) => [
+    "crown",
+    e.barred_by
+      ? `The chieftains of ${player(e.attacker)} were barred from ${village(e)} by its ${e.barred_by}`
+      : `The chieftains of ${player(e.attacker)} brought the loyalty of ${village(e)} from ${e.before} to ${e.after}`,
+  ],
+  village_conquered: (e, { player, village }) => [
+    "crown",
+    `You have conquered ${village(e)} from ${player(e.taken_from)}`,
+  ],
+  farm_list_sent: (e) => [
+    "raid",
+    `A farm list sent ${counted(e.marches.length, "raid")}, and skipped ${e.skipped.length}`,
+  ],
+  store_overflowed: (e) => ["store", `${own(e.village)} had no room for ${amounts(e.lost)}`],
+  building_demolished: (e) => [
+    e.building,
+    `${title(e.building)} in ${own(e.village)} was taken down to level ${e.level}`,
+  ],
+  training_cancelled: (e) => [
+    e.unit,
+    `The training of ${amounts({ [e.unit]: e.count })} in ${own(e.village)} was cancelled`,
+  ],
+  units_disbanded: (e) => ["helm", `${amounts(e.units)} were disbanded in ${own(e.village)}`],
+  mute_changed: (e) => [
+    "gavel",
+    e.muted
+      ? `Staff have muted you${e.until_ms ? ` until ${moment(e.until_ms)}` : ""}`
+      : "You may write to others again",
+  ],
+  password_was_reset: (e) => ["gavel", `The operator ${isolated(e.operator)} reset your password`],
+  vacation_changed: (e) => ["ship", VACATIONS[e.state](e)],
   march_thwarted: (e) => [e.mission, `${title(e.mission)} to ${coordinates(e)} turned back`],
   timed_march_failed: (e) => [
     "hourglass",
@@ -31,11 +88,22 @@ const HEADLINES = {
     "drop",
     `${player(e.taken_by)} took your oasis at ${coordinates(e)}`,
   ],
-  village_lost: (e) => ["skull", `Your village at ${coordinates(e)} is lost`],
-  famine_struck: () => ["wheat", "Famine struck, and units starved"],
-  resources_delivered: (e, { player }) => ["trade", `Goods came from ${player(e.sender)}`],
-  tribute_paid: () => ["gold", "A razed stronghold paid its tribute"],
-  hold_ended: (e) => ["tower", `Your hold has ended: ${title(e.ending).toLowerCase()}`],
+  village_lost: (e, { player }) => [
+    "skull",
+    e.taken_by
+      ? `${player(e.taken_by)} conquered your village at ${coordinates(e)}`
+      : `Your village at ${coordinates(e)} is lost`,
+  ],
+  famine_struck: (e) => [
+    "wheat",
+    `Famine struck ${own(e.village)}${e.starved ? `, and ${amounts(e.starved)} starved` : ""}`,
+  ],
+  resources_delivered: (e, { player }) => [
+    "trade",
+    `Goods from ${player(e.sender)} came to ${own(e.village)}${e.lost ? ", and did not all fit" : ""}`,
+  ],
+  tribute_paid: (e) => ["gold", `A razed stronghold paid its tribute to ${own(e.village)}`],
+  hold_ended: (e) => ["tower", HOLD_ENDINGS[e.ending] ?? "Your hold has ended"],
   alliance_described: () => ["banner", "The alliance has a new description"],
   invitation_changed: (e, { player, alliance }) => [
     "banner",
@@ -54,16 +122,18 @@ const HEADLINES = {
   proposal_changed: (e, { alliance }) => [
     "scroll",
     e.state
-      ? `${alliance(e.alliance)} proposes terms to ${alliance(e.other)}: ${e.state}`
+      ? `${alliance(e.alliance)} proposes ${PROPOSALS[e.state]} to ${alliance(e.other)}`
       : `The proposal of ${alliance(e.alliance)} to ${alliance(e.other)} has lapsed`,
   ],
   notice_given: (e, { alliance }) => [
     "scroll",
-    `${alliance(e.alliance)} ends its treaty with ${alliance(e.other)} on ${moment(e.ends_ms)}`,
+    e.becomes === "enemy"
+      ? `${alliance(e.alliance)} declares war on ${alliance(e.other)}. The treaty ends and war follows on ${moment(e.ends_ms)}`
+      : `${alliance(e.alliance)} ends its treaty with ${alliance(e.other)} on ${moment(e.ends_ms)}`,
   ],
   diplomacy_changed: (e, { alliance }) => [
     "scroll",
-    `${alliance(e.alliance)} and ${alliance(e.other)} now stand as: ${e.state}`,
+    `${alliance(e.alliance)} and ${alliance(e.other)} are now ${STANDINGS[e.state]}`,
   ],
   attack_planned: (e, { player }) => [
     "map",
@@ -88,6 +158,10 @@ export function headline(event, atlas) {
   const names = {
     player: (id) => isolated(atlas.player(id)),
     alliance: (id) => isolated(atlas.alliance(id)),
+    village: (cell) =>
+      atlas.villageAt(cell)
+        ? villageName(atlas.villageAt(cell))
+        : `the village at ${coordinates(cell)}`,
   };
   const [emblem, words] = HEADLINES[event.type]?.(event, names) ?? ["scroll", title(event.type)];
   return { emblem, words };

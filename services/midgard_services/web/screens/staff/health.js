@@ -2,17 +2,15 @@
 
 import { link, Problem, request } from "../../core/api.js";
 import { h } from "../../core/dom.js";
-import { game, now } from "../../core/game.js";
+import { game, isOver, now } from "../../core/game.js";
 import { moment, number, title } from "../../core/words.js";
 import { card, facts, named } from "../../ui/parts.js";
-import { present } from "../../ui/present.js";
-import { isStaff, tokenCard } from "./token.js";
+import { presentToStaff } from "./token.js";
 
 export function showHealth(stage) {
-  const { redraw } = present(stage, {
+  presentToStaff(stage, ["analyst", "moderator"], {
     load: probe,
-    draw: (readiness) =>
-      isStaff() ? h("div.thirds", services(readiness), clock(), log()) : tokenCard(redraw),
+    draw: (readiness) => h("div.thirds", services(readiness), clock(), log()),
   });
 }
 
@@ -31,10 +29,22 @@ async function probe() {
   return { trouble, tookMs: Math.round(performance.now() - began) };
 }
 
+/** Why players' commands are refused even though the services run. */
+function stoppage() {
+  if (game.world.paused) return "The world is paused, and refuses players' commands.";
+  if (isOver()) return "The round is over, and refuses players' commands.";
+  return game.world.starts_at && "The round has not started. Players can only join.";
+}
+
 function services({ trouble, tookMs }) {
   return card(
     "Services",
-    h("p.verdict", { class: trouble ? "bad" : "good" }, trouble ?? "Commands and views work."),
+    stoppage() && h("p.verdict.bad", stoppage()),
+    h(
+      "p",
+      { class: trouble ? "verdict bad" : !stoppage() && "verdict good" },
+      trouble ?? (stoppage() ? "The services answer." : "Commands and views work."),
+    ),
     facts(["World", link.world], ["Checked in", `${number(tookMs)} ms`]),
   );
 }

@@ -1,36 +1,44 @@
 // The village.
 
+import { view } from "../../core/api.js";
 import { h } from "../../core/dom.js";
-import { command, game, levelOf, now } from "../../core/game.js";
-import { countdown, number, title } from "../../core/words.js";
-import { field, form, order, submitButton } from "../../ui/controls.js";
-import { icon } from "../../ui/icons.js";
-import { army, card, entry, facts, lacking, list, named, place } from "../../ui/parts.js";
+import { game, now } from "../../core/game.js";
+import { coordinates, countdown, number, title } from "../../core/words.js";
+import { act, field, form, order, submitButton } from "../../ui/controls.js";
+import { army, card, entry, facts, list, named, place } from "../../ui/parts.js";
 import { present } from "../../ui/present.js";
+import { famineCard } from "./famine.js";
 import { isSamePlot, plots, scene } from "./scene.js";
+import { stepsCard, wantsSteps } from "./steps.js";
 import { plotCard, plotEntry, queueCard } from "./works.js";
 
 export function showVillage(stage) {
   let [chosen] = plots().sort((one, other) => one.level - other.level);
-  const { redraw } = present(stage, { draw });
+  const { redraw } = present(stage, { load, draw });
+
+  async function load() {
+    return { profile: wantsSteps() && (await view(`/players/${game.me.id}`)) };
+  }
 
   function choose(plot) {
     chosen = plot;
     redraw();
+    stage.root.querySelector(".chosen").scrollIntoView({ block: "nearest" });
   }
 
-  function draw() {
+  function draw({ profile }) {
     const all = plots();
     const catalogue = (heading, members) => card(heading, h("ul.pairs", members.map(plotEntry)));
     return h(
       "div.stack",
-      counsel(all),
+      famineCard(choose),
+      profile && wantsSteps() && stepsCard(profile, choose, redraw),
       h(
         "div.split",
         h("figure.view", scene(chosen, choose), h("figcaption", named(game.village.name))),
         h(
           "div.stack",
-          plotCard(all.find((plot) => isSamePlot(plot, chosen))),
+          h("div.chosen", plotCard(all.find((plot) => isSamePlot(plot, chosen)))),
           queueCard(),
           overview(),
         ),
@@ -48,20 +56,6 @@ export function showVillage(stage) {
   }
 }
 
-/** A newcomer's next step, until they have something to march with. */
-function counsel(all) {
-  const { barracks } = game.rules.buildings;
-  if (game.me.villages.length > 1 || !barracks || levelOf("barracks")) return null;
-  const needs = lacking(barracks.needs);
-  const raiders = `Now raise a barracks, to train raiders.${needs && ` It needs ${needs}.`}`;
-  const fields = "Bare fields yield next to nothing. Build one of each kind, and then the rest.";
-  return h(
-    "p.counsel",
-    icon("raven"),
-    all.some((plot) => plot.produces && !plot.level) ? fields : raiders,
-  );
-}
-
 function overview() {
   const { village, me } = game;
   return card(
@@ -70,6 +64,13 @@ function overview() {
       ["Population", number(village.population)],
       ["At home", army(village.units)],
       ["Upkeep", `${number(village.upkeep)} wheat an hour`],
+      village.hidden && ["Hidden", `${number(village.hidden)} of each resource`],
+      village.loyalty !== null && [
+        "Loyalty",
+        village.capital
+          ? "Cannot be conquered"
+          : `${village.loyalty} of ${game.rules.conquest.loyalty}`,
+      ],
       village.capital &&
         me.shield_until_ms > now() && ["Shielded for", countdown(me.shield_until_ms)],
       village.famine_ms !== null && ["Famine in", h("span.bad", countdown(village.famine_ms))],
@@ -88,14 +89,20 @@ function oases() {
         "Release",
         "release_oasis",
         { village, x, y },
-        { question: () => ({ heading: "Let this oasis go wild?", agree: "Yes" }) },
+        {
+          question: () => ({
+            heading: `Release the oasis at ${coordinates({ x, y })}?`,
+            content: "The village loses its bonus, and any garrison there marches home.",
+            agree: "Release",
+          }),
+        },
       ),
     );
   const { slot_building, slot_levels } = game.rules.oases;
   const hint = `An oasis raises production. ${title(slot_building)} ${slot_levels[0]} lets you claim one on the map.`;
   return card(
     ["Oases", h("small", `${held.length} of ${oasis_slots}`)],
-    list(held.map(line), hint),
+    list(held, line, hint, coordinates),
   );
 }
 
@@ -104,7 +111,7 @@ function renaming() {
   return card(
     "Name",
     form(
-      { class: "inline", submit: (values) => command("rename_village", { village, ...values }) },
+      { class: "inline", submit: (values) => act("rename_village", { village, ...values }) },
       field("Village name", "name", { value: name, maxlength: 40 }),
       submitButton("Rename"),
     ),
