@@ -11,6 +11,7 @@ import { icon } from "./icons.js";
 import { address } from "./parts.js";
 
 export function banners() {
+  if (isOver()) return [round(), news() || null];
   return [round, yggdrasil, news, sitting, ban, vacation, attacks, famine].map(
     (each) => each() || null,
   );

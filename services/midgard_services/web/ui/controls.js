@@ -1,18 +1,17 @@
 // Buttons and forms. Each runs once at a time, and tells the player what came of it.
 import { onProblem, Problem } from "../core/api.js";
 import { confirmation } from "../core/confirmations.js";
-import { element, h } from "../core/dom.js";
+import { h } from "../core/dom.js";
 import { command } from "../core/game.js";
-import { pause } from "../core/pace.js";
 import { inWords } from "../core/refusals.js";
 import { title } from "../core/words.js";
+import { coverSpot } from "./cover.js";
 import { ask } from "./dialog.js";
 import { icon } from "./icons.js";
 import { toast } from "./toast.js";
 
-const SETTLING_MS = 600;
-
 const busy = new WeakSet();
+const lastClicks = new WeakMap();
 
 /** Tells the player of a problem. For `catch`. */
 export const complain = onProblem((problem) => toast(inWords(problem), "alarm"));
@@ -34,20 +33,6 @@ export async function attempt(control, work) {
     busy.delete(control);
     control.removeAttribute("aria-busy");
   }
-}
-
-/**
- * Covers the spot that was pressed until a little after `done`. An action often moves another
- * row under the pointer, and a second click must not act on that.
- */
-async function coverSpot({ detail: clicks, clientX, clientY }, done) {
-  if (!clicks) return;
-  const cover = element("div.cover");
-  Object.assign(cover.style, { left: `${clientX}px`, top: `${clientY}px` });
-  document.body.append(cover);
-  await Promise.allSettled([done]);
-  await pause(SETTLING_MS);
-  cover.remove();
 }
 
 export function button(label, work, attributes = {}) {
@@ -87,10 +72,11 @@ export function order(label, type, fields, { question, ...attributes } = {}) {
  * that the player can type on, and gets its text back if it is refused.
  */
 export function form({ submit, clears, ...attributes }, ...content) {
+  const onclick = (event) => lastClicks.set(event.currentTarget, event);
   const onsubmit = (event) => {
     event.preventDefault();
     const sent = event.currentTarget;
-    attempt(sent, async () => {
+    const done = attempt(sent, async () => {
       const values = valuesOf(sent);
       const typed = clears ? [...sent.querySelectorAll(TYPED)] : [];
       for (const input of typed) input.value = "";
@@ -101,8 +87,9 @@ export function form({ submit, clears, ...attributes }, ...content) {
         for (const input of isKept ? [] : typed) restore(input, values[input.name]);
       }
     });
+    coverSpot(lastClicks.get(sent) ?? {}, done);
   };
-  return h("form", { onsubmit, ...attributes }, content);
+  return h("form", { onclick, onsubmit, ...attributes }, content);
 }
 
 const TYPED = "textarea, input:not([type=checkbox], [type=hidden], [data-stays])";

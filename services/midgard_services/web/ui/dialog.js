@@ -2,6 +2,7 @@
 import { onProblem } from "../core/api.js";
 import { element, fill, h } from "../core/dom.js";
 import { inWords } from "../core/refusals.js";
+import { coverSpot } from "./cover.js";
 
 /**
  * Shows `content` over the page. `heading` asks the question, and `content` says what follows, or
@@ -31,7 +32,7 @@ export function ask({ heading, content, agree, refuse = "Go back", submit = (val
 
   function draw(problem) {
     // The second half of a double click was aimed at the button that asked.
-    const onclick = (event) => event.detail > 1 && event.preventDefault();
+    const onclick = (event) => (event.detail > 1 ? event.preventDefault() : coverSpot(event));
     fill(
       dialog,
       h("h2", { id: "question" }, heading),
@@ -52,6 +53,8 @@ export function ask({ heading, content, agree, refuse = "Go back", submit = (val
   draw();
   document.body.append(dialog);
   dialog.showModal();
+  // The focus may have gone to something far down.
+  dialog.scrollTop = 0;
   return new Promise((resolve) => {
     dialog.onclose = () => {
       dialog.remove();

@@ -53,17 +53,8 @@ export function sectionTabs({ name, screens }, current) {
 }
 
 function worlds() {
-  const onchange = ({ target }) =>
-    location.assign(`?${new URLSearchParams({ world: target.value })}`);
-  const attributes = { onchange, "aria-label": "World" };
   return (
-    game.worlds.length > 1 &&
-    select(
-      "world",
-      game.worlds.map((name) => [name, name]),
-      link.world,
-      attributes,
-    )
+    game.worlds.length > 1 && h("a.world", { href: "#rounds", title: "Other worlds" }, link.world)
   );
 }
 

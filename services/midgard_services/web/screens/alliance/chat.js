@@ -1,6 +1,6 @@
 // The alliance's chat and notices.
 
-import { postOnce, request, view, worldPath } from "../../core/api.js";
+import { isSitting, postOnce, request, view, worldPath } from "../../core/api.js";
 import { each, h } from "../../core/dom.js";
 import { game } from "../../core/game.js";
 import { markRead } from "../../core/unread.js";
@@ -78,6 +78,7 @@ function message({ id, player_id, player_name, text, sent_at }) {
     h("b", named(player_name)),
     h("small", SENT.format(new Date(sent_at))),
     player_id !== game.me.id &&
+      !isSitting() &&
       button(
         "Report",
         () => reportToStaff({ id: player_id, name: player_name }, { about: "chat", message: id }),

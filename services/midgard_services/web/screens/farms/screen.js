@@ -105,7 +105,7 @@ function listCard(saved, atlas) {
   const hitsPlayer = () => targets.some((target) => ownerAt(atlas, target) && !target.protection);
   const deletion = () => ({
     heading: `Delete the list ${isolated(name)}?`,
-    content: `Its ${counted(targets.length, "target")} and their results are forgotten. Raids that have left go on.`,
+    content: `It has ${counted(targets.length, "target")}, and is gone for good. Raids that have left go on.`,
     agree: "Delete",
   });
   return card(

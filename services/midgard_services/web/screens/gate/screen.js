@@ -1,5 +1,5 @@
 // Signing up, logging in, and recovering an account.
-import { link, request } from "../../core/api.js";
+import { keepToken, link, request } from "../../core/api.js";
 import { h } from "../../core/dom.js";
 import { adoptToken, game, isOver } from "../../core/game.js";
 import { act, field, form, submitButton } from "../../ui/controls.js";
@@ -13,8 +13,9 @@ const nameField = () => field("Name", "name", { maxlength: 200, autocomplete: "u
 
 export function showJoin(stage) {
   const submit = async ({ invitation, ...account }) => {
-    await enter("/v1/accounts", account);
-    await join({ invitation });
+    const { token } = await signIn("/v1/accounts", account);
+    keepToken(token);
+    await join({ invitation }).finally(() => adoptToken(token));
   };
   showGate(stage, "Claim your land", () => [
     closure() ?? [
@@ -62,13 +63,18 @@ export function showRecovery(stage) {
   ]);
 }
 
-async function enter(path, body) {
+async function signIn(path, body) {
   const { token, recovery_code, under_reset } = await request("POST", path, { body });
   if (recovery_code) {
     // Kept for the next visit even if the tab is closed on the code, but not yet played with.
     localStorage.setItem("token", token);
     await showRecoveryCode(recovery_code);
   }
+  return { token, under_reset };
+}
+
+async function enter(path, body) {
+  const { token, under_reset } = await signIn(path, body);
   await adoptToken(token);
   if (under_reset) location.hash = "account";
 }

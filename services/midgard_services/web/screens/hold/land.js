@@ -27,7 +27,21 @@ export function showLand({ root, signal }, scene, options) {
   field.append(port.canvas, filled("div.tools", port.zoomButtons()), overlay);
   root.append(field, side);
   const { x, y } = buildings.find(({ kind }) => kind === "castle");
-  const pixels = Math.min(port.canvas.clientWidth, port.canvas.clientHeight) / TILES_IN_SIGHT;
-  port.jumpTo({ x, y, scale: status === "living" ? Math.max(LEAST_TILE_PIXELS, pixels) : 0 });
+  const pixels = Math.min(port.canvas.clientWidth, port.canvas.clientHeight);
+  const near = Math.max(LEAST_TILE_PIXELS, pixels / TILES_IN_SIGHT);
+  port.jumpTo({
+    x,
+    y,
+    scale: status === "living" ? near : pixels / (2 * explored(land, x, y) + 4),
+  });
   return { port, overlay, side };
+}
+
+/** How far from a tile the explored land reaches, along either axis. */
+function explored(land, x, y) {
+  const reach = (tiles, at) => {
+    const [first, last] = [tiles.search(/[^?]/), tiles.search(/[^?]\?*$/)];
+    return first < 0 ? 0 : Math.max(x - first, last - x, Math.abs(at - y));
+  };
+  return Math.max(...land.map(reach));
 }

@@ -63,15 +63,17 @@ export function showLiveHold(stage, hold) {
   function draw({ choices }) {
     const open = (name) => () => {
       panel = name;
+      scene.chosen = null;
+      reload();
       redraw();
     };
     const names = Object.keys(PANELS);
     return [
-      chosenCard(scene, controls),
       h(
         "div.switch",
         names.map((name) => button(name, open(name), { "aria-pressed": String(name === panel) })),
       ),
+      chosenCard(scene, controls),
       h("div", { key: panel }, PANELS[panel](scene, controls, choices)),
       counsel(scene),
     ];

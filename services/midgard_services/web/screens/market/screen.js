@@ -163,7 +163,7 @@ function destination(values, atlas) {
   return note(
     `To ${villageName(village)} of `,
     playerLink(atlas.players.get(village.player)),
-    `, in ${travelTime(village)}, with ${merchants}. What its stores cannot hold is lost.`,
+    `, in ${travelTime(village)}${load ? `, with ${merchants}` : ""}. What its stores cannot hold is lost.`,
   );
 }
 

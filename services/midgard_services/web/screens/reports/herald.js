@@ -83,10 +83,7 @@ function heraldGains() {
 }
 
 async function catchUpOnChat(alliance) {
-  const chat =
-    alliance &&
-    !isSitting() &&
-    (await view(`/alliances/${alliance}/chat`).catch(onProblem(() => null)));
+  const chat = alliance && (await view(`/alliances/${alliance}/chat`).catch(onProblem(() => null)));
   noteLatest(
     "chat",
     chat?.messages?.findLast(({ player_id }) => player_id !== game.me?.id)?.id ?? 0,

@@ -46,6 +46,7 @@ function usualAt(cell, target) {
     return {
       units: cell.animals ?? {},
       wall: 0,
+      mostStored: RESOURCES.length * game.rules.oases.wild_stock,
       source: "This counts the animals that are there now.",
     };
   if (cell.kind === "yggdrasil")

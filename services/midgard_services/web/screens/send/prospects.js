@@ -36,7 +36,7 @@ export async function prospects(values) {
   const seen = { values, target, party, travel, scouted, cell: map?.cells?.[0] };
   const defenders = isBattle && defendersAt(seen, values);
   const battle = defenders && (await simulate(termsOf(values, units, target, defenders)));
-  return { ...seen, defenders, battle };
+  return { ...seen, defenders, battle: battle && { ...battle, mostStored: defenders.mostStored } };
 }
 
 function travelOf(units, target, party) {

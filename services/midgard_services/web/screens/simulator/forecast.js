@@ -41,7 +41,9 @@ export function forecast(battle, isLasting = true) {
     forceTable("Attackers", battle.attackers, battle.attacker_survivors),
     forceTable("Defenders", battle.defenders, battle.defender_survivors),
     facts(
-      loot ? ["Loot", goods(loot)] : carry && ["Loot at most", number(carry)],
+      loot
+        ? ["Loot", goods(loot)]
+        : carry && ["Loot at most", number(Math.min(carry, battle.mostStored ?? carry))],
       fall("Wall", battle.wall, battle.wall_after),
       fall("Building", battle.building_level, battle.building_after),
     ),

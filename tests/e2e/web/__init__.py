@@ -1,0 +1,1 @@
+"""The game, played in a real browser against a real server."""

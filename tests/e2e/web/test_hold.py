@@ -1,0 +1,169 @@
+"""A hold, from its founding to each of its endings."""
+
+import msgspec
+from playwright.sync_api import expect
+
+from midgard_contracts.ruleset.files import ruleset_from
+from tests.support.browser import PHONE
+from tests.support.easy_hold import EASY, MIDDLE, STRONGHOLD
+from tests.support.web_kit import chieftain, outpost
+
+
+def found(user):
+    user.send("found_hold", village=user.village)
+    return user.view("/holds")["holds"][0]["id"]
+
+
+def picture_of(user, hold):
+    return user.view(f"/holds/{hold}")["picture"]
+
+
+def pixel_of(tab, x, y, middle=80):
+    """Where a tile is on the page, while the view is as the screen opened it."""
+    box = tab.stage.locator("canvas").bounding_box()
+    scale = max(7, min(box["width"], box["height"]) / 58)
+    return (
+        box["x"] + box["width"] / 2 + (x - middle) * scale,
+        box["y"] + box["height"] / 2 + (y - middle) * scale,
+    )
+
+
+def is_free(user, hold, kind, x, y):
+    return user.view(f"/holds/{hold}/placement", kind=kind, x=x, y=y)["valid"]
+
+
+def test_a_tap_previews_and_only_a_confirmation_buys(server, visit):
+    user = chieftain(server)
+    tab = visit(user, PHONE, has_touch=True)
+    tab.go("hold")
+    tab.sees("One every 3 game days")
+    tab.press("Found a hold")
+    tab.button("Barracks 150").tap()
+    hold, hint = user.view("/holds")["holds"][0]["id"], tab.stage.locator(".tool")
+    expect(hint).to_contain_text("Keeps 3 warriors")
+    tab.page.touchscreen.tap(*pixel_of(tab, 82, 80))
+    expect(hint).to_contain_text("too near the castle")
+    expect(hint).to_have_attribute("data-valid", "false")
+
+    sites = [(x, 80) for x in (*range(93, 102), *range(67, 58, -1))]
+    x, y = next(site for site in sites if is_free(user, hold, "barracks", *site))
+    tab.page.touchscreen.tap(*pixel_of(tab, x, y))
+    expect(hint).to_have_attribute("data-valid", "true")
+    assert picture_of(user, hold)["gold"] == 1_000
+    tab.button("Build here for 150 gold").tap()
+    tab.sees("850 gold")
+    assert [(b["x"], b["y"]) for b in picture_of(user, hold)["buildings"][1:]] == [(x, y)]
+
+    tab.page.set_viewport_size({"width": 780, "height": 390})
+    assert tab.stage.locator("canvas").bounding_box()["height"] > 300
+
+
+def test_roads_bounties_and_purchases_do_what_they_say(server, visit):
+    user = chieftain(server)
+    hold = found(user)
+    rows = (y for y in (*range(93, 100), *range(67, 60, -1)))
+    y = next(y for y in rows if all(is_free(user, hold, "road", x, y) for x in range(70, 90)))
+    sites = ((x, 80) for x in (*range(93, 105, 4), *range(67, 55, -4)))
+    for kind in ("barracks", "library"):
+        x, at = next(site for site in sites if is_free(user, hold, kind, *site))
+        user.send("place_building", hold=hold, kind=kind, x=x, y=at)
+    tab = visit(user)
+    tab.go(f"hold?village={outpost(server, user, user.cell)['id']}")
+    tab.page.mouse.click(*pixel_of(tab, x, at))
+    tab.sees("At level 2: Teaches")
+    tab.press("Research", tab.line("All heal 100% faster"))
+    tab.press("Improve for 400 gold")
+    tab.sees("100 gold")
+    tab.press("Close")
+
+    tab.press("Road 0")
+    for x in range(70, 80):
+        tab.page.mouse.click(*pixel_of(tab, x, y))
+    tab.page.mouse.move(*pixel_of(tab, 80, y))
+    tab.page.mouse.down()
+    tab.page.mouse.move(*pixel_of(tab, 89, y), steps=2)
+    with tab.page.expect_response(lambda answer: '"x":89' in (answer.request.post_data or "")):
+        tab.page.mouse.up()
+    roads = [one["x"] for one in picture_of(user, hold)["buildings"] if one["kind"] == "road"]
+    assert roads == list(range(70, 90))
+
+    tab.press("Done")
+    server.operator.send("step_hold", hold=hold, ticks=20)
+    tab.sees("a warrior, has come")
+    tab.press("Bounties")
+    tab.fill(Reward_in_gold=0)
+    tab.press("Explore")
+    canvas = tab.stage.locator("canvas")
+    for _ in range(7):
+        canvas.press("Shift+ArrowUp")
+    canvas.press("Enter")
+    tab.sees("A reward is a whole amount of 1 gold or more")
+    tab.fill(Reward_in_gold=1)
+    canvas.press("Enter")
+    expect(tab.line("Explore to the north")).to_contain_text("1 gold · no takers")
+    tab.press("Band")
+    tab.sees("wants about")
+    tab.press("Find")
+    tab.sees("Cares for")
+    tab.press("Bounties")
+    tab.press("Withdraw")
+    tab.sees("1 gold came back")
+
+    tab.press("Pause")
+    tab.press("Resume")
+    expect(tab.button("Pause")).to_be_visible()
+    with tab.page.expect_response("**/commands"):
+        tab.go("village")
+    assert user.view(f"/holds/{hold}")["paused"]
+    tab.go("hold")
+    tab.sees("Paused.")
+
+
+def test_an_idle_castle_falls_after_warnings_and_the_ending_says_why(server, visit):
+    user = chieftain(server)
+    hold = found(user)
+    tab = visit(user)
+    tab.go("hold")
+    tab.sees("Wave in 2:00")
+    server.operator.send("step_hold", hold=hold, ticks=550)
+    tab.sees("A wave of enemies is about to set out")
+    server.operator.send("step_hold", hold=hold, ticks=400)
+    tab.sees("The castle is under attack!")
+    server.operator.send("step_hold", hold=hold, ticks=3_000)
+    tab.sees("your castle has fallen")
+    tab.sees("0 of 4")
+    expect(tab.stage.locator("canvas")).to_be_visible()
+    tab.press("Leave the frontier")
+    tab.sees("Your next")
+    expect(tab.button("Found a hold")).to_be_disabled()
+
+
+def test_a_hold_is_won_through_the_screen(world, visit):
+    site = world("midgard", "--ruleset", "midgard")
+    rules = ruleset_from({"extends": "midgard", "holds": EASY | {"strongholds": [STRONGHOLD] * 4}})
+    site.operator.send("activate_ruleset", ruleset=msgspec.to_builtins(rules))
+    user = chieftain(site)
+    hold = found(user)
+    tab = visit(user)
+    tab.go("hold")
+    tab.press("Barracks 150")
+    tab.page.mouse.click(*pixel_of(tab, MIDDLE + 13, MIDDLE, MIDDLE))
+    tab.sees("850 gold")
+    site.operator.send("step_hold", hold=hold, ticks=50)
+    tab.press("Bounties")
+    tab.fill(Reward_in_gold=200)
+    canvas, x, y = tab.stage.locator("canvas"), MIDDLE, MIDDLE
+    for stronghold in picture_of(user, hold)["strongholds"]:
+        tab.press("Kill")
+        across, down = stronghold["x"] - x, stronghold["y"] - y
+        for steps, keys in ((across, ("Left", "Right")), (down, ("Up", "Down"))):
+            key = f"Arrow{keys[steps > 0]}"
+            for press in [f"Shift+{key}"] * (abs(steps) // 10) + [key] * (abs(steps) % 10):
+                tab.page.keyboard.press(press)
+        canvas.press("Enter")
+        tab.sees("Raze the stronghold to the")
+        site.operator.send("step_hold", hold=hold, ticks=400)
+        expect(tab.line("Raze the stronghold")).to_be_hidden()
+        x, y = stronghold["x"], stronghold["y"]
+    tab.sees("The last stronghold is razed")
+    tab.sees("1,200 of each resource")
