@@ -1,4 +1,4 @@
-"""The machine's own browsers, and pages in them that note every error."""
+"""The machine's own Chromium, and pages in it that note every error."""
 
 import os
 import shutil
@@ -29,15 +29,6 @@ def chromium():
     expect.set_options(timeout=WAIT_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
-
-
-@contextmanager
-def firefox():
-    path = program("firefox-esr", "firefox")
-    expect.set_options(timeout=WAIT_MS)
-    with sync_playwright() as playwright:
-        # This channel drives an ordinary Firefox, over WebDriver BiDi.
-        yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)
 
 
 class Tab:
