@@ -176,7 +176,7 @@ def check_metrics(cluster):
                 shown += httpx.get(url, trust_env=False, timeout=WAIT_S).text
     backup = httpx.get(f"http://{cluster.address('backup')}:9400/metrics", trust_env=False)
     assert "midgard_backup_age_seconds{" in backup.text
-    assert len(re.findall(r"^midgard_up\S+ 1", shown, re.MULTILINE)) == 20
+    assert len(re.findall(r"^midgard_up\S+ 1", shown, re.MULTILINE)) == 22
     leading = re.findall(r'^midgard_resolver_leading\S+"main"\S+ (\d)', shown, re.MULTILINE)
     assert sorted(leading) == ["0", "1"]
 
