@@ -67,8 +67,9 @@ class Watchdog:
                         wanted = client.connected_url
                         url, addresses = wanted, await _addresses_of(wanted)
             is_closing = not (client.is_connected or self._closed)
-            if is_closing and was_closing:
+            if is_closing and was_closing and addresses:
                 _abort_connections(addresses)
+                self._closed = True  # Once is enough, and more would hit the new connection.
             was_closing = is_closing
             await asyncio.sleep(CHECK_S)
 
