@@ -154,7 +154,14 @@ def test_without_a_valid_token_nothing_but_the_public_routes_answer(server, astr
     }
 
     assert {route for route, found in statuses.items() if found != [401, 401]} == {
-        *("GET ", "GET /map", "GET /map.sql", "GET /atlas", "GET /leaderboards/{name}"),
+        *(
+            "GET ",
+            "GET /map",
+            "GET /map.sql",
+            "GET /atlas",
+            "GET /atlas/named",
+            "GET /leaderboards/{name}",
+        ),
         *("GET /offers", "GET /ruleset", "GET /target", "GET /players/{id}", "GET /search"),
         *("GET /alliances", "GET /alliances/{id}", "GET /announcements", "GET /results"),
         *(
