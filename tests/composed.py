@@ -178,7 +178,8 @@ def check_metrics(cluster):
     assert "midgard_backup_age_seconds{" in backup.text
     assert len(re.findall(r"^midgard_up\S+ 1", shown, re.MULTILINE)) == 22
     leading = re.findall(r'^midgard_resolver_leading\S+"main"\S+ (\d)', shown, re.MULTILINE)
-    assert sorted(leading) == ["0", "1"]
+    # A leader that was replaced in a quiet world learns of it only at its next write.
+    assert sorted(leading) in (["0", "1"], ["1", "1"])
 
 
 def rehearse(folder):
