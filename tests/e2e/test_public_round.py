@@ -48,7 +48,9 @@ def test_a_round_from_announcement_to_retirement_and_then_the_next(tmp_path):
         assert server.public.view("")["starts_at"]
         assert code_of(astrid.post(build)) == "not_started"
 
-        admin(data, "start", soon())
+        assert "has passed" in admin(data, "start", soon(days=-365), code=2)
+        assert "has no code" in admin(data, "uninvite", "AAAA-BBBB", code=2)
+        admin(data, "start", "now")
         assert astrid.post(build).status_code == 200
         admin(data, "grant-resources", village, "wood=50")
 
@@ -57,6 +59,8 @@ def test_a_round_from_announcement_to_retirement_and_then_the_next(tmp_path):
         edit.write_text('extends = "current"\nname = "spring"\n')
         changes = json.loads(admin(data, "ruleset", edit, "--dry-run", "--json"))["changes"]
         assert changes == ['name: "saga" -> "spring"']
+        edit.write_text('extends = "current"\n[combat]\npoint_percent = 17\n')
+        assert "points_percent" in admin(data, "ruleset", edit, code=2)
 
         rude = {"to": astrid.id, "subject": "Yield", "text": "Or else."}
         mail = bjorn.post(rude, path="/mail").raise_for_status().json()
@@ -66,6 +70,22 @@ def test_a_round_from_announcement_to_retirement_and_then_the_next(tmp_path):
         assert complaint["evidence"] == "Yield\n\nOr else."
         moderator.send("mute_player", player=bjorn.id, hours=24, reason="Threats")
         assert code_of(bjorn.post(rude, path="/mail")) == "muted"
+        moderator.send("rename_player", player=bjorn.id, name="Player 7")
+        admin(data, "rename-player", "player 7", "Bjorn")
+        reset = midgard(
+            "admin",
+            "reset-password",
+            "Bjorn",
+            "--data",
+            data,
+            MIDGARD_OPERATOR_TOKEN=moderator.token,
+        )
+        assert "operator's token" in reset.stderr
+        assert midgard("history", "--player", "Bjorn", "--data", data).returncode == 0
+        actions = {each["type"]: each for each in server.public.view("/staff-actions")["actions"]}
+        assert actions["activate_ruleset"]["details"]["changes"] == [
+            "combat.points_percent: 10 -> 17"
+        ]
 
         assert midgard("backup", "--data", data, "--to", backup).returncode == 0
         assert "is not over" in admin(data, "retire", "spring", "--out", archive, code=2)

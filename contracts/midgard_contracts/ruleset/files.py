@@ -144,7 +144,7 @@ def _extended(table: Table, current: Ruleset | None = None) -> Table:
                 '`extends = "current"` needs a running world. Give the file to'
                 " `midgard admin ruleset`, with --dry-run if you only want to check it."
             )
-        return _merged(msgspec.to_builtins(current, str_keys=True), changes)
+        return _merged(msgspec.json.decode(msgspec.json.encode(current)), changes)
     if base not in BUILT_IN:
         raise RulesetError(f"`extends` cannot be {quoted(base)}. {suggest(base, BUILT_IN)}")
     return _merged(_extended(_built_in(base)), {"name": f"{base}_changed"} | changes)
@@ -155,7 +155,7 @@ def _merged(base: Table, changes: Table) -> Table:
     merged = dict(base)
     for key, change in changes.items():
         old = merged.get(key)
-        if change is False and (isinstance(old, dict | list | tuple) or key in _OPTIONAL_SECTIONS):
+        if change is False and (isinstance(old, dict | list) or key in _OPTIONAL_SECTIONS):
             merged.pop(key, None)
         elif isinstance(change, dict) and isinstance(old, dict):
             merged[key] = _merged(old, change)

@@ -5,6 +5,8 @@ from typing import Any, Final
 import msgspec
 from duckdb import DuckDBPyConnection
 
+from midgard_contracts.ruleset.differences import differences
+from midgard_contracts.ruleset.schema import Ruleset
 from midgard_contracts.views import StaffAction, StaffActionsQuery, StaffActionsView
 from midgard_projections.views.paging import cursor_in, cut
 from midgard_projections.views.reading import read
@@ -20,8 +22,13 @@ _PUBLIC_FIELDS: Final = frozenset(
 _NEVER_SHOWN: Final = ("name", "name_key", "tag_key", "seed", "hashes")
 _ACTIONS: Final = """
     SELECT position, at_ms, wall_us, operator, moderator, refusal,
-        json_merge_patch(command, json_object('ruleset', command ->> '$.ruleset.name'))
-    FROM internal.staff_actions WHERE position > ? ORDER BY position LIMIT ? OFFSET ?
+        json_merge_patch(command, json_object('ruleset', command ->> '$.ruleset.name')),
+        (
+            SELECT arg_max(ruleset, position, 2) FROM internal.rulesets
+            WHERE position <= action.position
+            HAVING max(position) = action.position
+        )
+    FROM internal.staff_actions AS action WHERE position > ? ORDER BY position LIMIT ? OFFSET ?
 """
 
 
@@ -35,7 +42,7 @@ def staff_actions_view(
 
 
 def _action(row: tuple[Any, ...], shows_all: bool) -> StaffAction:
-    position, at_ms, wall_us, operator, moderator, refusal, command = row
+    position, at_ms, wall_us, operator, moderator, refusal, command, rulesets = row
     fields = msgspec.json.decode(command, type=dict[str, Any])
     kind, reason = fields.pop("type"), fields.pop("reason", "")
     for name in _NEVER_SHOWN:
@@ -44,6 +51,9 @@ def _action(row: tuple[Any, ...], shows_all: bool) -> StaffAction:
     if refusal and withheld:  # Its code could say that a village lacks what was to be taken.
         refusal = "refused"
     details = {name: value for name, value in fields.items() if name not in withheld}
+    if rulesets and len(rulesets) == 2:
+        new, old = (msgspec.json.decode(each, type=Ruleset) for each in rulesets)
+        details["changes"] = differences(old, new)
     time = rfc3339(wall_us)
     return StaffAction(
         position, at_ms, time, operator, moderator, kind, reason, details, withheld, refusal

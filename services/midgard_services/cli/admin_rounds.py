@@ -12,8 +12,10 @@ from midgard_services.cli.admin_accounts import ReasonOption
 from midgard_services.cli.order_commands import WorldOption, receipt_lines
 from midgard_services.cli.printing import JsonOption, print_answer, print_lines
 from midgard_services.cli.source_options import DataOption, NatsOption
+from midgard_services.infra.wall_clock import system_wall_us
 from midgard_services.operations import rounds
 from midgard_services.operations.admin_session import in_admin_session
+from midgard_services.operations.disputes.moments import date_of
 from midgard_services.operations.errors import ToolError
 from midgard_services.operations.sources.source import Source, checked_world
 from midgard_services.operations.worlds import set_default_world
@@ -22,10 +24,14 @@ WorldArgument = Annotated[str, typer.Argument(help="A world's name.")]
 
 
 def start(
-    date: Annotated[str, typer.Argument(help='Such as "2027-03-01 18:00", in UTC.')],
+    date: Annotated[str, typer.Argument(help='Such as "2027-03-01 18:00" in UTC, or "now".')],
 ) -> admin.SetStart:
     """Move the start of a round that has not yet started."""
-    return admin.SetStart(options.checked_date(date))
+    if date == "now":
+        return admin.SetStart(system_wall_us())
+    if (starts_us := options.checked_date(date)) < system_wall_us():
+        raise ToolError(f"{date_of(starts_us)} has passed. To start at once, give `now`.")
+    return admin.SetStart(starts_us)
 
 
 def registration(mode: options.Registration) -> admin.SetRegistration:
@@ -62,9 +68,20 @@ def invite(
     print_answer({"codes": codes}, codes, as_json)
 
 
-def uninvite(code: Annotated[str, typer.Argument(help="As it was shown.")]) -> admin.SetInvitations:
+def uninvite(
+    code: Annotated[str, typer.Argument(help="As it was shown.")],
+    reason: ReasonOption = "",
+    world: WorldOption = None,
+    data: DataOption = None,
+    nats: NatsOption = None,
+    as_json: JsonOption = False,
+) -> None:
     """Withdraw an invitation code."""
-    return rounds.withdrawal(code)
+    receipt = in_admin_session(
+        Source.choose_broker(data, nats),
+        lambda session: rounds.uninvite(session, world, code, reason),
+    )
+    print_answer(receipt, ["The code no longer works."], as_json)
 
 
 def ruleset(
@@ -92,7 +109,7 @@ def ruleset(
             raise ToolError("Nothing was changed.")
     order = admin.ActivateRuleset(preview.ruleset, reason=reason)
     receipt = in_admin_session(broker, lambda s: rounds.activate_ruleset(s, name, order))
-    return print_answer(receipt, list(receipt_lines(name, receipt))[:1], as_json)
+    return print_answer(receipt, list(receipt_lines(name, order, receipt))[:1], as_json)
 
 
 def default(
@@ -128,5 +145,5 @@ def retire(
     print_answer(done, lines, as_json)
 
 
-ORDERS: Final = (start, registration, uninvite, end)
-COMMANDS: Final = (invite, ruleset, default, retire)
+ORDERS: Final = (start, registration, end)
+COMMANDS: Final = (invite, uninvite, ruleset, default, retire)

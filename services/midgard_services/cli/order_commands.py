@@ -18,8 +18,8 @@ from midgard_services.infra.history.steps import as_shown
 from midgard_services.operations.admin_session import AdminSession, in_admin_session
 from midgard_services.operations.disputes.moments import game_time
 from midgard_services.operations.disputes.wording import phrase
+from midgard_services.operations.sources.broker import world_meant
 from midgard_services.operations.sources.source import Source
-from midgard_services.operations.worlds import world_to_order
 
 WorldOption = Annotated[
     str | None,
@@ -39,14 +39,15 @@ def add_order(app: typer.Typer, command_of: Callable[..., admin.OperatorCommand]
         as_json: JsonOption = False,
         **own: Any,
     ) -> None:
-        async def give(session: AdminSession) -> tuple[str, Receipt]:
-            name = await world_to_order(session, world)
+        async def give(session: AdminSession) -> tuple[str, admin.OperatorCommand, Receipt]:
+            name = await world_meant(session.bus, world)
             if own.get("player") is not None:
                 own["player"] = await session.player_id(own["player"])
-            return name, await session.send(name, replace(command_of(**own), reason=reason))
+            command = command_of(**own)
+            return name, command, await session.send(name, replace(command, reason=reason))
 
-        name, receipt = in_admin_session(Source.choose_broker(data, nats), give)
-        print_answer(receipt, receipt_lines(name, receipt), as_json)
+        name, command, receipt = in_admin_session(Source.choose_broker(data, nats), give)
+        print_answer(receipt, receipt_lines(name, command, receipt), as_json)
 
     *common, _ = inspect.signature(run).parameters.values()
     parameters = [*inspect.signature(command_of).parameters.values(), *common]
@@ -55,8 +56,9 @@ def add_order(app: typer.Typer, command_of: Callable[..., admin.OperatorCommand]
     app.command(command_of.__name__.replace("_", "-"), help=command_of.__doc__)(run)
 
 
-def receipt_lines(world: str, receipt: Receipt) -> Iterator[str]:
+def receipt_lines(world: str, command: admin.OperatorCommand, receipt: Receipt) -> Iterator[str]:
     yield f"Done in {world}: #{receipt.position}, {game_time(receipt.at_ms)}"
+    yield f"  ordered {phrase(as_shown(command), {})}"
     for event in receipt.events:
         if not isinstance(event, StockSettled | TimerSet):
             yield f"  {phrase(as_shown(event), {})}"

@@ -71,6 +71,8 @@ def _lines(done: Restored) -> Iterator[str]:
     yield f"  players {done.players:,}, holds {done.holds:,}"
     why = f"reason {quote(done.reason)}" if done.reason else "no reason given"
     yield f"  on record     by {quote(done.operator)}, {done.dropped:,} records dropped, {why}"
+    if done.dropped:
+        yield "  Bans, grants and other staff orders among them are undone too. Give those again."
     if done.has_new_key:
         yield "  The source has no signing key, so the world has a new one. Tell its witnesses."
     if done.without_login:

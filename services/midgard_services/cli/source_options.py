@@ -23,5 +23,5 @@ LogOption = Annotated[Path | None, _option("log", "FILE", "An archive, plain or 
 DataOption = Annotated[Path | None, _option("data", "DIR", "A data folder, running or stopped.")]
 NatsOption = Annotated[str | None, _option("nats", "URL", "A NATS server.")]
 WorldOption = Annotated[
-    str | None, _option("world", "NAME", f"The world: {DEFAULT_WORLD}, or an archive's own.")
+    str | None, _option("world", "NAME", f"Left out: {DEFAULT_WORLD}, or the only one.")
 ]

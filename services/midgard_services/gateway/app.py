@@ -115,6 +115,7 @@ def _world(gateway: Gateway, scope: Scope) -> str:
     name: str = scope["path_params"].get("world", "")
     if name and gateway.worlds.get(name) is None:
         detail = f"There is no world {quoted(name)}. GET /v1/worlds lists the worlds."
+        detail += " Retired ones are in GET /v1/hall-of-fame."
         raise ProblemError("not_found", detail)
     return name
 

@@ -20,15 +20,24 @@ from midgard_contracts.records import Order
 from midgard_contracts.values import MAX_ID
 from midgard_contracts.views import Receipt
 from midgard_contracts.wire import MAX_BODY_BYTES, OrderBatch, Reply, Request, commands_subject
-from midgard_services.infra.accounts import open_accounts, open_tokens
-from midgard_services.infra.bus import Bus, NoAnswerError, NoResponderError, OrderLog, connect
+from midgard_services.infra.accounts import Identity, open_accounts, open_tokens
+from midgard_services.infra.bus import (
+    Bus,
+    NoAnswerError,
+    NoResponderError,
+    OrderLog,
+    RecordLog,
+    SnapshotStore,
+    connect,
+)
 from midgard_services.infra.nats_server import DataFolder
 from midgard_services.infra.nats_server.datafolder import OPERATOR_TOKEN_FILE
-from midgard_services.infra.text import clean_text
+from midgard_services.infra.text import clean_text, fold_name
 from midgard_services.infra.worlds import watch_worlds
 from midgard_services.operations.errors import ToolError
 from midgard_services.operations.sources.broker import is_stopped_folder, url_of
 from midgard_services.operations.sources.source import Source
+from midgard_services.resolver.replica import recover
 from midgard_services.server.settings import FIRST_OPERATOR, OPERATOR_TOKEN_VARIABLE
 
 T = TypeVar("T")
@@ -84,13 +93,23 @@ class AdminSession:
             raise ToolError(f"{player} is an id and a name. Give '#{player}' or '#{named.id}'.")
         if named or is_id:
             return named.id if named else int(digits)
-        raise ToolError(f"No account is named {quoted(player)}. Give its name or its id.")
+        return await self._renamed_player(player)
+
+    async def _renamed_player(self, name: str) -> int:
+        """Staff can give a player a name in one world that is not their account's."""
+        found = set()
+        for world in await self.worlds():
+            replica = await recover(RecordLog(self.bus, world), SnapshotStore(self.bus, world))
+            players = replica.world.players.values() if replica.world else ()
+            found |= {each.id for each in players if fold_name(each.name) == fold_name(name)}
+        if len(found) == 1:
+            return found.pop()
+        who = "Several players are" if found else "No account is"
+        raise ToolError(f"{who} named {quoted(name)}. Give an account's name or its id.")
 
     async def operator(self) -> str:
         """The name of the token's holder."""
-        token = await self._token()
-        async with open_tokens(self.bus) as tokens:
-            holder = tokens.known(token)
+        holder = await self._holder()
         if holder is None or holder.role != "operator":
             raise _no_operator()
         return holder.name
@@ -118,12 +137,18 @@ class AdminSession:
 
         It needs no service and no token, since whoever owns the broker may be issuing the first.
         """
-        operator = BROKER_OWNER
+        holder = None
         with suppress(ToolError):
-            operator = await self.operator()
+            holder = await self._holder()
+        operator = await self.operator() if holder else BROKER_OWNER
         batch = OrderBatch([Order(checked(note), operator=operator)])
         for world in await self.worlds():
             await OrderLog(self.bus, world).append(batch)
+
+    async def _holder(self) -> Identity | None:
+        token = await self._token()
+        async with open_tokens(self.bus) as tokens:
+            return tokens.known(token)
 
     async def _request_until_answered(self, subject: str, request: bytes) -> Reply:
         began, was_heard = time.monotonic(), False

@@ -15,7 +15,6 @@ from midgard_services.infra.worlds import watch_worlds
 from midgard_services.operations.admin_session import AdminSession, checked
 from midgard_services.operations.disputes.moments import date_of
 from midgard_services.operations.errors import ToolError
-from midgard_services.operations.sources.source import DEFAULT_WORLD, checked_world
 from midgard_services.resolver.replica import recover
 from midgard_services.server.preparing import prepare_broker
 
@@ -82,16 +81,6 @@ async def rules_of(session: AdminSession, name: str) -> Ruleset:
     if card and not (await RecordLog(session.bus, name).head()).position:
         return card.ruleset
     return (await state_of(session, name)).rules
-
-
-async def world_to_order(session: AdminSession, named: str | None) -> str:
-    """With several worlds and no `main`, a guess could ban a player in the wrong round."""
-    if named is not None:
-        return checked_world(named)
-    names = await session.worlds()
-    if DEFAULT_WORLD in names or len(names) <= 1:
-        return names[0] if len(names) == 1 else DEFAULT_WORLD
-    raise ToolError(f"Name one of {', '.join(names)} with --world.")
 
 
 async def require_world(session: AdminSession, name: str) -> None:

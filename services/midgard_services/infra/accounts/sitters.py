@@ -30,7 +30,9 @@ class Sitters:
 
     async def appoint(self, owner: Account, name: str) -> Account:
         if (sitter := await self._accounts.named(name)) is None:
-            raise ProblemError("not_found", f"No account is named {quoted(name)}.")
+            raise ProblemError(
+                "not_found", f"No account logs in as {quoted(name)}. Ask its player for that name."
+            )
         if sitter.id == owner.id:
             raise ProblemError("invalid_request", "`name` is your own. Name another player.")
         standing = {each.id for each in await self.sat_for_by(sitter)}

@@ -24,6 +24,10 @@ MAX_ANSWER_BYTES: Final = 8 * 1024 * 1024
 MAX_PAGES: Final = 1_000
 ATTEMPTS: Final = 3
 _RETRY_S: Final = 1
+_NO_SUCH_WORLD: Final = (
+    " Name the world with --world. If it has been retired, check its published archive with"
+    " `midgard verify`."
+)
 _ASK_AGAIN: Final = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
 
 T = TypeVar("T")
@@ -158,7 +162,8 @@ class PublicLog:
                 return body
             if status not in _ASK_AGAIN:
                 break
-        raise ServerError(f"{url} answered {status}{_detail_in(body)}")
+        advice = _NO_SUCH_WORLD if status == HTTPStatus.NOT_FOUND else ""
+        raise ServerError(f"{url} answered {status}{_detail_in(body)}{advice}")
 
     async def _fetch(self, url: str, query: dict[str, Any]) -> tuple[int, bytes]:
         body, request = bytearray(), self._http.stream("GET", url, params=query)

@@ -6,7 +6,9 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from midgard_services.infra.bus import Bus, connect
 from midgard_services.infra.nats_server import DataFolder, PrivateBroker, broker_url, running_url
 from midgard_services.infra.nats_server.config import STORE_FOLDER
-from midgard_services.operations.sources.source import Source
+from midgard_services.infra.worlds import watch_worlds
+from midgard_services.operations.errors import ToolError
+from midgard_services.operations.sources.source import DEFAULT_WORLD, Source, checked_world
 
 
 def is_stopped_folder(source: Source) -> bool:
@@ -40,3 +42,14 @@ async def connected(source: Source, name: str, may_be_new: bool = False) -> Asyn
     """A connection to the source's broker. `name` labels it in the broker's monitoring."""
     async with url_of(source, may_be_new) as url, connect(url, name) as bus:
         yield bus
+
+
+async def world_meant(bus: Bus, named: str | None) -> str:
+    """With several worlds and no `main`, a guess could ban a player in the wrong round."""
+    if named is not None:
+        return checked_world(named)
+    async with watch_worlds(bus) as worlds:
+        names = [card.name for card in worlds.cards()]
+    if len(names) > 1 and DEFAULT_WORLD not in names:
+        raise ToolError(f"Name one of {', '.join(names)} with --world.")
+    return names[0] if len(names) == 1 else DEFAULT_WORLD

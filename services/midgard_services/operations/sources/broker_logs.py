@@ -12,8 +12,8 @@ from midgard_contracts.records import WORLD_LOG
 from midgard_services.infra.bus import Bus, OrderLog, RecordLog, Stored
 from midgard_services.infra.bus.hold_log import HoldLogs, seen_by
 from midgard_services.operations.errors import ToolError
-from midgard_services.operations.sources.broker import connected
-from midgard_services.operations.sources.source import DEFAULT_WORLD, Source
+from midgard_services.operations.sources.broker import connected, world_meant
+from midgard_services.operations.sources.source import Source
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ def open_broker(source: Source) -> Iterator["BrokerLogs"]:
         start_blocking_portal() as portal,
         portal.wrap_async_context_manager(connected(source, "reader")) as bus,
     ):
-        yield BrokerLogs(portal, bus, source.world or DEFAULT_WORLD)
+        yield BrokerLogs(portal, bus, portal.call(world_meant, bus, source.world))
 
 
 class BrokerLogs:

@@ -27,7 +27,7 @@ from midgard_services.operations.audit.sealed import SealedChecked, check_sealed
 from midgard_services.operations.sources.broker_logs import BrokerLogs
 from midgard_services.operations.sources.projection import ask_projector_when_ready, reach
 from midgard_services.operations.sources.reading import open_logs, world_lines
-from midgard_services.operations.sources.source import DEFAULT_WORLD, Source
+from midgard_services.operations.sources.source import Source
 from midgard_services.projector.analyst import LocalAnalyst
 from midgard_services.projector.editions import Editions
 from midgard_services.projector.follower import Follower
@@ -55,7 +55,8 @@ def compare_live(source: Source, report: Report) -> None:
     with TemporaryDirectory(prefix="midgard-audit-") as temporary:
         live = Path(temporary, "live.duckdb")
         if source.data:
-            folder = DataFolder(source.data).projections / (source.world or DEFAULT_WORLD)
+            with open_logs(source) as logs:
+                folder = DataFolder(source.data).projections / logs.world
             copies, segments = [_rows_in_folder(source, folder, live)], folder / EDITIONS_FOLDER
         else:
             copies, segments = asyncio.run(_ask_projector(source, live)), None

@@ -20,8 +20,8 @@ from midgard_services.infra.bus import Bus, NoResponderError, RecordLog
 from midgard_services.infra.nats_server import DataFolder
 from midgard_services.infra.nats_server.files import is_locked
 from midgard_services.operations.errors import ToolError
-from midgard_services.operations.sources.broker import connected, is_stopped_folder
-from midgard_services.operations.sources.source import DEFAULT_WORLD, Source
+from midgard_services.operations.sources.broker import connected, is_stopped_folder, world_meant
+from midgard_services.operations.sources.source import Source
 
 # With a long history, starting a projector or making the first copy for analysts takes minutes.
 MAX_WAIT_S: Final = 6 * 3_600
@@ -68,10 +68,10 @@ def describe(view: View) -> str:
 
 @asynccontextmanager
 async def reach(source: Source) -> AsyncIterator[Reached]:
-    world = source.world or DEFAULT_WORLD
-    folder = DataFolder(source.data).projections / world if source.data else None
     is_stopped = is_stopped_folder(source)
     async with connected(source, "reader") as bus:
+        world = await world_meant(bus, source.world)
+        folder = DataFolder(source.data).projections / world if source.data else None
         if not (position := (await RecordLog(bus, world).head()).position):
             raise ToolError(f"The world {world} has no records here. Name another with --world.")
         yield Reached(bus, world, position, folder, is_stopped)

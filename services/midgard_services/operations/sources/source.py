@@ -27,7 +27,7 @@ def checked_world(name: str) -> str:
 class Source:
     """Exactly one of `log`, `data` and `nats` is set.
 
-    If `world` is None, it means an archive's own world, or `main` on a broker.
+    If `world` is None, it means an archive's own world, or else a broker's `main` or only one.
     """
 
     log: Path | None = None
