@@ -15,9 +15,11 @@ _FIND = """(selector, text) => new Promise((resolve) => {
     const isWanted = (each) => each.textContent.includes(text) && each.checkVisibility();
     const look = () => {
         const found = [...document.querySelectorAll(selector)].find(isWanted);
-        if (!found || document.querySelector(".cover")) return setTimeout(look, 50);
-        found.scrollIntoView({ block: "center" });
-        resolve(found);
+        found?.scrollIntoView({ block: "center" });
+        const box = found?.getBoundingClientRect();
+        const top = box && document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
+        if (found?.contains(top)) resolve(found);
+        else setTimeout(look, 50);
     };
     look();
 })"""
@@ -25,6 +27,8 @@ _FIND = """(selector, text) => new Promise((resolve) => {
 
 @contextmanager
 def firefox(profile):
+    # With no names to look up, it cannot call home. The test's server has a numeric address.
+    (profile / "user.js").write_text('user_pref("network.dns.disabled", true);')
     command = [program("firefox-esr", "firefox"), "--headless", "--profile", profile]
     command += ["--remote-debugging-port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
@@ -50,7 +54,7 @@ class Window:
         self._call("browsingContext.navigate", context=self._context, url=url, wait="complete")
 
     def find(self, selector, text=""):
-        """Waits for a visible element that has this text."""
+        """Waits for an element that has this text, and that nothing covers."""
         return self._call(
             "script.callFunction",
             functionDeclaration=_FIND,

@@ -101,7 +101,7 @@ function orders(mission, first) {
   return card(
     "Orders",
     h(
-      "div.inline",
+      "div.inline.aim",
       labelled("Mission", select("mission", missions(), first.mission)),
       mission === "siege" &&
         labelled("Aim at", select("building", buildings, first.building, { required: true })),
