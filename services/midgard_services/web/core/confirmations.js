@@ -37,6 +37,9 @@ const BY_COMMAND = {
   decline_application: (c) => `${player(c.player)} is turned away.`,
   delete_farm_list: () => "The list is deleted.",
   describe_alliance: () => "The description is saved.",
+  decline_invitation: () => "The invitation is declined.",
+  decline_treaty: () => "The proposal is declined.",
+  dismiss_guests: () => "Your guests are on their way home.",
   dissolve_alliance: () => "The alliance is dissolved.",
   end_vacation: () => "The vacation is off.",
   expel_member: (c) => `${player(c.player)} is expelled.`,
@@ -54,7 +57,10 @@ const BY_COMMAND = {
   save_farm_list: () => "The list is saved.",
   set_role: (c) => `${player(c.player)} is now a ${c.role}.`,
   start_vacation: () => "You have given notice of your vacation.",
+  withdraw_application: () => "Your application is withdrawn.",
+  withdraw_invitation: () => "The invitation is withdrawn.",
   withdraw_offer: () => "The offer is withdrawn.",
+  withdraw_proposal: () => "The proposal is withdrawn.",
 };
 
 export function confirmation(type, fields, { events }) {

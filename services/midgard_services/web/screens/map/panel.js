@@ -37,7 +37,7 @@ export function cellPanel(cell, pastMs, close) {
     h("h2", named(cellName(cell)), iconButton("close", "Close", close)),
     note(
       `${coordinates(cell)} · ${title(cell.zone)} zone`,
-      cell.reserved && " · kept for newcomers",
+      cell.reserved && cell.kind === "empty" && " · kept for newcomers",
     ),
     facts(
       cell.player_name && ["Held by", playerLink({ id: cell.player_id, name: cell.player_name })],

@@ -62,7 +62,8 @@ function summary(village) {
   const to = (screen, words) => h("a", { href: address(screen, { village: id }) }, words);
   const [job] = jobs;
   const more = jobs.length > 1 ? `, and ${jobs.length - 1} more` : "";
-  const building = job && `${title(job.building)} ${job.level} in ${countdown(job.done_ms)}${more}`;
+  const building =
+    job && `${title(job.building)}, level ${job.level}, in ${countdown(job.done_ms)}${more}`;
   const trainees = batches.reduce((count, { left }) => count + left, 0);
   const lastMs = Math.max(...batches.map(({ done_ms }) => done_ms));
   const [troubles, abroad] = [dangers(village), away(village)];
