@@ -168,6 +168,7 @@ def test_without_a_valid_token_nothing_but_the_public_routes_answer(server, astr
             f"GET /log/{part}"
             for part in ("key", "handovers", "checkpoint", "proof", "consistency")
         ),
+        "GET /atlas/named",
         *("GET /staff-actions", "GET /v1/hall-of-fame", "GET /v1/worlds", "GET /v1/cookbook"),
         *("POST /v1/accounts", "POST /v1/tokens", "POST /v1/recoveries"),
         *("GET /healthz", "GET /readyz", "GET /openapi.json", "GET /asyncapi.json", "GET /v1"),

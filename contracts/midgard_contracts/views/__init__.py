@@ -6,6 +6,7 @@ own, and every name can be imported from here.
 
 from midgard_contracts.views.accounts import (
     MAX_PASSWORD_LENGTH,
+    AccountEntry,
     AccountName,
     Login,
     SignUp,
@@ -122,6 +123,7 @@ __all__ = [
     "MAX_MAP_RADIUS",
     "MAX_PAGE",
     "MAX_PASSWORD_LENGTH",
+    "AccountEntry",
     "AccountName",
     "AllianceMatch",
     "AnyFrame",
