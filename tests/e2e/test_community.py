@@ -4,7 +4,9 @@ from typing import get_args
 
 import pytest
 
+from midgard_contracts.client import Client
 from midgard_contracts.commands import COMMANDS_OF
+from midgard_contracts.mail import MailView
 from midgard_contracts.values import HOUR_MS
 from tests.support.command_line import midgard
 from tests.support.served import OPERATOR_TOKEN, PASSWORD, Served, User
@@ -90,6 +92,27 @@ def test_an_alliance_gets_mail_but_for_those_who_block_the_sender(server):
     assert write(stranger, alliance=alliance).status_code == 403
     assert "exactly one" in write(jarl).json()["detail"]
     assert "U+0007" in write(jarl, "Ring\a", to=keen.id).json()["detail"]
+
+
+async def test_the_client_writes_reads_blocks_and_complains(server):
+    writer, reader = server.player("Writer"), server.player("Reader")
+    async with (
+        Client(server.address, writer.token) as one,
+        Client(server.address, reader.token) as two,
+    ):
+        sent = await one.send_mail("Hail", "Well met.", to=reader.id)
+        await two.mark_mail_read(sent.id)
+        await two.block(writer.id)
+        box = await two.mail()
+        await two.unblock(writer.id)
+        await two.delete_mail(sent.id)
+
+        assert (box.messages[0].read, [each.name for each in box.blocked]) == (True, ["Writer"])
+        assert await two.mail() == MailView([], 0, [], None)
+        assert (await two.reports(types=["battle_fought", "farm_list_sent"])).reports == []
+        complaint = await two.complain(writer.id, "name")
+    ask(server.operator, "PUT", f"/complaints/{complaint.id}/resolution", {}).raise_for_status()
+    assert complaint.evidence.startswith("Player: Writer")
 
 
 def test_staff_get_the_evidence_and_the_author_gets_the_answer(server, moderator):

@@ -15,6 +15,7 @@ from midgard_contracts.analysis import DEFAULT_MAX_AGE_S, SqlAnswer, SqlQuery
 from midgard_contracts.client.bookmark import Bookmark, Entry, Place
 from midgard_contracts.client.errors import DeclinedError, NoAnswerError
 from midgard_contracts.client.line import TIMEOUT_S, Line
+from midgard_contracts.client.messaging import Messaging
 from midgard_contracts.client.methods import Methods
 from midgard_contracts.client.news import News, Subscriber
 from midgard_contracts.client.reading import read
@@ -40,7 +41,7 @@ class _Outcome(Struct):
     hold_position: int | None = None
 
 
-class Client(Methods):
+class Client(Methods, Messaging):
     """One account in one world. Any number of tasks may share it.
 
     While the server is busy or away, a request is asked again for up to 60 s, and a stream for
@@ -219,6 +220,8 @@ class Client(Methods):
 
     async def _view(self, path: str, query: views.Query, shape: type[T]) -> T:
         given = {name: value for name, value in structs.asdict(query).items() if value is not None}
+        if not isinstance(given.get("types", ""), str):
+            given["types"] = ",".join(given["types"])
         in_path = {name: given.pop(name) for name in list(given) if f"{{{name}}}" in path}
         path = self._path + path.format_map({k: quote(str(v), safe="") for k, v in in_path.items()})
 

@@ -27,6 +27,7 @@ def target_view(
         world.players.get(site.player if site else 0),
     )
     village = site if isinstance(site, Village) else None
+    is_own = attacker is not None and attacker is defender
     return views.TargetView(
         epoch=world.epoch,
         position=world.position,
@@ -38,7 +39,10 @@ def target_view(
         tier=(village.npc.tier or None) if village and village.npc else None,
         protection=_protection(world, site, as_of_ms),
         conquerable=bool(
-            world.rules.conquest and village and protection.is_conquerable(world, village)
+            world.rules.conquest
+            and village
+            and not is_own
+            and protection.is_conquerable(world, village)
         ),
         next_attack_ms=attack_ms if attack_ms > as_of_ms else None,
         next_raid_ms=raid_ms if raid_ms > as_of_ms else None,

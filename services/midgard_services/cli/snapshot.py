@@ -63,5 +63,5 @@ def _export_increment(source: Source, out: Path) -> None:
 
     manifest, why_whole = export_increment(source, out)
     stamp = describe(View(manifest.epoch, manifest.position, manifest.as_of_ms))
-    done = f"Wrote all of {out}, since {why_whole}." if why_whole else f"Added to {out}."
+    done = f"Wrote all of {out}, since {why_whole}." if why_whole else f"Brought {out} up to date."
     typer.echo(f"{done} It is as of {stamp}.")
