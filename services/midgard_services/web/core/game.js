@@ -19,7 +19,7 @@ export const DAY_MS = 24 * HOUR_MS;
 export const RESOURCES = ["wood", "clay", "iron", "wheat"];
 
 const POLL_MS = 10_000;
-const REST_MS = 300;
+const REST_MS = 100;
 // The public events that change every player's screen. The stream leaves out the others, unless
 // they concern the player, and the next poll shows them.
 const WORLD_NEWS = [
