@@ -25,7 +25,8 @@ def program(*names):
 
 @contextmanager
 def chromium():
-    path = program("chromium", "chromium-browser")
+    """Without its window and menus, Chromium plays the same tests in half the time."""
+    path = program("chromium-headless-shell", "chromium", "chromium-browser")
     expect.set_options(timeout=WAIT_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])

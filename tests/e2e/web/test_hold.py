@@ -81,8 +81,8 @@ def test_roads_bounties_and_purchases_do_what_they_say(server, visit):
         tab.page.mouse.click(*pixel_of(tab, x, y))
     tab.page.mouse.move(*pixel_of(tab, 80, y))
     tab.page.mouse.down()
-    tab.page.mouse.move(*pixel_of(tab, 89, y), steps=2)
     with tab.page.expect_response(lambda answer: '"x":89' in (answer.request.post_data or "")):
+        tab.page.mouse.move(*pixel_of(tab, 89, y), steps=2)
         tab.page.mouse.up()
     roads = [one["x"] for one in picture_of(user, hold)["buildings"] if one["kind"] == "road"]
     assert roads == list(range(70, 90))
