@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any, Final, Generic, TypeVar
 
 import msgspec
@@ -49,7 +50,13 @@ class Strict(Generic[T]):
 
 def find_fault(value: object, shape: Any, path: str = "") -> str | None:
     """Say where and why plain data does not fit a type, if it does not."""
-    return next(_faults(value, inspect.type_info(shape), path), None)
+    return next(_faults(value, _described(shape), path), None)
+
+
+@cache
+def _described(shape: Any) -> inspect.Type:
+    """Describing every command costs as much as serving a hundred requests."""
+    return inspect.type_info(shape)
 
 
 def quoted(value: object) -> str:

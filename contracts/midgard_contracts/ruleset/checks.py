@@ -1,8 +1,8 @@
 """What a ruleset must satisfy beyond its types, for a world under it to be playable."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
+from math import isqrt
 
 from midgard_contracts.decoding import suggest
 from midgard_contracts.ruleset.schema import GREAT_HALL, MARKET, WALL, Building, Ruleset
@@ -153,8 +153,17 @@ def _map(rules: Ruleset) -> Iterator[str]:
     typed = sum(oasis.count for oasis in rules.oases.types.values())
     if placed != typed:
         yield f"`oases.types` counts {typed} oases, but `map.zones` places {placed}."
-    span = range(-rules.map.radius, rules.map.radius + 1)
-    cells = Counter(rules.map.zone_at(x, y) for x in span for y in span if x or y)
+    counted = 1  # the middle cell is Yggdrasil's
     for name, zone in zones.items():
-        if (wanted := zone.oases + zone.npc_villages + zone.reserved) > cells[name]:
-            yield f"`map.zones.{name}` places {wanted} things, but has {cells[name]} cells."
+        cells = _cells_within(zone.up_to, rules.map.radius) - counted
+        counted += cells
+        if (wanted := zone.oases + zone.npc_villages + zone.reserved) > cells:
+            yield f"`map.zones.{name}` places {wanted} things, but has {cells} cells."
+
+
+def _cells_within(distance: int | None, radius: int) -> int:
+    """How many of the map's cells are at most this far from its middle. None is any distance."""
+    if distance is None:
+        return (2 * radius + 1) ** 2
+    reach = min(distance, radius)
+    return sum(2 * min(isqrt(distance**2 - x * x), radius) + 1 for x in range(-reach, reach + 1))

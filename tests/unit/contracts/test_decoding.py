@@ -155,3 +155,9 @@ def test_a_bad_body_is_explained(body, cause):
 def test_nesting_of_any_depth_is_only_a_problem(template):
     for depth in (*range(900, 1_000), 1_490, 100_000):
         assert detail_of(template.replace("@", "[" * depth + "]" * depth))
+
+
+def test_a_fault_is_explained_without_describing_every_command_again(monkeypatch):
+    first = detail_of(b"{}")
+    monkeypatch.delattr("msgspec.inspect.type_info")
+    assert detail_of(b"{}") == first

@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from midgard_contracts.ruleset.files import RulesetError, load_ruleset
+from midgard_contracts.ruleset.files import RulesetError, load_ruleset, parse_ruleset
 
 SMALL = 'extends = "midgard"\n# Smörgås\u2028bord\n[villages]\nfirst_stock = 900\n'
 
@@ -79,3 +79,12 @@ def test_a_mechanic_that_is_off_already_can_be_switched_off(tmp_path):
     path = tmp_path / "rules.toml"
     path.write_text('extends = "classic"\nfair_play = false\n')
     assert load_ruleset(str(path)).fair_play is None
+
+
+@pytest.mark.parametrize("zone", ["centre", "mid", "rim"])
+def test_an_overfull_zone_is_told_how_many_cells_it_has(zone):
+    land = load_ruleset("midgard").map
+    span = range(-land.radius, land.radius + 1)
+    cells = sum(land.zone_at(x, y) == zone for x in span for y in span if x or y)
+    with pytest.raises(RulesetError, match=f"{zone}` places .* but has {cells} cells"):
+        parse_ruleset(f'extends = "midgard"\nmap.zones.{zone}.reserved = 999_999')
