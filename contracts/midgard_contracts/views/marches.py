@@ -9,7 +9,8 @@ from midgard_contracts.views.base import PagedQuery, View
 class MarchView(Struct, frozen=True, omit_defaults=True):
     """A march from `from_x`, `from_y`, its home, to `x`, `y`, or `returning` the other way.
 
-    Only its owner is shown its `units`, `load`, `merchants` and `building`.
+    Only its owner is shown its `units`, `load`, `merchants` and `building`, and the `offer` that
+    it fulfils. Such a march cannot be recalled.
     """
 
     id: int
@@ -28,6 +29,7 @@ class MarchView(Struct, frozen=True, omit_defaults=True):
     load: Resources | None = None
     merchants: int | None = None
     building: str | None = None
+    offer: int | None = None
 
 
 class GarrisonView(Struct, frozen=True):

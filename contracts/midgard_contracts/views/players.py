@@ -52,7 +52,7 @@ class PlayerQuery(Query, frozen=True, tag="me"):
 
 
 class ProfileView(View, frozen=True):
-    """What anyone may know of a player."""
+    """What anyone may know of a player. A `ban` or a `mute` is on the staff's public record."""
 
     id: int
     name: str
@@ -66,6 +66,8 @@ class ProfileView(View, frozen=True):
     alliance_tag: str | None
     banned: bool
     on_vacation: bool
+    ban: RestrictionView | None = None
+    mute: RestrictionView | None = None
 
 
 class ProfileQuery(Query, frozen=True, tag="player"):

@@ -56,6 +56,8 @@ def profile_view(world: World, player_id: int, as_of_ms: int) -> views.ProfileVi
         alliance_tag=alliance.tag if alliance else None,
         banned=player.is_shut_out,
         on_vacation=player.is_away,
+        ban=_restriction(player.ban),
+        mute=_restriction(player.mute_at(as_of_ms)),
     )
 
 

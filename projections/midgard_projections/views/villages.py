@@ -169,6 +169,7 @@ def _march_view(world: World, viewer: Viewer, march: March) -> views.MarchView:
         load=march.stock // GRAINS if own else None,
         merchants=march.merchants if own else None,
         building=(march.building or None) if own else None,
+        offer=(march.offer or None) if own else None,
     )
 
 

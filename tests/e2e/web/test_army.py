@@ -77,6 +77,7 @@ def test_a_forecast_counts_a_free_villages_guard_and_never_an_unknown_one(server
     tab.stage.get_by_label("Leave even if").check()
     tab.sees(f"Day {day}, 06:30")
     tab.press("Send: Attack")
+    tab.answer("March", says="The forecast is a defeat.")
     tab.sees(f"arrives on Day {day}, 06:30")
     assert user.view("/timed-marches")["marches"][0]["command"]["allow_fewer"]
     tab.press("Call off")
@@ -129,6 +130,20 @@ def test_a_siege_is_sent_again_at_the_same_building_and_a_conquest_follows(serve
     tab.sees("is now yours")
     tab.go(f"village?village={prize['id']}")
     tab.sees("25 of 100")
+
+
+def test_a_conquest_is_questioned_while_a_scouted_residence_stands(server, visit):
+    user, victim = chieftain(server, bondi=100, chieftain=1, raven=1), chieftain(server)
+    prize = outpost(server, victim, user.cell)
+    build(server, prize["id"], residence=1)
+    user.send("scout", village=user.village, units={"raven": 1}, **cell_of(prize))
+    land(user)
+    tab = visit(user)
+    send(tab, "conquer", prize, Bondi=100, Chieftain=1)
+    tab.sees("but none while a residence stands")
+    tab.press("Send: Conquer")
+    tab.answer("Go back", says="Your ravens saw a residence there")
+    assert all(march["mission"] == "scout" for march in user.view("/marches")["marches"])
 
 
 def test_attacks_on_settlers_and_on_any_villages_oasis_raise_the_alarm(server, visit):
@@ -192,6 +207,9 @@ def test_a_farm_list_is_made_from_the_map_sent_and_deleted(server, visit):
     tab.fill(Bondi=150)
     tab.press("Save the target")
     tab.sees("150 Bondi")
+    tab.fill(X=user.cell["x"], Y=user.cell["y"])
+    tab.press("Save the target")
+    tab.sees("That is your own")
     tab.fill(X=second["x"], Y=second["y"], Bondi=100)
     tab.press("Save the target")
     tab.sees("100 Bondi")

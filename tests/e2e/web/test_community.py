@@ -117,12 +117,14 @@ def test_a_rude_mail_is_reported_and_a_moderator_deals_with_it(server, visit):
     desk.press("Mute")
     desk.answer("Mute", **{reason: "Threats"})
     rudes.sees("You are muted. The reason:")
+    desk.sees("Muted. The reason:")
     desk.press("Rename", desk.line("Homestead"))
     desk.answer("Rename", New_name="Quiet End")
     desk.sees("Quiet End")
     desk.press("Ban")
     desk.answer("Ban", **{"Game hours, or empty for good": 5, reason: "More threats"})
     rudes.sees("You are banned until Day")
+    desk.sees("Banned until Day")
     desk.press("Unban")
     desk.answer("Unban")
     desk.sees("May play")
@@ -130,6 +132,23 @@ def test_a_rude_mail_is_reported_and_a_moderator_deals_with_it(server, visit):
     desk.sees("This page is for operators")
     tab.go("account")
     tab.sees("Closed. Muted.")
+
+
+def test_a_renamed_player_is_told_and_is_answered_under_the_new_name(server, visit):
+    reader, writer = newcomer(server), newcomer(server)
+    writer.post({"to": reader.id, "subject": "Hail", "text": "Hail."}, path="/mail")
+    writers = visit(writer)
+    writers.go("account")
+    server.operator.send("rename_player", player=writer.id, name="Politely Named")
+    writers.sees("You log in as before.")
+    tab = visit(reader)
+    tab.go("mail")
+    tab.stage.get_by_text("From Politely Named").click()
+    tab.press("Reply")
+    tab.fill(Text="Well met.")
+    tab.press("Send the mail")
+    tab.sees("Your mail went to")
+    writers.sees(f"You still log in as {writer.name}")
 
 
 def test_an_operator_opens_a_round_changes_its_rules_and_ends_it(world, visit):

@@ -15,8 +15,9 @@ class Atlas {
     this.oases = oases.map(([x, y, type, player]) => ({ x, y, type, player }));
   }
 
-  player(id) {
-    return this.players.get(id)?.name ?? "A stranger";
+  /** A name that was stored with a mail or a complaint may have been changed by staff since. */
+  player(id, stored = "A stranger") {
+    return this.players.get(id)?.name ?? stored;
   }
 
   villageAt({ x, y }) {

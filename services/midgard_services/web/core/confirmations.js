@@ -10,7 +10,7 @@ const alliance = (id) => isolated(knownAtlas().alliance(id));
 const BY_EVENT = {
   build_queued: (e) =>
     e.demolition
-      ? `${title(e.building)} will be taken down to level ${e.level}.`
+      ? `${title(e.building)} will be taken down to level ${e.level - 1}.`
       : `${title(e.building)} level ${e.level} is queued.`,
   training_queued: (e) => `${amounts({ [e.unit]: e.count })} will be trained.`,
   units_disbanded: (e) => `${amounts(e.units)} left your service.`,
@@ -27,6 +27,7 @@ const BY_EVENT = {
 const BY_COMMAND = {
   accept_application: (c) => `${player(c.player)} is now a member.`,
   accept_invitation: (c) => `You have joined ${alliance(c.alliance)}.`,
+  accept_offer: () => "The bargain is struck, and the merchants of both sides are on their way.",
   accept_treaty: (c) => `The terms with ${alliance(c.alliance)} now stand.`,
   apply_to_alliance: () => "Your application is sent.",
   cancel_build: () => "The work is called off.",
@@ -64,7 +65,8 @@ const BY_COMMAND = {
 };
 
 export function confirmation(type, fields, { events }) {
-  const event = Object.keys(BY_EVENT)
+  // A bargain starts two marches, and neither tells all of it.
+  const event = Object.keys(type === "accept_offer" ? {} : BY_EVENT)
     .map((kind) => events.find((each) => each.type === kind))
     .find(Boolean);
   const words = event ? BY_EVENT[event.type](event) : (BY_COMMAND[type]?.(fields) ?? "It is done.");

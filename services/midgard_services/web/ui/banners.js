@@ -79,7 +79,7 @@ function vacation() {
 function attacks() {
   const coming = threats();
   if (!coming.length) return null;
-  const words = `${counted(coming.length, "attack")} incoming, in ${countdown(coming[0].arrives_ms)}`;
+  const words = `${counted(coming.length, "attack")} incoming, ${coming.length > 1 ? "the first " : ""}in ${countdown(coming[0].arrives_ms)}`;
   return banner("horn", words, { href: "#marches", isAlarm: true });
 }
 

@@ -12,9 +12,10 @@ const REDRAW_MS = 1000;
 /**
  * Shows in `root` what `draw` makes of what `load` gives, until `signal` aborts. It loads again
  * when the game changes, and draws each second for the countdowns. A failed load is shown above
- * the last good picture, so that nothing typed there is lost.
+ * the last good picture, so that nothing typed there is lost. If the `query` names a `part`, the
+ * element with that `data-part` is opened and brought into view.
  */
-export function present({ root, signal }, { load = () => ({}), draw }) {
+export function present({ root, signal, query }, { load = () => ({}), draw }) {
   let data = null;
   let failure = null;
 
@@ -39,8 +40,14 @@ export function present({ root, signal }, { load = () => ({}), draw }) {
   on("change", (begun) => begun.push(reload()), signal);
   every(REDRAW_MS, redraw, signal);
   redraw();
-  reload();
+  reload().then(() => query?.part && reveal(root, query.part));
   return { redraw, reload };
+}
+
+function reveal(root, part) {
+  const found = root.querySelector(`[data-part="${CSS.escape(part)}"]`);
+  if (found?.matches("details")) found.open = true;
+  found?.scrollIntoView({ block: "nearest" });
 }
 
 function stale(failure, retry) {

@@ -57,6 +57,17 @@ function sitting() {
 function summary({ id, name }) {
   return card(
     named(name),
+    game.me &&
+      game.me.name !== name &&
+      warning(
+        "Staff have renamed you ",
+        named(game.me.name),
+        " in this world. You still log in as ",
+        named(name),
+        ". ",
+        h("a", { href: "#record" }, "Their record"),
+        " has the reason.",
+      ),
     game.me?.mute && warning(`You are muted${terms(game.me.mute)}`),
     h(
       "div.actions",

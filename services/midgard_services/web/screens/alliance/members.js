@@ -21,7 +21,11 @@ export function members(data) {
       "Members",
       list(data.members, (one) => member(one, membership)),
     ),
-    h("div.stack", isAtLeast(membership, "hirdman") && door(data), affairs(alliance, membership)),
+    h(
+      "div.stack",
+      isAtLeast(membership, "hirdman") && door(data),
+      affairs(alliance, membership, data.members.length === 1),
+    ),
   );
 }
 
@@ -102,11 +106,14 @@ function door({ applicants, invited }) {
   );
 }
 
-function affairs({ name, description }, own) {
+function affairs({ name, description }, own, isAlone) {
   const { description_length: maxlength, dissolver_wait_hours } = game.rules.alliances;
   const leaving = () => ({
     heading: `Leave ${isolated(name)}?`,
-    content: `For ${wait()} you can neither join an alliance nor attack its members.`,
+    content: [
+      isAlone && "You are its last member, so the alliance ends, and its treaties with it.",
+      `For ${wait()} you can neither join an alliance nor attack its members.`,
+    ],
     agree: "Leave",
   });
   const dissolving = () => ({

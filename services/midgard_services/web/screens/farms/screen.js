@@ -130,6 +130,12 @@ function adding(lists, query, chosen, oninput) {
   const submit = (values) => {
     const target = { ...cellIn(values), units: countsIn(values, "own.") };
     if (!Object.keys(target.units).length) refuse("Choose the units that raid this target.");
+    if (
+      game.villages.some((village) =>
+        [village, ...village.oases].some((each) => isSameCell(each, target)),
+      )
+    )
+      refuse("That is your own, so it cannot be raided.");
     const others = into?.targets.filter((other) => !isSameCell(other, target)) ?? [];
     return save(into ?? { village_id: game.village.id, name: values.name }, [...others, target]);
   };

@@ -26,7 +26,10 @@ export function endingCard({ ending, tributes }, { totals, picture }, leave) {
     facts(
       ["It lasted", clock(totals.tick)],
       ["Strongholds razed", `${razed} of ${razed + left}`],
-      ["Tribute", `${number(tributes * game.rules.holds.tribute)} of each resource`],
+      [
+        "Tribute",
+        `${number(tributes * game.rules.holds.tribute)} of each resource, less what found no room`,
+      ],
       ["Enemies slain", number(totals.enemies_slain)],
       [
         "Adventurers",

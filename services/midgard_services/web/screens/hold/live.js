@@ -97,8 +97,11 @@ export function showLiveHold(stage, hold) {
       choose(scene, tile);
       side.scrollTop = 0;
     } else if (scene.tool.kind === "road") layRoad(tile);
-    else if (isTouch) await showAim(tile, true);
-    else await buy(scene, await aim(scene, tile));
+    else if (isTouch) {
+      // The question about it lies over the foot of the land.
+      if (port.toPixels(tile.x, tile.y)[1] > port.height * 0.6) port.glideTo({ y: tile.y });
+      await showAim(tile, true);
+    } else await buy(scene, await aim(scene, tile));
   }
 
   function confirm() {

@@ -3,7 +3,7 @@ import { postOnce } from "../../core/api.js";
 import { number } from "../../core/words.js";
 import { BLOOD, BONE, GOLD } from "../../ui/brush.js";
 import { applyChanges, thingsIn } from "./picture.js";
-import { tiding } from "./words.js";
+import { sighting, tiding } from "./words.js";
 
 const CHRONICLE_LINES = 50;
 const MOST_FLOATERS = 60;
@@ -41,12 +41,14 @@ export function takeFrame(scene, { type, picture, changes, events = [] }) {
   const float = (at, text, colour) =>
     at && scene.floaters.push({ x: at.x, y: at.y, text, colour, from: performance.now() });
   noteBlows(scene, known, float);
+  const tell = (tick, words) =>
+    words && scene.chronicle.unshift({ id: (scene.chronicle[0]?.id ?? 0) + 1, tick, words });
   for (const event of events) {
-    const words = tiding(event);
-    if (words)
-      scene.chronicle.unshift({ id: (scene.chronicle[0]?.id ?? 0) + 1, tick: event.tick, words });
+    tell(event.tick, tiding(event));
     notePayments(event, known, float);
   }
+  for (const stronghold of scene.picture.strongholds.filter(({ id }) => !known.has(id)))
+    tell(scene.picture.tick, sighting(stronghold, scene.picture));
   scene.chronicle.splice(CHRONICLE_LINES);
   scene.floaters = scene.floaters.slice(-MOST_FLOATERS);
 }

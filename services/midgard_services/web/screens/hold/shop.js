@@ -10,6 +10,7 @@ import { AIMS } from "./tools.js";
 import { bountyName, effectAt, nameOf } from "./words.js";
 
 const RAISE = 100;
+const NAMED_TAKERS = 3;
 // The levels that a band needs in all, for each thousand of a stronghold's health and besides.
 // They are a rule of thumb from scripted play on the built-in rules.
 const LEVELS_TO_ATTACK = { base: 36, perThousand: 6 };
@@ -35,6 +36,12 @@ export function buildCard(scene, { take }) {
   return card("Build", h("div.palette", tools));
 }
 
+function takersInWords(takers) {
+  const names = takers.slice(0, NAMED_TAKERS).map(nameOf);
+  if (takers.length > NAMED_TAKERS) names.push(`${takers.length - NAMED_TAKERS} more`);
+  return names.length ? `taken by ${listed(names)}` : "no takers";
+}
+
 export function bountyCard(scene, { take, find }) {
   const oninput = ({ target }) => {
     scene.reward = target.value;
@@ -44,7 +51,7 @@ export function bountyCard(scene, { take, find }) {
     return entry(
       kind,
       button(bountyName(one, scene.picture), () => find(one), { class: "link" }),
-      `${number(reward)} gold · ${takers.length ? `taken by ${listed(takers.map(nameOf))}` : "no takers"}`,
+      `${number(reward)} gold · ${takersInWords(takers)}`,
       button(`+${RAISE}`, () => inHold(scene, "raise_bounty", { bounty, gold: RAISE })),
       !takers.length && button("Withdraw", () => inHold(scene, "withdraw_bounty", { bounty })),
     );
@@ -69,7 +76,10 @@ export function bountyCard(scene, { take, find }) {
 }
 
 export function counsel({ picture }) {
-  return h("p.counsel", icon("raven"), townCounsel(picture) ?? warCounsel(picture));
+  const town = townCounsel(picture);
+  // A player who does without a building must still hear when it is time to attack.
+  const war = (!town || picture.strongholds.length > 0) && warCounsel(picture);
+  return h("p.counsel", icon("raven"), [war, town].filter(Boolean).join(" "));
 }
 
 function townCounsel({ buildings }) {

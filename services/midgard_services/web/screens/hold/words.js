@@ -72,6 +72,10 @@ export function bountyName({ kind, target, x, y }, picture) {
   return `${title(kind)} the ${plain(thing?.kind ?? "enemy")}`;
 }
 
+export function sighting(stronghold, picture) {
+  return `A stronghold is found to the ${bearing(stronghold, picture)}.`;
+}
+
 const BEARINGS = [
   "east",
   "south-east",

@@ -1,5 +1,6 @@
 // Mail between players.
 import { link, postOnce, request, view, worldPath } from "../../core/api.js";
+import { currentAtlas } from "../../core/atlas.js";
 import { each, h } from "../../core/dom.js";
 import { game } from "../../core/game.js";
 import { noteLatest } from "../../core/unread.js";
@@ -38,7 +39,11 @@ import { toast } from "../../ui/toast.js";
 export function showMail(stage) {
   const { after } = stage.query;
   const folder = stage.query.folder === "sent" ? "sent" : "inbox";
-  const change = (method, path) => request(method, worldPath(path)).then(reload);
+  const change = async (method, path, done) => {
+    await request(method, worldPath(path));
+    if (done) toast(done);
+    await reload();
+  };
   const answer = ({ from_name, subject }) => {
     const { elements } = stage.root.querySelector("form");
     enter(elements.to, from_name);
@@ -49,7 +54,7 @@ export function showMail(stage) {
     async load() {
       const page = await view("/mail", { folder, after });
       noteLatest("mail", page.unread);
-      return page;
+      return underPresentNames(page, await currentAtlas({ exact: true }));
     },
     draw: ({ messages, unread, blocked, next }) =>
       h(
@@ -83,14 +88,26 @@ export function showMail(stage) {
   });
 }
 
+function underPresentNames(page, atlas) {
+  const messages = page.messages.map((mail) => ({
+    ...mail,
+    from_name: atlas.player(mail.from_id, mail.from_name),
+    to_name: atlas.player(mail.to_id, mail.to_name),
+  }));
+  const blocked = page.blocked.map(({ id, name }) => ({ id, name: atlas.player(id, name) }));
+  return { ...page, messages, blocked };
+}
+
 function letter(mail, folder, change, answer) {
   const { id, from_id, from_name, to_name, alliance_id, subject, text, sent_at } = mail;
   const isNew = folder === "inbox" && !mail.read;
   const sender = { id: from_id, name: from_name };
   const ontoggle = ({ target }) =>
     target.open && isNew && change("PUT", `/mail/${id}/read`).catch(complain);
-  const asking = (heading, content, agree, method, path) => async () =>
-    (await ask({ heading, content, agree })) && change(method, path);
+  const asking =
+    (heading, content, agree, ...what) =>
+    async () =>
+      (await ask({ heading, content, agree })) && change(...what);
   const to = (folder === "sent" || alliance_id) && [" to ", named(to_name)];
   return h(
     "details.report",
@@ -121,6 +138,7 @@ function letter(mail, folder, change, answer) {
               "Block",
               "PUT",
               `/blocks/${from_id}`,
+              `${isolated(from_name)} is blocked.`,
             ),
           ),
         ],
@@ -132,6 +150,7 @@ function letter(mail, folder, change, answer) {
             "Delete",
             "DELETE",
             `/mail/${id}`,
+            "The mail is deleted.",
           ),
         ),
       ),
@@ -173,7 +192,13 @@ function blocks(blocked, change) {
       "person",
       playerLink(player),
       "",
-      button("Unblock", () => change("DELETE", `/blocks/${player.id}`)),
+      button("Unblock", () =>
+        change(
+          "DELETE",
+          `/blocks/${player.id}`,
+          `${isolated(player.name)} may write to you again.`,
+        ),
+      ),
     );
   return card("Blocked", list(blocked, line));
 }

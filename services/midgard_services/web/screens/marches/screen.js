@@ -88,7 +88,7 @@ function progress({ departed_ms, arrives_ms }) {
 }
 
 function homeOf({ village_id }) {
-  return game.villages.length > 1 && h("small", `of ${villageName(villageOf(village_id))}`);
+  return game.villages.length > 1 && h("small", `home: ${villageName(villageOf(village_id))}`);
 }
 
 function ownMarch(march) {
@@ -106,7 +106,7 @@ function ownMarch(march) {
       building && !returning && `Aimed at: ${title(building)}`,
       progress(march),
     ],
-    isFresh && !returning && order("Recall", "recall_march", { march: id }),
+    isFresh && !returning && !march.offer && order("Recall", "recall_march", { march: id }),
   );
 }
 

@@ -171,7 +171,7 @@ function sending(query, values, atlas, oninput) {
   return card(
     "Send goods",
     form(
-      { class: "stack", submit: ship, oninput },
+      { class: "stack", submit: ship, oninput, "data-part": "send" },
       ownVillages(),
       h("div.inline", targetFields(query)),
       h(

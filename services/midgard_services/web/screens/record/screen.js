@@ -34,7 +34,7 @@ export function showRecord(stage) {
         card(
           "What staff have done",
           note(
-            "Every order of an operator or a moderator is in the world's log, and is listed here, the oldest first.",
+            "Every order by which an operator or a moderator changes the world is in its log, and is listed here, the oldest first.",
           ),
           list(
             actions,
@@ -65,7 +65,7 @@ function line({ at_ms, operator, moderator, type, reason, details, withheld, ref
     "gavel",
     [
       title(type),
-      h("small", `${moment(at_ms)} · ${moderator ? "moderator" : "operator"} `, named(operator)),
+      h("small", `${moment(at_ms)} · by `, named(operator), moderator && ", a moderator"),
     ],
     [
       h(

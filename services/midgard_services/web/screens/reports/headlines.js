@@ -13,6 +13,12 @@ import {
 
 const own = (id) => villageName(villageOf(id));
 
+const BATTLES = {
+  conquer: "Conquest",
+  claim_oasis: "Claim",
+  intercept: "Ambush",
+  scout: "Scouting",
+};
 const UNOWNED = { oasis: "a wild oasis", npc_village: "a free village", yggdrasil: "Yggdrasil" };
 export const PROPOSALS = { ally: "to be allies", pact: "a pact", neutral: "peace" };
 const STANDINGS = { ally: "allies", pact: "bound by a pact", neutral: "at peace", enemy: "at war" };
@@ -32,7 +38,7 @@ const VACATIONS = {
 const FAREWELLS = {
   left: "left the alliance",
   expelled: "was expelled",
-  dissolved: "saw the alliance dissolved",
+  dissolved: "is without an alliance, as it was dissolved",
   retired: "retired",
 };
 
@@ -40,7 +46,7 @@ const FAREWELLS = {
 const HEADLINES = {
   battle_fought: (e, { player }) => [
     e.mission,
-    `${title(e.mission)} by ${player(e.attacker.player)} on ${e.defender ? player(e.defender) : UNOWNED[e.cell]} ${coordinates(e)}`,
+    `${BATTLES[e.mission] ?? title(e.mission)} by ${player(e.attacker.player)} on ${e.defender ? player(e.defender) : UNOWNED[e.cell]} ${coordinates(e)}`,
   ],
   village_scouted: (e, { player, village }) => [
     "raven",
@@ -69,7 +75,7 @@ const HEADLINES = {
     e.unit,
     `The training of ${amounts({ [e.unit]: e.count })} in ${own(e.village)} was cancelled`,
   ],
-  units_disbanded: (e) => ["helm", `${amounts(e.units)} were disbanded in ${own(e.village)}`],
+  units_disbanded: (e) => ["helm", `${own(e.village)} disbanded ${amounts(e.units)}`],
   mute_changed: (e) => [
     "gavel",
     e.muted

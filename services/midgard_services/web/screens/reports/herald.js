@@ -4,7 +4,7 @@ import { knownAtlas } from "../../core/atlas.js";
 import { game, on, villageOf } from "../../core/game.js";
 import { every } from "../../core/pace.js";
 import { noteLatest } from "../../core/unread.js";
-import { coordinates, title, villageName } from "../../core/words.js";
+import { coordinates, isolated, title, villageName } from "../../core/words.js";
 import { toast } from "../../ui/toast.js";
 import { headline, verdict } from "./headlines.js";
 
@@ -46,6 +46,7 @@ export function heraldNews() {
   const look = () => {
     if (!game.me) return;
     heraldGains();
+    heraldName();
     noteLatest("reports", game.lastReport);
     if (alliance !== game.me.alliance_id) catchUpOnChat(game.me.alliance_id);
     alliance = game.me.alliance_id;
@@ -80,6 +81,14 @@ function heraldGains() {
   const known = localStorage.getItem(bookmark)?.split("|");
   for (const [name, words] of gains) if (known && !known.includes(name)) toast(words);
   localStorage.setItem(bookmark, gains.map(([name]) => name).join("|"));
+}
+
+function heraldName() {
+  const { id, name } = game.me;
+  const bookmark = `name ${link.world} ${id}`;
+  if ((localStorage.getItem(bookmark) ?? name) !== name)
+    toast(`Staff have renamed you ${isolated(name)}. You log in as before.`, "alarm");
+  localStorage.setItem(bookmark, name);
 }
 
 async function catchUpOnChat(alliance) {

@@ -81,7 +81,7 @@ function results({ ended_ms, players, ruleset, leaderboards }) {
   const board = ([name, rows]) =>
     rows.length > 0 &&
     table(
-      ["Rank", title(name), "Score"],
+      ["Rank", "Name", title(name)],
       rows.map(({ rank, name: who, score }) => row([rank, named(who), number(score)])),
     );
   return [

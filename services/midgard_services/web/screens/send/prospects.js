@@ -3,7 +3,7 @@ import { onProblem, quote, view } from "../../core/api.js";
 import { h } from "../../core/dom.js";
 import { game, now } from "../../core/game.js";
 import { inWords } from "../../core/refusals.js";
-import { coordinates, countdown, duration, moment, title } from "../../core/words.js";
+import { coordinates, countdown, duration, moment, plain, title } from "../../core/words.js";
 import { countField, countsIn } from "../../ui/controls.js";
 import { arrivalIn, cellIn, unitFields } from "../../ui/fields.js";
 import { card, facts, named, note, playerLink, warning } from "../../ui/parts.js";
@@ -16,7 +16,7 @@ export function partyIn({ mission, march }) {
 }
 
 /** The target view of the cell that is marched on, or of the home of the settlers to be met. */
-export function targetOf(values) {
+function targetOf(values) {
   const party = partyIn(values);
   const aim =
     values.mission === "intercept" ? party && { x: party.from_x, y: party.from_y } : cellIn(values);
@@ -137,13 +137,35 @@ function morale({ attacker_population: ours, defender_population: theirs }) {
   return note(`Against a smaller player, morale cuts your attack and loot to ${percent}%.`);
 }
 
-export function odds({ values: { mission }, target, defenders, battle }, first) {
+function bar({ values, defenders }) {
+  const building = values.mission === "conquer" && game.rules.conquest.building;
+  const stands = building && defenders?.buildings?.[building]?.some(Boolean);
+  return stands && `Your ravens saw a ${plain(building)} there. Raze it with a siege first.`;
+}
+
+/** Why the march looks hopeless, if it does. */
+export function doubtAbout(seen) {
+  return bar(seen) || (seen.battle?.winner === "defender" && "The forecast is a defeat.");
+}
+
+function sway() {
+  const { loyalty, least_taken, most_taken, building } = game.rules.conquest;
+  return note(
+    `After a victory, each chieftain takes ${least_taken} to ${most_taken} of the village's ${loyalty} loyalty, but none while a ${plain(building)} stands.`,
+  );
+}
+
+export function odds(seen, first) {
+  const { values, target, defenders, battle } = seen;
+  const { mission } = values;
   const unknown = target && "The defenders are unknown. Scout the target, or guess them below.";
   return card(
     ["Forecast", h("small", title(mission))],
     note(defenders?.source ?? unknown ?? "It needs a target."),
+    mission === "conquer" && sway(),
+    bar(seen) && warning(bar(seen)),
     defenders && [
-      mission !== "scout" && morale(target),
+      mission === "scout" ? note("Only other ravens fight ravens.") : morale(target),
       forecast(battle, target.kind === "player_village"),
     ],
     h(

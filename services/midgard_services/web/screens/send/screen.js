@@ -23,10 +23,10 @@ import {
   targetFields,
   unitFields,
 } from "../../ui/fields.js";
-import { card, empty, linkButton, note } from "../../ui/parts.js";
+import { card, empty, linkButton, note, warning } from "../../ui/parts.js";
 import { present } from "../../ui/present.js";
 import { battleMissions } from "../simulator/forecast.js";
-import { journey, odds, prospects, targetOf } from "./prospects.js";
+import { doubtAbout, journey, odds, prospects } from "./prospects.js";
 
 const MISSIONS = {
   raid: "Strike and run, with smaller losses and less loot.",
@@ -86,12 +86,21 @@ async function send(values) {
           arrive_at_ms: arrivalIn(values),
           allow_fewer: Boolean(values.allow_fewer),
         };
-  const target = battleMissions().includes(mission) && (await targetOf(values));
+  const question = battleMissions().includes(mission) && questionAbout(await prospects(values));
+  if (await act(mission, { village: game.village.id, units, ...aim }, question))
+    location.hash = "marches";
+}
+
+/** On a phone the forecast is out of sight, so the question repeats its bad news. */
+function questionAbout(seen) {
+  const { target, values } = seen;
   const isHostile =
     target?.player_id || (target?.kind === "yggdrasil" && game.rules.yggdrasil.hold_hours);
-  const fields = { village: game.village.id, units, ...aim };
-  if (await act(mission, fields, isHostile && protectionQuestion(mission)))
-    location.hash = "marches";
+  const question = isHostile && protectionQuestion(values.mission);
+  const doubt = doubtAbout(seen);
+  if (!doubt) return question;
+  const rest = question || { heading: "March all the same?", agree: "March" };
+  return { ...rest, content: [warning(doubt), rest.content] };
 }
 
 function orders(mission, first) {

@@ -1,4 +1,5 @@
 // What players have reported, and which accounts share an address or a device.
+import { currentAtlas, knownAtlas } from "../../core/atlas.js";
 import { h } from "../../core/dom.js";
 import { counted, date, title } from "../../core/words.js";
 import { button, textArea } from "../../ui/controls.js";
@@ -9,7 +10,9 @@ import { presentToStaff, staffPost, staffRequest, staffView } from "./token.js";
 const TOPICS = { player: "conduct", name: "a name", mail: "a mail", chat: "a chat message" };
 
 export function caseLink({ id, name }) {
-  return h("a", { href: address("moderate", { id }) }, named(name));
+  const present = knownAtlas().player(id, name);
+  const former = present !== name && [", once ", named(name)];
+  return h("a", { href: address("moderate", { id }) }, named(present), former);
 }
 
 export function showComplaints(stage) {
@@ -24,6 +27,7 @@ export function showComplaints(stage) {
       const [page, { shared }] = await Promise.all([
         staffView("/complaints", { status, after }),
         staffRequest("GET", "/v1/shared"),
+        currentAtlas({ exact: true }),
       ]);
       return { ...page, shared };
     },

@@ -1,7 +1,7 @@
 // A player's orders and what befell them, for an operator.
 import { knownAtlas } from "../../core/atlas.js";
 import { each, h } from "../../core/dom.js";
-import { moment, title } from "../../core/words.js";
+import { amounts, moment, plain, title } from "../../core/words.js";
 import { button } from "../../ui/controls.js";
 import { card, linkButton, named, note } from "../../ui/parts.js";
 import { showExplanation } from "../reports/explanation.js";
@@ -29,6 +29,12 @@ function author({ operator, name, sitter, under_reset }) {
   ];
 }
 
+function inShort({ type, resources, units, source, source_id, sink, sink_id }) {
+  if (!sink) return title(type);
+  const holder = (kind, id) => (id ? `${plain(kind)} ${id}` : plain(kind));
+  return `${amounts(resources ?? units)} went from ${holder(source, source_id)} to ${holder(sink, sink_id)}`;
+}
+
 function step({ position, at_ms, order, due, refusal, events }) {
   const isBattle = events.some(({ type }) => type === "battle_fought");
   const cause = isBattle ? "Battle" : title(order?.command.type ?? due?.kind ?? "record");
@@ -54,11 +60,19 @@ function step({ position, at_ms, order, due, refusal, events }) {
           ),
         ),
       h(
-        "pre",
-        [order?.command, ...events]
-          .filter(Boolean)
-          .map((part) => JSON.stringify(part))
-          .join("\n"),
+        "ul",
+        events.map((event) => h("li", inShort(event))),
+      ),
+      h(
+        "details",
+        h("summary", "As the log has it"),
+        h(
+          "pre",
+          [order?.command, ...events]
+            .filter(Boolean)
+            .map((part) => JSON.stringify(part))
+            .join("\n"),
+        ),
       ),
     ),
   );

@@ -1,8 +1,10 @@
 // One player, as staff deal with them.
 import { view } from "../../core/api.js";
+import { currentAtlas } from "../../core/atlas.js";
 import { h } from "../../core/dom.js";
 import { game, RESOURCES } from "../../core/game.js";
 import { isolated, number, title, villageName } from "../../core/words.js";
+import { terms } from "../../ui/banners.js";
 import {
   countField,
   countsIn,
@@ -50,6 +52,7 @@ async function load(id, after) {
     view(`/players/${id}`),
     staffRequest("GET", `/v1/shared?player=${id}`),
     hasRole() && staffView(`/players/${id}/history`, { after }),
+    currentAtlas({ exact: true }),
   ]);
   return {
     player,
@@ -60,7 +63,7 @@ async function load(id, after) {
 }
 
 function playerCard(profile) {
-  const { id: player, name, banned, population } = profile;
+  const { id: player, name, banned, ban, mute, population } = profile;
   const about = (label, type, fields) =>
     staffOrder(label, type, {
       heading: `${label} ${isolated(name)}?`,
@@ -80,7 +83,8 @@ function playerCard(profile) {
     playerLink(profile),
     facts(
       ["Population", number(population)],
-      ["Standing", banned ? h("b.bad", "Banned") : "May play"],
+      ["Standing", banned ? h("b.bad", `Banned${terms(ban ?? {})}`) : "May play"],
+      mute && ["Mail and chat", h("b.bad", `Muted${terms(mute)}`)],
     ),
     h(
       "div.actions",
@@ -90,9 +94,11 @@ function playerCard(profile) {
             "Their orders are refused, their hold ends, and their offers and timed marches are called off.",
             hours,
           ]),
-      about("Mute", "mute_player", [hours]),
-      about("Unmute", "unmute_player"),
-      about("Rename", "rename_player", [field("New name", "name", { maxlength: 40 })]),
+      mute ? about("Unmute", "unmute_player") : about("Mute", "mute_player", [hours]),
+      about("Rename", "rename_player", [
+        "They go on logging in under the name of their account.",
+        field("New name", "name", { maxlength: 40 }),
+      ]),
     ),
   );
 }

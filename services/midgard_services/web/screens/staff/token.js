@@ -2,7 +2,7 @@
 import { notePosition, onProblem, postOnce, request, view, worldPath } from "../../core/api.js";
 import { h } from "../../core/dom.js";
 import { refresh } from "../../core/game.js";
-import { listed } from "../../core/words.js";
+import { amounts, listed } from "../../core/words.js";
 import { button, field, form, refuse, submitButton } from "../../ui/controls.js";
 import { ask } from "../../ui/dialog.js";
 import { card, note } from "../../ui/parts.js";
@@ -34,10 +34,11 @@ export function staffPost(path, body, method = "POST") {
 }
 
 export async function staffCommand(type, fields) {
-  notePosition(
-    await postOnce("/commands", { type, ...fields }, { token: sessionStorage.getItem(TOKEN) }),
-  );
+  const token = sessionStorage.getItem(TOKEN);
+  const receipt = await postOnce("/commands", { type, ...fields }, { token });
+  notePosition(receipt);
   await Promise.all(await refresh());
+  return receipt;
 }
 
 /**
@@ -59,7 +60,11 @@ export function staffOrder(
       agree: label,
       submit: ({ reason, ...values }) => staffCommand(type, { ...shape(values), reason }),
     });
-    if (done) toast("It is done, and on the staff record.");
+    if (!done) return;
+    const lost = done.events.find(({ type }) => type === "store_overflowed")?.lost;
+    toast(
+      `It is done, and on the staff record.${lost ? ` The stores had no room for ${amounts(lost)}.` : ""}`,
+    );
   });
 }
 

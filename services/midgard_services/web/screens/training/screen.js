@@ -138,6 +138,7 @@ function atHome() {
     kinds.length > 0 &&
       h(
         "details",
+        { "data-part": "disband" },
         h("summary", "Disband units"),
         form(
           { class: "stack", clears: true, submit: disband },

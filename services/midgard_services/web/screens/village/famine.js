@@ -27,9 +27,10 @@ export function famineCard(choose) {
       ),
       h(
         "div.actions",
-        linkButton("Disband units", "training"),
-        richest && linkButton("Send wheat here", "market", { village: richest.id, x, y }),
-        linkButton("Trade for wheat", "market"),
+        linkButton("Disband units", "training", { part: "disband" }),
+        richest &&
+          linkButton("Send wheat here", "market", { village: richest.id, x, y, part: "send" }),
+        village.merchants > 0 && linkButton("Trade for wheat", "market"),
         linkButton("Raid for wheat", "map"),
         village.guests.length > 0 && linkButton("Dismiss guests", "marches"),
         farm && button("Raise a farm", () => choose(farm)),
