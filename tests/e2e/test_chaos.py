@@ -90,7 +90,6 @@ def test_records_of_a_time_to_come_are_counted():
     assert early_records([b'{"wall_us":%d}' % at for at in (9, 10, 11)], 10) == 1
 
 
-@pytest.mark.slow
 def test_a_trial_makes_its_own_hosts_and_outlasts_a_lost_disk_and_a_silent_host():
     if obstacle := why_no_namespaces():
         pytest.skip(obstacle)

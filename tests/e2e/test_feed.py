@@ -7,7 +7,6 @@ from contextlib import aclosing, contextmanager
 from pathlib import Path
 
 import msgspec
-import pytest
 
 import nats
 from midgard_contracts.client import Client
@@ -29,7 +28,6 @@ def achievements(url, file):
             service.terminate()
 
 
-@pytest.mark.slow
 async def test_the_feed_and_its_consumers_go_on_after_the_server_is_killed(tmp_path):
     data, badges = tmp_path / "data", tmp_path / "badges.sqlite"
     with Served(data, "--feed") as server:

@@ -1,6 +1,5 @@
 """`midgard report`, in a real browser that has no network."""
 
-import pytest
 from playwright.sync_api import expect
 
 from midgard_services.infra.archive import write_archive
@@ -9,8 +8,6 @@ from tests.support.browser import WAIT_MS, chromium
 from tests.support.command_line import midgard
 from tests.support.eventful_round import HOSTILE_NAME, eventful_round
 from tests.support.scripted_log import ScriptedLog
-
-pytestmark = pytest.mark.slow
 
 CHARTS = sum(map(len, SECTIONS.values()))
 

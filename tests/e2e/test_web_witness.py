@@ -5,7 +5,6 @@ from base64 import b64encode
 from contextlib import ExitStack
 from hashlib import sha256
 
-import pytest
 from playwright.sync_api import expect
 
 from midgard_services.infra.archive import write_archive
@@ -19,8 +18,6 @@ from tests.support.browser import Tab, chromium
 from tests.support.command_line import midgard
 from tests.support.game_kit import bare
 from tests.support.served import OPERATOR_TOKEN, PASSWORD, Served
-
-pytestmark = pytest.mark.slow
 
 CHECK_PROOFS = """async (cases) => {
   const { isConsistent, isIncluded } = await import("/web/core/merkle.js");

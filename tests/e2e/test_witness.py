@@ -2,14 +2,10 @@
 
 import json
 
-import pytest
-
 from tests.support.command_line import midgard, start
 from tests.support.easy_hold import EASY, barracks
 from tests.support.game_kit import bare
 from tests.support.served import OPERATOR_TOKEN, Served
-
-pytestmark = pytest.mark.slow
 
 
 def run(*arguments, code=0, token=OPERATOR_TOKEN):

@@ -45,7 +45,6 @@ def certificate(tmp_path):
     return files | {"CA": files["CERT"]}
 
 
-@pytest.mark.slow
 async def test_over_tls_no_service_can_harm_a_log(tmp_path, certificate, monkeypatch):
     files = {f"MIDGARD_NODE_{name}": json.dumps(path) for name, path in certificate.items()}
     cluster = Cluster(tmp_path, "node-tls.conf", files)

@@ -42,7 +42,6 @@ async def faststream_client(url):
         yield await broker.connect()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("open_client", [bus_client, faststream_client])
 async def test_a_client_with_unsent_bytes_leaves_a_silent_host(tmp_path, monkeypatch, open_client):
     options = Access.options
@@ -113,7 +112,6 @@ async def test_a_client_leaves_a_node_that_is_cut_off_from_its_cluster(nats_url,
             await until_connected(bus.client, working.port)
 
 
-@pytest.mark.slow
 async def test_a_log_may_have_over_a_thousand_readers(tmp_path, servers, monkeypatch):
     monkeypatch.setenv("MIDGARD_NATS_SERVER", str(servers["newest"]))
     reader = api.ConsumerConfig(mem_storage=True, inactive_threshold=600)

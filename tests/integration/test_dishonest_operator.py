@@ -25,8 +25,6 @@ from midgard_services.operations.sources.source import Source
 from tests.support.game_kit import bare_game
 from tests.support.log_host import declare_restore, hosting, receipt_of
 
-pytestmark = pytest.mark.slow
-
 
 def opening(seed=1, granter="Saga"):
     game = bare_game(seed=seed)

@@ -134,7 +134,6 @@ async def test_a_publisher_goes_on_from_the_middle_of_a_record(rig):
         await rig.holds(events_of(rig.log.lines))
 
 
-@pytest.mark.slow
 async def test_rival_publishers_and_a_killed_broker_make_no_gap_or_repeat(rig):
     watching = await rig.subscriber.subscribe("midgard.main.events.>")
     await rig.subscriber.flush()

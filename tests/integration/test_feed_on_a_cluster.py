@@ -5,8 +5,6 @@ import json
 from contextlib import AsyncExitStack
 from functools import partial
 
-import pytest
-
 from midgard_contracts.feed import feed_stream, feed_subject
 from midgard_services.feed.publisher import run_feed
 from midgard_services.infra.bus import RecordLog, connect, with_retries
@@ -20,7 +18,6 @@ STREAM = feed_stream("main")
 PLAYERS = 200
 
 
-@pytest.mark.slow
 async def test_a_subscriber_gets_each_event_once_and_sees_no_log(tmp_path):
     cluster, log = Cluster(tmp_path), ScriptedLog()
     for player in range(PLAYERS):

@@ -18,8 +18,6 @@ from midgard_services.projector.tree_keeper import TREE_FILE
 from tests.support.game_kit import bare_game
 from tests.support.log_host import declare_restore, hosting
 
-pytestmark = pytest.mark.slow
-
 GO_LIBRARIES = Path("/usr/share/gocode")
 GO_CHECKER = Path(__file__).parents[1] / "support" / "go" / "check_log.go"
 

@@ -40,7 +40,6 @@ async def fill_and_recover(disk):
             assert (await bus.streams.get("saga", sequence)).data == bytes(500_000)
 
 
-@pytest.mark.slow
 @pytest.mark.usefixtures("either_server")
 def test_the_broker_restarts_on_a_well_filled_disk_and_recovers_from_a_full_one(tmp_path):
     if obstacle := why_no_namespaces():

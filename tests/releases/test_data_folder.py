@@ -18,6 +18,8 @@ from midgard_services.infra.transparency.notes import VerifierKey
 from tests.support.command_line import midgard
 from tests.support.served import Served, User
 
+pytestmark = pytest.mark.slow
+
 V1 = Path(__file__).with_name("v1")
 RECORDED = json.loads((V1 / "data.json").read_bytes())
 OLD_HEAD = "{position}:{hash}".format(**RECORDED["head"])

@@ -19,6 +19,8 @@ from tests.support.command_line import midgard
 from tests.support.game_kit import bare_game
 from tests.support.served import Process, Served, User
 
+pytestmark = pytest.mark.slow
+
 V1 = Path(__file__).with_name("v1")
 ARCHIVES = json.loads((V1 / "archives.json").read_bytes())
 DATA = json.loads((V1 / "data.json").read_bytes())

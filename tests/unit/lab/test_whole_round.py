@@ -18,6 +18,8 @@ from midgard_contracts.values import DAY_MS, MINUTE_MS
 from midgard_services.operations.audit import audit_logs
 from tests.support.rounds import short_round
 
+pytestmark = pytest.mark.slow
+
 ONLY_IN_SAGA = (
     *("buildings_razed", "walls_razed", "conquests", "yggdrasil_takeovers"),
     *("farm_lists_sent", "batches_cancelled", "disbandings", "demolitions"),

@@ -195,6 +195,7 @@ def check_views(world, player):
     return len(others)
 
 
+@pytest.mark.slow
 def test_no_player_is_shown_a_hidden_fact_in_a_whole_round():
     rules = ruleset_from({"extends": "midgard", **bare(), "yggdrasil": EARLY_END})
     game = Round(rules, 4, roster(4, 12))

@@ -16,6 +16,8 @@ from midgard_services.game.kernel import sweeps
 from midgard_services.game.villages import training_timers
 from tests.support.game_kit import FED, bare_game
 
+pytestmark = pytest.mark.slow
+
 # Units that are cheap, hungry and quick, with round times, so that much happens in one millisecond.
 UNIT = {"wood": 1, "clay": 1, "iron": 1, "wheat": 1}
 CHANGES = {

@@ -22,6 +22,8 @@ from midgard_services.operations.disputes.moments import Moment, game_time
 from tests.support.game_kit import Game, bare
 from tests.unit.operations.audit.test_tampering import forge
 
+pytestmark = pytest.mark.slow
+
 RULES = bare() | {"fair_play": {"protected_under_population": 0}}
 SIDES = ("sources", "sinks")
 EVERY_TOOL = [

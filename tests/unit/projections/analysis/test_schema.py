@@ -21,6 +21,8 @@ from midgard_projections.cookbook import recipes
 from tests.support.editions import edition_of, rows
 from tests.support.rounds import short_round
 
+pytestmark = pytest.mark.slow
+
 LATER_MS = 3 * HOUR_MS + 7
 PAST_DAY = 17
 KEYS = {
