@@ -61,7 +61,10 @@ class Tab:
         return (within or self.stage).get_by_role("button", name=name, exact=True)
 
     def press(self, name, within=None):
-        self.button(name, within).click()
+        """A control ignores presses while it is busy, and its result may show before that ends."""
+        button = self.button(name, within)
+        expect(button.locator("xpath=ancestor-or-self::*[@aria-busy]")).to_have_count(0)
+        button.click()
 
     def follow(self, name, within=None):
         (within or self.stage).get_by_role("link", name=name, exact=True).click()
