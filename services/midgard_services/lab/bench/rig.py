@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from midgard_contracts.chain import hash_of
 from midgard_contracts.records import WORLD_LOG
 from midgard_contracts.state.snapshot import encode_snapshot
 from midgard_contracts.values import DAY_MS
@@ -18,6 +20,8 @@ from midgard_services.lab.bench.result import Figure
 from midgard_services.lab.bench.server import BenchServer, store_history
 from midgard_services.lab.bench.workload import STEADY_PER_S, WORLD, Outline, Workload, cut_workload
 from midgard_services.projector.offline import analyst_of_entries
+from midgard_services.projector.tree_file import TreeFile
+from midgard_services.projector.tree_keeper import TREE_FILE
 from midgard_services.resolver.replica import Replica
 
 
@@ -78,12 +82,18 @@ class Rig:
         if self._server is None:
             state = self.folded.state
             await self.project()
+            self._grow_tree()
             self.say("Starting a server on the history…")
             tokens = await store_history(self.folder, self.workload, state)
             self._server = BenchServer(self.folder, self.workload.script, tokens)
             await self._server.start()
             await self._server.open()
         return self._server
+
+    def _grow_tree(self) -> None:
+        """A running world has its Merkle tree. The server would build one during the first load."""
+        with closing(TreeFile(self.folder.projections / WORLD / TREE_FILE)) as tree:
+            tree.extend(map(hash_of, self.workload.lines()))
 
     def beside(
         self, name: str, is_history: Callable[[Outline], bool], archive: Path | None = None
