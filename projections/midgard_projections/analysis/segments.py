@@ -22,6 +22,8 @@ from midgard_projections.views.mentions import ID_PATTERN
 SEALED_RECORDS: Final = 50_000
 SEALED_BYTES: Final = 64 * 1024 * 1024
 
+# In a smaller block, DuckDB leaves numbers uncompressed, and the file grows by a half.
+_SEALED_BLOCKS: Final = "BLOCK_SIZE 65536"
 _SEALED: Final = "SELECT file, first, last, erased FROM internal.segments ORDER BY first"
 _LAST_ERASURE: Final = "SELECT coalesce(max(position), 0) FROM internal.erasures"
 
@@ -40,9 +42,11 @@ def plan_segments(have: Sequence[Segment], first: int, position: int) -> list[Se
     return [*segments, _new_segment(first, position)]
 
 
-def write_segment(projection: DuckDBPyConnection, folder: Path, segment: Segment) -> None:
+def write_segment(
+    projection: DuckDBPyConnection, folder: Path, segment: Segment, blocks: str = SMALL_BLOCKS
+) -> None:
     _set(projection, first=segment.first, last=segment.last)
-    with _attached(projection, folder / segment.file):
+    with _attached(projection, folder / segment.file, blocks, WITH_ZSTD):
         projection.execute(script("segment"))
         if last_erasure(projection) > segment.first:
             projection.execute(script("erasure"))
@@ -53,7 +57,7 @@ def seal(projection: DuckDBPyConnection, folder: Path, last: int) -> None:
     with transaction(projection):
         first, erased = last_sealed(projection) + 1, last_erasure(projection)
     segment = _new_segment(first, last)
-    write_segment(projection, folder, segment)
+    write_segment(projection, folder, segment, _SEALED_BLOCKS)
     _set(projection, file=segment.file, erased=erased, id_pattern=ID_PATTERN)
     with transaction(projection):
         projection.execute(script("seal"))
@@ -104,9 +108,9 @@ def _set(projection: DuckDBPyConnection, **variables: object) -> None:
 
 
 @contextmanager
-def _attached(projection: DuckDBPyConnection, path: Path) -> Iterator[None]:
+def _attached(projection: DuckDBPyConnection, path: Path, *options: str) -> Iterator[None]:
     projection.execute("DETACH DATABASE IF EXISTS segment")
-    projection.execute(f"ATTACH {literal(path)} AS segment ({SMALL_BLOCKS}, {WITH_ZSTD})")
+    projection.execute(f"ATTACH {literal(path)} AS segment ({', '.join(('READ_WRITE', *options))})")
     with transaction(projection):
         yield
     projection.execute("DETACH segment")

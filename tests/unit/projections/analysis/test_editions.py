@@ -3,6 +3,7 @@
 from contextlib import closing
 from itertools import pairwise
 
+import duckdb
 import msgspec
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,11 +14,14 @@ from midgard_contracts.events.players import PlayerErased
 from midgard_contracts.events.villages import VillageLost, VillageRenamed
 from midgard_contracts.holds.records import Opening, Seen
 from midgard_contracts.records import Order
-from midgard_projections.analysis.segments import SEALED_RECORDS, plan_segments
+from midgard_projections.analysis.segments import SEALED_RECORDS, plan_segments, seal
+from midgard_projections.store.database import open_database
+from midgard_projections.store.writer import project
 from midgard_services.holds.game.engine import HoldEngine, hold_seed
 from tests.support.alliance_kit import clan, sign
 from tests.support.easy_hold import EASY, assault, barracks
 from tests.support.editions import edition_of, everything, rows
+from tests.support.eventful_round import eventful_round
 from tests.support.game_kit import bare_game
 from tests.support.scripted_log import KEY, SALT, SEED, ScriptedLog, village_of
 
@@ -32,6 +36,18 @@ def test_segments_cover_the_log_and_stay_few(steps):
         assert all(a.last + 1 == b.first for a, b in pairwise(segments))
         assert segments[:-1] == before[: len(segments) - 1]
         assert len(segments) <= position.bit_length()
+
+
+def test_a_sealed_segment_packs_its_numbers(tmp_path):
+    head = project(eventful_round().lines, tmp_path / "projection.duckdb")
+    with closing(open_database(tmp_path / "projection.duckdb")) as projection:
+        seal(projection, tmp_path, head.position)
+    [path] = tmp_path.glob("history-*")
+    with closing(duckdb.connect(path, read_only=True)) as segment:
+        stored = (
+            "SELECT compression FROM pragma_storage_info('orders') WHERE segment_type = 'BIGINT'"
+        )
+        assert rows(segment, f"{stored} AND column_name = 'position'") == [("BitPacking",)]
 
 
 def test_no_secret_and_no_erased_name_is_in_any_table(tmp_path):
