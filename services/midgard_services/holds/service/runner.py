@@ -151,7 +151,7 @@ class Runner:
     def _may_run(self) -> bool:
         lives = self._engine.hold.status == "living" and not self._charter.ending
         follower = self._context.follower
-        is_held = self._is_paused or follower.is_away(self._charter)
+        is_held = self._is_paused or follower.outline.is_away(self._charter.player)
         return lives and follower.world.clock.runs and not is_held
 
     @property
@@ -180,8 +180,7 @@ class Runner:
     async def _obey(self, orders: Sequence[Order]) -> Reply:
         if reply := self._replies.to(orders):
             return reply
-        sender = self._context.follower.world.players.get(orders[0].player)
-        if sender and sender.is_shut_out:
+        if self._context.follower.outline.is_shut_out(orders[0].player):
             # The ban has ended the hold, and a banned player must not go on filling its log.
             over = problem("hold_over", "This hold has ended, and you are banned from its world.")
             return reply_with([over] * len(orders) if orders[0].of else over)

@@ -14,6 +14,7 @@ from midgard_contracts.holds.records import Seen
 from midgard_contracts.records import Record
 from midgard_contracts.state.entities import Charter
 from midgard_contracts.state.world import World
+from midgard_services.holds.service.world_outline import WorldOutline
 from midgard_services.infra.bus import Bus, NoAnswerError, RecordLog, SnapshotStore
 from midgard_services.infra.snapshots import load_snapshot
 
@@ -22,10 +23,11 @@ _RECORDS_PER_TURN: Final = 64
 
 
 class WorldFollower:
-    """`world` is the state so far. It is changed in place as records arrive."""
+    """`outline` and its facts, `world`, are changed in place as records arrive."""
 
     def __init__(self, log: RecordLog, world: World) -> None:
-        self.world = world
+        self.outline = WorldOutline(world)
+        self.world = self.outline.facts
         self._log = log
         self._moved = asyncio.Condition()
 
@@ -50,23 +52,19 @@ class WorldFollower:
             manual=world.clock.mode == "manual",
             ended=charter.ending is not None,
             revision=world.rules_revision,
-            away=self.is_away(charter),
+            away=self.outline.is_away(charter.player),
         )
 
-    def is_away(self, charter: Charter) -> bool:
-        return self.world.players[charter.player].is_away
-
     async def follow(self, on_change: Callable[[Charter | None], None]) -> None:
-        """Fold records until cancelled.
+        """Follow the log until cancelled.
 
         `on_change` is called with each charter that begins or ends, or whose owner's vacation does,
         and with None when the clock is set.
         """
-        reader = ChainReader(Record, self.world.head)
         async with aclosing(self._log.follow(self.world.position)) as batches:
             async for lines in batches:
                 for count, line in enumerate(lines, 1):
-                    self._fold(reader.read(line), on_change)
+                    self._take(line, on_change)
                     if count % _RECORDS_PER_TURN == 0:
                         await asyncio.sleep(0)  # so that a long batch delays no hold's tick
                 async with self._moved:
@@ -86,12 +84,13 @@ class WorldFollower:
         except TimeoutError:
             return False
 
-    def _fold(self, record: Record, on_change: Callable[[Charter | None], None]) -> None:
-        fold(self.world, record)
-        for event in record.events:
+    def _take(self, line: bytes, on_change: Callable[[Charter | None], None]) -> None:
+        for event in self.outline.take(line):
             if isinstance(event, ClockSet):
                 on_change(None)
             elif isinstance(event, HoldFounded | HoldEnded):
                 on_change(self.world.holds[event.hold])
-            elif isinstance(event, VacationChanged) and self.world.players[event.player].hold:
-                on_change(self.world.holds[self.world.players[event.player].hold])
+            elif isinstance(event, VacationChanged) and (
+                charter := self.outline.latest_charter(event.player)
+            ):
+                on_change(charter)
