@@ -4,7 +4,9 @@ All of them can be made again from the log.
 """
 
 import asyncio
+import os
 import shutil
+import sys
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -45,6 +47,7 @@ MAX_QUEUED_READS: Final = {"cache": 1_000, "quick": 1_000, "whole": 200, "past":
 
 LOCK_WAIT_S: Final = 15.0
 _LOCK_RETRY_S: Final = 0.1
+_COPIER_NICENESS: Final = 10
 
 T = TypeVar("T")
 
@@ -60,8 +63,8 @@ class _Worker:
 
     cursor: DuckDBPyConnection
 
-    def __init__(self, name: str) -> None:
-        self.thread = ThreadPoolExecutor(1, f"projection-{name}")
+    def __init__(self, name: str, on_start: Callable[[], None] | None = None) -> None:
+        self.thread = ThreadPoolExecutor(1, f"projection-{name}", on_start)
         self.lock = threading.Lock()
         self.queued = 0
 
@@ -90,7 +93,7 @@ class Store:
         self._database = folder / DATABASE_FILE
         self._snapshot = folder / SNAPSHOT_FILE
         self._writing = ThreadPoolExecutor(1, "projection-writer")
-        self._copying = _Worker("copier")
+        self._copying = _Worker("copier", _yield_to_players)
         self._readers = {lane: _Worker(f"{lane}-reader") for lane in get_args(Lane)}
         self._workers = self._copying, *self._readers.values()
         self._sealed = self._unsealed_bytes = 0
@@ -252,6 +255,12 @@ async def open_store(folder: Path) -> AsyncIterator[Store]:
             yield store
         finally:
             await store.aclose()
+
+
+def _yield_to_players() -> None:
+    """Sealing takes a core for seconds, and no player waits for it."""
+    if sys.platform == "linux":  # Elsewhere, this would slow the whole process.
+        os.nice(_COPIER_NICENESS)
 
 
 def _claim(folder: Path) -> BinaryIO:
