@@ -69,9 +69,8 @@ def relation(world: World, player_id: int, other_id: int) -> Relation:
 
 def members_in(world: World, alliance: Alliance, *states: Stance) -> list[int]:
     """The members of the other alliances that stand to this one in any of these states."""
-    return [
-        player
-        for other, treaty in alliance.treaties.items()
-        if treaty.state in states
-        for player in world.alliances[other].members
-    ]
+    members: list[int] = []
+    for other, treaty in alliance.treaties.items():
+        if treaty.state in states:
+            members += world.alliances[other].members
+    return members

@@ -42,6 +42,9 @@ class Meaning(Enum):
     HOLD_ID = auto()
     OTHER_ID = auto()
 
+    # A meaning is part of a cache's key for every command, and `Enum` hashes slowly, in Python.
+    __hash__ = object.__hash__
+
 
 # Takes a value and its path in the message, such as `members[0].village`, and gives its new value.
 Change = Callable[[Any, str], Any]
@@ -59,6 +62,8 @@ def rewrite(message: S, meaning: Meaning, change: Change) -> S:
 def find(message: Struct, meaning: Meaning) -> list[tuple[str, Any]]:
     """The path and value of everything with this meaning. A map's keys have the map's path."""
     found: list[tuple[str, Any]] = []
+    if not _walkers(type(message), meaning):
+        return found
 
     def note(value: Any, path: str) -> Any:
         found.append((path, value))

@@ -3,7 +3,9 @@
 from collections.abc import Awaitable, Callable
 from typing import Any, Final
 
+from faststream import AckPolicy
 from faststream.nats import NatsRouter
+from faststream.nats.message import NatsMessage
 from nats.aio.msg import Msg
 
 from midgard_services.commands.admission import Admission
@@ -29,7 +31,10 @@ def add_route(
     subscriber = router.subscriber(
         subject,
         queue=admission.service.name,
+        # The batcher sends the only reply. An acknowledgement would reach the client as one.
         no_reply=True,
+        ack_policy=AckPolicy.MANUAL,
+        parser=_parse,
         decoder=_whole_message,
         pending_msgs_limit=MAX_QUEUED_REQUESTS,
         pending_bytes_limit=MAX_QUEUED_BYTES,
@@ -38,6 +43,11 @@ def add_route(
     @subscriber
     async def handle(message: Any) -> None:
         await take(admission, message)
+
+
+async def _parse(message: Msg) -> NatsMessage:
+    """FastStream's own parser would match the subject and make up an id, and neither is used."""
+    return NatsMessage(message, message.data, correlation_id=message.reply)
 
 
 async def _whole_message(message: Any) -> Any:
