@@ -5,7 +5,7 @@ from collections.abc import Generator
 from midgard_contracts.commands.combat import Conquer
 from midgard_contracts.events import AnyEvent
 from midgard_contracts.events.combat import LoyaltySwayed, VillageConquered
-from midgard_contracts.events.villages import VillageLoyaltySet
+from midgard_contracts.events.villages import VillageLoyaltySet, VillageRenamed
 from midgard_contracts.facts import Facts
 from midgard_contracts.ruleset.schema import WALL, ConquestRules
 from midgard_contracts.state.accrual import village_loyalty_at
@@ -27,6 +27,7 @@ from midgard_services.game.kernel.rule import Events, RefusedError, Sender
 from midgard_services.game.map.ruin import hand_to_conqueror
 from midgard_services.game.movements.marching import set_out, target_of, turn_home, unload
 from midgard_services.game.villages.economy import review_economy
+from midgard_services.game.villages.founding import default_name
 
 
 def conquer(world: World, sender: Sender, command: Conquer) -> Events:
@@ -95,6 +96,8 @@ def _take_over(world: World, rules: ConquestRules, march: March, target: Village
     yield from hand_to_conqueror(world, target, march)
     taken = world.villages[target.id]
     yield VillageConquered(march.player, taken.id, taken.x, taken.y, former)
+    # Its old name is the former owner's text, which an erasure of their account could not reach.
+    yield VillageRenamed(taken.id, default_name(len(world.players[march.player].villages) - 1))
     yield VillageLoyaltySet(march.player, taken.id, rules.loyalty_after * GRAINS)
     yield from review_economy(world, taken)
     chieftain = next(iter(of_role(world.rules, march.units, "chieftain")))

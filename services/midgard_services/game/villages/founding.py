@@ -17,7 +17,7 @@ def found(world: World, player_id: int, village_id: int, x: int, y: int) -> Even
         for name, building in rules.buildings.items()
         if building.produces or building.start_level
     }
-    name = "Homestead" if capital else f"Outpost {len(player.villages)}"
+    name = default_name(len(player.villages))
     yield VillageFounded(player_id, village_id, name, x, y, buildings, capital)
     village = world.villages[village_id]
     yield from review_economy(world, village)
@@ -25,6 +25,10 @@ def found(world: World, player_id: int, village_id: int, x: int, y: int) -> Even
     yield from move_resources(world, Resources.each(stock), "founding", village)
     if capital:
         yield TimerSet("beginner_bonus", village_id, player.bonus_until_ms)
+
+
+def default_name(earlier_villages: int) -> str:
+    return f"Outpost {earlier_villages}" if earlier_villages else "Homestead"
 
 
 def end_beginner_bonus(world: World, village_id: int) -> Events:

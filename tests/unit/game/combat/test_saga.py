@@ -108,10 +108,12 @@ def test_a_village_changes_hands_with_its_buildings_and_stock(game):
     game.send(
         victim, "save_farm_list", name="Near", targets=[{"x": 0, "y": 11, "units": {"bondi": 1}}]
     )
+    game.send(victim, "rename_village", name="Astrid's farm")
     game.strike(attacker, "conquer", victim, chieftain=5, berserker=500)
     taken, swayed = game.world.site_at(0, 10), game.last("loyalty_swayed")
     assert all(20 <= roll <= 30 for roll in swayed.rolls)
     assert (taken.id, taken.player, swayed.taken) == (victim.id, attacker.player, True)
+    assert taken.name == "Outpost 2"
     view = game.view(taken)
     assert (view.loyalty, view.buildings["wall"], view.buildings["market"]) == (25, [0], [3])
     assert (view.units["chieftain"], view.training_queue, view.offers) == (4, [], [])
