@@ -31,7 +31,7 @@ async def fill_and_recover(disk):
         assert await append(bus) == STORED + 1
         with suppress(OSError):
             (disk / "filler").write_bytes(bytes(DISK_MB * 2**20))
-        with pytest.raises(BusError):
+        with pytest.raises(BusError, match=r"disk may be full|no space left"):
             await append(bus)
         (disk / "filler").unlink()
         assert await with_retries(lambda: append(bus), (BusError,)) > STORED + 1

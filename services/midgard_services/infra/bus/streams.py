@@ -147,7 +147,8 @@ class Streams:
         """Store a message and return its sequence. After `NoAnswerError` it may still be stored."""
         if not self._client.is_connected:
             raise AwayError
-        with bus_errors(f"store on {subject}"):
+        # NATS does not answer a write that found no room.
+        with bus_errors(f"store on {subject}", "If this goes on, the broker's disk may be full."):
             sent = dict(headers) if headers else None
             answer = await self._client.request(subject, data, API_TIMEOUT_S, headers=sent)
         acknowledgement = _decode_acknowledgement(answer.data)
