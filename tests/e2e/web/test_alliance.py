@@ -44,8 +44,9 @@ def test_a_second_click_does_not_reach_the_row_that_moves_under_it(server, visit
     tab.answer("Expel", says=first.name)
     tab.sees("is expelled")
     tab.press("Dissolve")
-    tab.answer("Dissolve", says="Sea Wolves")
-    tab.sees("Raise a banner")
+    tab.answer("Dissolve", says="can join no alliance for 24 game hours")
+    tab.sees("You may found an alliance in 2\xa0days")
+    expect(tab.button("Found the alliance")).to_be_disabled()
 
 
 def test_an_envoys_addressee_outlasts_a_redraw_and_war_is_called_war(server, visit):
@@ -53,6 +54,7 @@ def test_an_envoys_addressee_outlasts_a_redraw_and_war_is_called_war(server, vis
     own, _, other = (found_alliance(user) for user in (ours, first, theirs))
     tab, their_tab = visit(ours), visit(theirs)
     tab.go("alliance?tab=Diplomacy")
+    tab.sees("A pact forbids attacks and scouting, and takes 12 game hours to end")
     tab.choose("To", value=str(other))
     found_alliance(late)
     late.send("propose_treaty", alliance=own, state="ally")
@@ -62,6 +64,7 @@ def test_an_envoys_addressee_outlasts_a_redraw_and_war_is_called_war(server, vis
     tab.press("Decline")
     expect(tab.stage.get_by_role("option", name=f"Clan of {late.name}")).to_be_attached()
     tab.press("Send the envoy")
+    tab.sees("We propose a pact")
     their_tab.go("alliance?tab=Diplomacy")
     their_tab.press("Accept", their_tab.line("They propose a pact"))
 
@@ -70,6 +73,9 @@ def test_an_envoys_addressee_outlasts_a_redraw_and_war_is_called_war(server, vis
     expect(tab.stage.locator(".cell .actions")).to_have_text("Send goods")
     tab.go("alliance?tab=Diplomacy")
     tab.choose("To", value=str(other))
+    tab.choose("Terms", value="neutral")
+    tab.press("Send the envoy")
+    tab.sees("You are not at war with")
     tab.choose("Terms", value="enemy")
     tab.press("Send the envoy")
     tab.answer("Declare war", says="and then war follows")

@@ -2,8 +2,8 @@
 import { h } from "../../core/dom.js";
 import { game } from "../../core/game.js";
 import { countdown, counted, isolated, moment } from "../../core/words.js";
-import { act, form, labelled, order, select, submitButton } from "../../ui/controls.js";
-import { allianceLink, card, entry, list } from "../../ui/parts.js";
+import { act, form, labelled, order, refuse, select, submitButton } from "../../ui/controls.js";
+import { allianceLink, card, entry, list, note } from "../../ui/parts.js";
 import { PROPOSALS } from "../reports/headlines.js";
 import { isAtLeast } from "./roles.js";
 
@@ -103,6 +103,11 @@ function warQuestion(other, own) {
 function envoy(others, own) {
   const submit = ({ alliance: id, state }) => {
     const other = others.find((each) => each.id === Number(id));
+    const isAtWar = own.treaties.some(
+      (each) => each.alliance.id === other.id && each.state === "enemy",
+    );
+    if (state === "neutral" && !isAtWar)
+      refuse(`You are not at war with ${isolated(other.name)}. To end a treaty, give notice.`);
     if (state !== "enemy") return act("propose_treaty", { alliance: other.id, state });
     return act("declare_war", { alliance: other.id }, warQuestion(other, own));
   };
@@ -114,6 +119,9 @@ function envoy(others, own) {
       { class: "stack", submit },
       labelled("To", select("alliance", options, "", { required: true })),
       labelled("Terms", select("state", TERMS)),
+      note(
+        `A pact forbids attacks and scouting, and takes ${noticeInWords("pact")} to end. Allies may also reinforce each other, and take ${noticeInWords("ally")} to part. Peace ends a war. A proposal binds you as soon as they accept it.`,
+      ),
       submitButton("Send the envoy"),
     ),
   );

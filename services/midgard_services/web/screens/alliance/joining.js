@@ -1,7 +1,7 @@
 // For a player with no alliance: invitations, applications, and founding one.
 
 import { h } from "../../core/dom.js";
-import { game } from "../../core/game.js";
+import { game, now } from "../../core/game.js";
 import { countdown, counted } from "../../core/words.js";
 import { act, field, form, order, submitButton } from "../../ui/controls.js";
 import { allianceLink, card, entry, list, named, note } from "../../ui/parts.js";
@@ -32,25 +32,22 @@ export function ways({ membership, alliances }) {
       "Alliances",
       membership.may_join_ms &&
         note(`You may join one again in ${countdown(membership.may_join_ms)}.`),
-      list(
-        alliances,
-        (each) => line(each, applyButton(each, membership)),
-        "No banner flies yet. Raise the first.",
-      ),
+      list(alliances, (each) => line(each, applyButton(each, membership)), "No banner flies."),
     ),
     h(
       "div.stack",
       card("Invitations", list(membership.invitations, invitation, "Nobody has invited you.")),
-      founding(),
+      founding(membership),
     ),
   );
 }
 
-function founding() {
+function founding({ may_found_ms }) {
   const { name_length, tag_length } = game.rules.alliances;
   const between = ([minlength, maxlength]) => ({ minlength, maxlength });
   return card(
     "Raise a banner",
+    may_found_ms && note(`You may found an alliance in ${countdown(may_found_ms)}.`),
     form(
       { class: "stack", submit: (values) => act("found_alliance", values) },
       h(
@@ -58,7 +55,7 @@ function founding() {
         field("Alliance name", "name", between(name_length)),
         field("Tag", "tag", between(tag_length)),
       ),
-      submitButton("Found the alliance"),
+      submitButton("Found the alliance", { disabled: may_found_ms > now() }),
     ),
   );
 }

@@ -118,7 +118,7 @@ function affairs({ name, description }, own, isAlone) {
   });
   const dissolving = () => ({
     heading: `Dissolve ${isolated(name)}?`,
-    content: `Every member is put out, and all its treaties end. You cannot found another for ${counted(dissolver_wait_hours, "game hour")}.`,
+    content: `Its treaties end. Every member is put out, and can join no alliance for ${wait()}. You cannot found another for ${counted(dissolver_wait_hours, "game hour")}.`,
     agree: "Dissolve",
   });
   return card(
