@@ -1,5 +1,6 @@
 """Forecasts, every mission, and the alarms and reports that follow."""
 
+import re
 from math import dist
 
 import pytest
@@ -11,6 +12,7 @@ from tests.support.web_kit import (
     build,
     cell_of,
     chieftain,
+    found_alliance,
     land,
     outlast_shields,
     outpost,
@@ -51,6 +53,7 @@ def test_the_forecast_equals_the_battle_between_unequal_players(ruleset, server,
     tab.fill(tab.stage.locator(".card").first, Bondi=150)
     tab.sees("morale cuts your attack")
     expect(tab.stage.get_by_role("row", name="Bondi 150")).to_be_visible()
+    tab.sees("This uses today's populations")
     promised = outcome_in(tab.stage)
     tab.press("Send: Raid")
     tab.sees("Raid to")
@@ -69,6 +72,7 @@ def test_a_forecast_counts_a_free_villages_guard_and_never_an_unknown_one(server
     send(tab, "attack", free, Bondi=20)
     tab.sees("usual guard of a free village of tier 5")
     tab.sees("The defenders hold.")
+    expect(tab.stage).not_to_contain_text("today's populations")
     expect(tab.stage.get_by_role("row", name="Skjaldmaer 100")).to_be_visible()
 
     day = user.view("")["now_ms"] // DAY_MS + 9
@@ -95,12 +99,13 @@ def test_a_siege_is_sent_again_at_the_same_building_and_a_conquest_follows(serve
     prize = outpost(server, victim, user.cell)
     build(server, prize["id"], residence=1, wall=2)
     tab, victims = visit(user), visit(victim)
-    victims.go("village")
+    victims.go("overview")
     send(tab, "siege", prize, Bondi=50, Catapult=10)
     tab.choose("Aim at", value="residence")
     tab.press("Send: Siege")
     tab.answer("End the shield and march", says="Give up your shield?")
     victims.sees("1 attack incoming")
+    victims.sees("1 attack on the village")
     land(user)
     victims.sees("was battered down to level 0")
 
@@ -170,6 +175,9 @@ def test_attacks_on_settlers_and_on_any_villages_oasis_raise_the_alarm(server, v
     land(user)
     foe.send("raid", village=camp["id"], units={"ulfhednar": 1}, **cell_of(oasis))
     tab.sees("on the oasis of")
+    tab.go("overview")
+    expect(tab.stage.locator(".chips.bad .chip")).to_have_text([re.compile("1 attack on an oasis")])
+    tab.go("marches")
     tab.press("Bring home")
     tab.sees("The march arrives home")
 
@@ -190,11 +198,28 @@ def test_attacks_on_settlers_and_on_any_villages_oasis_raise_the_alarm(server, v
     expect(foes.line("Intercept to")).to_contain_text(promised)
     tab.sees("2 attacks incoming")
     tab.sees("on the settlers of")
+    tab.go("overview")
+    tab.sees("1 attack on settlers")
 
     tab.go(f"village?village={holder['id']}")
     tab.press("Release")
     tab.answer("Release", says="loses its bonus")
     tab.sees("The oasis is wild again")
+
+
+def test_dismissed_guests_march_home(server, visit):
+    host, friend = chieftain(server), chieftain(server)
+    found_alliance(host, friend)
+    friend.send("reinforce", village=friend.village, units={"bondi": 30}, **host.cell)
+    land(friend)
+    tab = visit(host)
+    tab.go("marches")
+    tab.press("Dismiss", tab.line(f"Guests from {friend.name}"))
+    tab.answer("Dismiss", says="Send 30 bondi home?")
+    tab.sees("Your guests are on their way home")
+    tab.sees("you have no guests")
+    (march,) = friend.view("/marches")["marches"]
+    assert (march["returning"], march["units"]) == (True, {"bondi": 30})
 
 
 def test_a_farm_list_is_made_from_the_map_sent_and_deleted(server, visit):

@@ -19,6 +19,13 @@ export function threatsTo({ incoming, oases, garrisons }) {
   );
 }
 
+/** What one of `threatsTo(village)` would strike: "village", "oasis", "settlers" or "garrison". */
+export function preyOf(march, village) {
+  if (march.mission === "intercept") return "settlers";
+  if (isSameCell(village, march)) return "village";
+  return village.oases.some((oasis) => isSameCell(oasis, march)) ? "oasis" : "garrison";
+}
+
 /** The attacks on all that the player has, the soonest first. */
 export function threats() {
   return [...new Set(game.villages.flatMap(threatsTo))].sort((a, b) => a.arrives_ms - b.arrives_ms);

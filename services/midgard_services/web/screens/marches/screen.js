@@ -1,9 +1,9 @@
 // Incoming attacks, the player's marches, and units that stand away from home, in all villages.
 import { view } from "../../core/api.js";
 import { atlasNaming } from "../../core/atlas.js";
-import { threats, threatsTo } from "../../core/dangers.js";
+import { preyOf, threats, threatsTo } from "../../core/dangers.js";
 import { h } from "../../core/dom.js";
-import { game, isSameCell, now, RESOURCES, villageOf } from "../../core/game.js";
+import { game, now, RESOURCES, villageOf } from "../../core/game.js";
 import { amounts, countdown, moment, title, villageName } from "../../core/words.js";
 import { order } from "../../ui/controls.js";
 import {
@@ -113,9 +113,8 @@ function ownMarch(march) {
 function aimOf(march) {
   const village = game.villages.find((each) => threatsTo(each).includes(march));
   if (!village) return [" to ", place(march)];
-  if (isSameCell(village, march) && march.mission !== "intercept")
-    return [" on ", villageLink(village)];
-  const what = march.mission === "intercept" ? "settlers" : march.at_oasis ? "oasis" : "garrison";
+  const what = preyOf(march, village);
+  if (what === "village") return [" on ", villageLink(village)];
   return [` on the ${what} of `, villageLink(village), " at ", place(march)];
 }
 

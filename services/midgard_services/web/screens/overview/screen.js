@@ -1,5 +1,5 @@
 // All of the player's villages at once: their dangers, stock, queues and armies.
-import { facesFamine, threatsTo } from "../../core/dangers.js";
+import { facesFamine, preyOf, threatsTo } from "../../core/dangers.js";
 import { each, h } from "../../core/dom.js";
 import { game, hourly, RESOURCES, stock } from "../../core/game.js";
 import { countdown, counted, listed, number, title } from "../../core/words.js";
@@ -42,15 +42,30 @@ function totals() {
   );
 }
 
+const PREY = {
+  village: "the village",
+  oasis: "an oasis",
+  settlers: "settlers",
+  garrison: "units at Yggdrasil",
+};
+
+function attacks(village) {
+  const coming = threatsTo(village).sort((one, other) => one.arrives_ms - other.arrives_ms);
+  return Object.entries(PREY).map(([prey, words]) => {
+    const aimed = coming.filter((march) => preyOf(march, village) === prey);
+    if (!aimed.length) return null;
+    const when = countdown(aimed[0].arrives_ms);
+    return chip("horn", `${counted(aimed.length, "attack")} on ${words}, in ${when}`);
+  });
+}
+
 function dangers(village) {
-  const attacks = threatsTo(village).sort((one, other) => one.arrives_ms - other.arrives_ms);
   const full = RESOURCES.filter(
     (kind) => stock(kind, village) >= village.capacity[kind] && hourly(kind, village) > 0,
   );
   const isWavering = village.loyalty !== null && village.loyalty < game.rules.conquest.loyalty;
   return [
-    attacks.length &&
-      chip("horn", `${counted(attacks.length, "attack")}, in ${countdown(attacks[0].arrives_ms)}`),
+    ...attacks(village),
     facesFamine(village) && chip("skull", `Famine in ${countdown(village.famine_ms)}`),
     isWavering && chip("crown", `Loyalty ${village.loyalty}`),
     full.length && chip("store", `Full of ${listed(full)}`),

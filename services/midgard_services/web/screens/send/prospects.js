@@ -167,6 +167,8 @@ export function odds(seen, first) {
     defenders && [
       mission === "scout" ? note("Only other ravens fight ravens.") : morale(target),
       forecast(battle, target.kind === "player_village"),
+      battle?.defender_population > 0 &&
+        note("This uses today's populations, which may change during the march."),
     ],
     h(
       "details",
