@@ -1,17 +1,28 @@
 """A hold, from its founding to each of its endings."""
 
+from math import atan2, dist, pi
+
 import msgspec
 from playwright.sync_api import expect
 
 from midgard_contracts.ruleset.files import ruleset_from
 from tests.support.browser import PHONE
-from tests.support.easy_hold import EASY, MIDDLE, STRONGHOLD
+from tests.support.easy_hold import EASY, MIDDLE, STRONGHOLD, barracks
 from tests.support.web_kit import chieftain, outpost
 
 
 def found(user):
     user.send("found_hold", village=user.village)
     return user.view("/holds")["holds"][0]["id"]
+
+
+def easy_hold(world, **changes):
+    site = world("midgard", "--ruleset", "midgard")
+    holds = EASY | {"strongholds": [STRONGHOLD] * 4} | changes
+    rules = ruleset_from({"extends": "midgard", "holds": holds})
+    site.operator.send("activate_ruleset", ruleset=msgspec.to_builtins(rules))
+    user = chieftain(site)
+    return site, user, found(user)
 
 
 def picture_of(user, hold):
@@ -117,6 +128,27 @@ def test_roads_bounties_and_purchases_do_what_they_say(server, visit):
     assert user.view(f"/holds/{hold}")["paused"]
     tab.go("hold")
     tab.sees("Paused.")
+    tab.page.reload()
+    tab.press("Chronicle")
+    expect(tab.line("Your adventurers now know herb lore")).to_have_count(1)
+    expect(tab.line("a warrior, has come").first).to_be_visible()
+
+
+def test_a_bounty_that_would_be_refused_is_not_offered(world, visit):
+    _, user, hold = easy_hold(world, land=EASY["land"] | {"water_percent": 25})
+    land = picture_of(user, hold)["land"]
+    tiles = [(x, y) for y, row in enumerate(land) for x, tile in enumerate(row) if tile == "~"]
+    water = min(tiles, key=lambda tile: dist(tile, (MIDDLE, MIDDLE)))
+    tab = visit(user)
+    tab.go("hold")
+    tab.press("Bounties")
+    tab.fill(Reward_in_gold=1_001)
+    tab.press("Explore")
+    hint = tab.stage.locator(".tool")
+    for tile, words in (((MIDDLE, MIDDLE), "short of 1 gold"), (water, "That is water")):
+        tab.page.mouse.move(*pixel_of(tab, *tile, MIDDLE))
+        expect(hint).to_contain_text(words)
+        expect(hint).to_have_attribute("data-valid", "false")
 
 
 def test_an_idle_castle_falls_after_warnings_and_the_ending_says_why(server, visit):
@@ -126,7 +158,7 @@ def test_an_idle_castle_falls_after_warnings_and_the_ending_says_why(server, vis
     tab.go("hold")
     tab.sees("Wave in 2:00")
     server.operator.send("step_hold", hold=hold, ticks=550)
-    tab.sees("A wave of enemies is about to set out")
+    tab.sees("A wave of 2 enemies is about to set out from a stronghold that you have not found")
     server.operator.send("step_hold", hold=hold, ticks=400)
     tab.sees("The castle is under attack!")
     server.operator.send("step_hold", hold=hold, ticks=3_000)
@@ -138,12 +170,45 @@ def test_an_idle_castle_falls_after_warnings_and_the_ending_says_why(server, vis
     expect(tab.button("Found a hold")).to_be_disabled()
 
 
+def test_a_warning_gives_the_size_and_direction_of_the_wave_that_comes(world, visit):
+    strongholds = [STRONGHOLD, STRONGHOLD | {"first_wave_tick": 60}, STRONGHOLD, STRONGHOLD]
+    site, user, hold = easy_hold(world, strongholds=strongholds, foes={"first_wave_size": 3})
+    user.post(barracks(hold))
+    site.operator.send("step_hold", hold=hold, ticks=59)
+    sender = picture_of(user, hold)["strongholds"][1]
+    eighths = round(atan2(sender["y"] - MIDDLE, sender["x"] - MIDDLE) / (pi / 4))
+    compass = "east south-east south south-west west north-west north north-east"
+    tab = visit(user)
+    tab.go("hold")
+    tab.sees(f"A wave of 3 enemies is about to set out from the {compass.split()[eighths]}.")
+    tab.sees("to raze the weakest stronghold in sight")
+    site.operator.send("step_hold", hold=hold, ticks=1)
+    assert len(picture_of(user, hold)["enemies"]) == 3
+
+
+def test_a_librarys_later_skills_wait_for_its_level(world, visit):
+    _, user, hold = easy_hold(world, start_gold=2_500)
+    user.send("place_building", hold=hold, kind="library", x=MIDDLE + 13, y=MIDDLE)
+    tab = visit(user)
+    tab.go("hold")
+    tab.page.mouse.click(*pixel_of(tab, MIDDLE + 13, MIDDLE, MIDDLE))
+    for level, price, skill, left in (
+        (2, 400, "Shield wall", "1,600"),
+        (3, 600, "Battle runes", "600"),
+    ):
+        expect(tab.line(skill)).to_contain_text(f"Needs library level {level}")
+        expect(tab.button("Research", tab.line(skill))).to_be_disabled()
+        tab.press(f"Improve for {price} gold")
+        tab.sees(f"The library is now at level {level}")
+        tab.press("Research", tab.line(skill))
+        tab.sees("Your adventurers now know " + skill.lower())
+        expect(tab.line(skill)).to_contain_text("Known")
+        expect(tab.stage.locator(".treasury")).to_contain_text(f"{left} gold")
+    assert {*picture_of(user, hold)["skills"]} == {"shield_wall", "battle_runes"}
+
+
 def test_a_hold_is_won_through_the_screen(world, visit):
-    site = world("midgard", "--ruleset", "midgard")
-    rules = ruleset_from({"extends": "midgard", "holds": EASY | {"strongholds": [STRONGHOLD] * 4}})
-    site.operator.send("activate_ruleset", ruleset=msgspec.to_builtins(rules))
-    user = chieftain(site)
-    hold = found(user)
+    site, user, hold = easy_hold(world)
     tab = visit(user)
     tab.go("hold")
     tab.press("Barracks 150")

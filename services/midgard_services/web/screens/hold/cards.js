@@ -1,7 +1,7 @@
 // The card of whatever is chosen on the land: a building, an adventurer, an enemy or a stronghold.
 import { each, h } from "../../core/dom.js";
 import { game } from "../../core/game.js";
-import { number, title } from "../../core/words.js";
+import { number, plain, title } from "../../core/words.js";
 import { button, iconButton } from "../../ui/controls.js";
 import { card, entry, facts, note } from "../../ui/parts.js";
 import { inHold } from "./scene.js";
@@ -39,8 +39,11 @@ function building({ id, kind, level }, scene) {
   const skill = ([name, terms]) =>
     entry(
       "rune",
-      [title(name), h("small", `${terms.gold} gold · level ${terms.level}`)],
-      skillEffect(terms),
+      [title(name), h("small", `${terms.gold} gold`)],
+      [
+        skillEffect(terms),
+        level < terms.level && h("div.bad", `Needs ${plain(kind)} level ${terms.level}`),
+      ],
       scene.picture.skills.includes(name)
         ? "Known"
         : purchase("Research", terms.gold, "research_skill", { skill: name }, level < terms.level),

@@ -29,7 +29,7 @@ const PANELS = {
       list(
         chronicle,
         ({ tick, words }) => h("li", h("small", `${clock(tick)} `), words),
-        "Nothing has happened since you came.",
+        "Nothing has happened while this browser was watching.",
       ),
     ),
 };

@@ -2,10 +2,10 @@
 import { postOnce } from "../../core/api.js";
 import { number } from "../../core/words.js";
 import { BLOOD, BONE, GOLD } from "../../ui/brush.js";
+import { addToChronicle, keptChronicle } from "./chronicle.js";
 import { applyChanges, thingsIn } from "./picture.js";
 import { sighting, tiding } from "./words.js";
 
-const CHRONICLE_LINES = 50;
 const MOST_FLOATERS = 60;
 
 export function sceneOf({ id, picture, paused }) {
@@ -20,7 +20,7 @@ export function sceneOf({ id, picture, paused }) {
     reward: "",
     /** The id of the thing whose card is open. */
     chosen: null,
-    chronicle: [],
+    chronicle: keptChronicle(id, picture.tick),
     /** Numbers that rise from where a blow landed or gold was paid. */
     floaters: [],
     /** The building that was last struck, and the tick. */
@@ -41,15 +41,13 @@ export function takeFrame(scene, { type, picture, changes, events = [] }) {
   const float = (at, text, colour) =>
     at && scene.floaters.push({ x: at.x, y: at.y, text, colour, from: performance.now() });
   noteBlows(scene, known, float);
-  const tell = (tick, words) =>
-    words && scene.chronicle.unshift({ id: (scene.chronicle[0]?.id ?? 0) + 1, tick, words });
+  const tell = (tick, words) => words && addToChronicle(scene, tick, words);
   for (const event of events) {
-    tell(event.tick, tiding(event));
+    tell(event.tick, tiding(event, scene.picture));
     notePayments(event, known, float);
   }
   for (const stronghold of scene.picture.strongholds.filter(({ id }) => !known.has(id)))
     tell(scene.picture.tick, sighting(stronghold, scene.picture));
-  scene.chronicle.splice(CHRONICLE_LINES);
   scene.floaters = scene.floaters.slice(-MOST_FLOATERS);
 }
 

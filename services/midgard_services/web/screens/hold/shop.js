@@ -117,8 +117,10 @@ function warCounsel({ adventurers, strongholds, bounties }) {
   if (bounties.some(({ kind, target }) => kind === "kill" && target <= all.length)) {
     return "A stronghold heals, so it takes most of your band at once. Raise the bounty until they go.";
   }
-  if (levels < wanted)
-    return `Your fighters' levels add up to ${levels}. Build more homes and improve the smithy, and attack at about ${wanted}.`;
+  if (levels < wanted) {
+    const prey = strongholds.length ? "the weakest stronghold in sight" : "a stronghold";
+    return `Your fighters' levels add up to ${levels}, and it takes about ${wanted} to raze ${prey}. Build more homes and improve the smithy.`;
+  }
   if (strongholds.length)
     return "Your band is strong. Post a bounty to kill on the weakest stronghold.";
   return `The strongholds lie ${all[0].distance} to ${all.at(-1).distance} tiles out in the fog. Post bounties to explore there.`;

@@ -6,6 +6,7 @@ import { button } from "../../ui/controls.js";
 import { chip } from "../../ui/parts.js";
 import { isUnderAttack } from "./scene.js";
 import { AIMS, priceOf } from "./tools.js";
+import { waveWarning } from "./waves.js";
 import { clock, effectAt } from "./words.js";
 
 const WARNING_SECONDS = 20;
@@ -64,12 +65,7 @@ function alarm(scene, { find }) {
       button("Show", () => find(struck)),
     );
   }
-  if (isWaveNear)
-    return h(
-      "p.warning",
-      { role: "alert" },
-      "A wave of enemies is about to set out for your castle.",
-    );
+  if (isWaveNear) return h("p.warning", { role: "alert" }, waveWarning(picture));
   return stillness(scene) && h("p.hint.still", stillness(scene));
 }
 

@@ -11,6 +11,7 @@ import { inHold } from "./scene.js";
 // The server takes 20 commands a second in a hold.
 const ROADS_AT_ONCE = 20;
 const MOST_ROADS_WAITING = 400;
+const WATER = "~";
 
 export const AIMS = {
   explore: "Pick a place to explore.",
@@ -41,10 +42,20 @@ export async function aim(scene, tile) {
     tool.kind
   ];
   const target = targets && thingAt(targets, tile);
-  if (!targets) return { ...site, valid: true };
-  return target
-    ? { ...site, x: target.x, y: target.y, target: target.id, valid: true }
-    : { ...site, valid: false, words: AIMS[tool.kind] };
+  if (targets && !target) return { ...site, valid: false, words: AIMS[tool.kind] };
+  if (target) Object.assign(site, { x: target.x, y: target.y, target: target.id });
+  const problem = bountyProblem(scene, site);
+  return { ...site, valid: !problem, words: problem && inWords(problem) };
+}
+
+/** The refusal that a bounty would get. The server has a dry run only for buildings. */
+function bountyProblem(scene, { kind, x, y }) {
+  const { land, gold } = scene.picture;
+  const [tile, reward] = [land[y]?.[x], rewardOf(scene, kind)];
+  if (!tile) return { code: "off_the_land" };
+  if (kind === "explore" && tile === WATER) return { code: "on_water" };
+  if (reward <= gold) return null;
+  return { code: "not_enough_gold", facts: { needed: { gold: reward }, present: { gold } } };
 }
 
 /** Buys what the tool is aimed at. */

@@ -87,7 +87,7 @@ const BEARINGS = [
   "north-east",
 ];
 
-function bearing({ x, y }, { land }) {
+export function bearing({ x, y }, { land }) {
   const middle = land.length / 2;
   return BEARINGS.at(Math.round(Math.atan2(y - middle, x - middle) / (Math.PI / 4)));
 }
@@ -107,7 +107,8 @@ const TIDINGS = {
     `${nameOf(e.adventurer)} paid you ${e.gold?.[0].amount ?? 0} gold for ${e.slot === "weapon" ? "a weapon" : "armour"}.`,
   building_fell: (e) => e.kind !== "road" && `The ${plain(e.kind)} has been destroyed.`,
   building_placed: (e) => e.kind !== "road" && `The ${plain(e.kind)} stands.`,
-  building_improved: (e) => `The building is now at level ${e.level}.`,
+  building_improved: (e, { buildings }) =>
+    `The ${plain(buildings.find(({ id }) => id === e.building)?.kind ?? "building")} is now at level ${e.level}.`,
   skill_researched: (e) => `Your adventurers now know ${plain(e.skill)}.`,
   bounty_closed: (e) =>
     CLOSINGS[e.outcome] && `The bounty to ${e.kind} is over: ${CLOSINGS[e.outcome](e)}.`,
@@ -116,6 +117,6 @@ const TIDINGS = {
 };
 
 /** An event as a line of the chronicle, or nothing if it is too small to tell. */
-export function tiding(event) {
-  return TIDINGS[event.type]?.(event);
+export function tiding(event, picture) {
+  return TIDINGS[event.type]?.(event, picture);
 }
