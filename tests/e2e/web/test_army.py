@@ -1,6 +1,5 @@
 """Forecasts, every mission, and the alarms and reports that follow."""
 
-import re
 from math import dist
 
 import pytest
@@ -176,7 +175,8 @@ def test_attacks_on_settlers_and_on_any_villages_oasis_raise_the_alarm(server, v
     foe.send("raid", village=camp["id"], units={"ulfhednar": 1}, **cell_of(oasis))
     tab.sees("on the oasis of")
     tab.go("overview")
-    expect(tab.stage.locator(".chips.bad .chip")).to_have_text([re.compile("1 attack on an oasis")])
+    tab.sees("1 attack on an oasis")
+    expect(tab.stage).not_to_contain_text("on the village")
     tab.go("marches")
     tab.press("Bring home")
     tab.sees("The march arrives home")
@@ -205,6 +205,19 @@ def test_attacks_on_settlers_and_on_any_villages_oasis_raise_the_alarm(server, v
     tab.press("Release")
     tab.answer("Release", says="loses its bonus")
     tab.sees("The oasis is wild again")
+
+
+def test_a_late_answer_does_not_pull_the_player_from_another_screen(server, visit):
+    user = chieftain(server)
+    tab, held = visit(user), []
+    send(tab, "reinforce", outpost(server, user, user.cell), Bondi=10)
+    tab.page.route("**/commands", lambda route: held.append(route), times=1)
+    with tab.page.expect_request("**/commands"):
+        tab.press("Send: Reinforce")
+    tab.go("reports")
+    held[0].continue_()
+    tab.sees("The march arrives")
+    assert tab.page.evaluate("location.hash") == "#reports"
 
 
 def test_dismissed_guests_march_home(server, visit):

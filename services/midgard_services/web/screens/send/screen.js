@@ -61,7 +61,7 @@ export function showSend(stage) {
     load: () => prospects(values),
     draw: (seen) =>
       form(
-        { class: "split", oninput, submit: send },
+        { class: "split", oninput, submit: (sent) => send(sent, stage.signal) },
         orders(values.mission, first),
         h(
           "div.stack.prospects",
@@ -73,7 +73,7 @@ export function showSend(stage) {
   });
 }
 
-async function send(values) {
+async function send(values, signal) {
   const { mission, march, building } = values;
   const units = countsIn(values, "own.");
   if (!Object.keys(units).length) refuse("Choose the units to send.");
@@ -87,8 +87,9 @@ async function send(values) {
           allow_fewer: Boolean(values.allow_fewer),
         };
   const question = battleMissions().includes(mission) && questionAbout(await prospects(values));
-  if (await act(mission, { village: game.village.id, units, ...aim }, question))
-    location.hash = "marches";
+  const receipt = await act(mission, { village: game.village.id, units, ...aim }, question);
+  // The player may have gone to another screen while the answer was on its way.
+  if (receipt && !signal.aborted) location.hash = "marches";
 }
 
 /** On a phone the forecast is out of sight, so the question repeats its bad news. */
