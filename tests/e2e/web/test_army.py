@@ -93,7 +93,7 @@ def test_a_forecast_counts_a_free_villages_guard_and_never_an_unknown_one(server
 
 
 def test_a_siege_is_sent_again_at_the_same_building_and_a_conquest_follows(server, visit):
-    user = chieftain(server, bondi=100, catapult=20, chieftain=5, raven=1)
+    user = chieftain(server, bondi=100, catapult=20, chieftain=6, raven=1)
     victim = chieftain(server)
     prize = outpost(server, victim, user.cell)
     build(server, prize["id"], residence=1, wall=2)
@@ -127,7 +127,7 @@ def test_a_siege_is_sent_again_at_the_same_building_and_a_conquest_follows(serve
     tab.sees("The march is home in")
     tab.go(f"map?{at(prize)}")
     tab.follow("Conquer")
-    tab.fill(tab.stage.locator(".card").first, Chieftain=5)
+    tab.fill(tab.stage.locator(".card").first, Chieftain=6)  # The wall kills one.
     tab.press("Send: Conquer")
     tab.sees("Conquer to")
     land(user)
