@@ -27,13 +27,15 @@ class RateLimiter:
 
     def wait_s(self, key: Hashable, cost: float = 1) -> float:
         """Charge the key and return 0, or return the seconds until it could be charged."""
-        now = self._clock()
-        owed_s = self._owed_s(key, now) + cost * self._interval_s
+        if not (wait_s := self.peek_s(key, cost)):
+            self.charge(key, cost)
+        return wait_s
+
+    def peek_s(self, key: Hashable, cost: float) -> float:
+        """The seconds until the key could be charged, which is 0 if it could be now."""
+        over_s = self._owed_s(key, self._clock()) + cost * self._interval_s - self._window_s
         # Half an interval of slack keeps rounding from refusing the last of a burst.
-        if owed_s > self._window_s + self._interval_s / 2:
-            return owed_s - self._window_s
-        self._full_at = _with_newest(self._full_at, key, now + owed_s)
-        return 0
+        return over_s if over_s > self._interval_s / 2 else 0
 
     def charge(self, key: Hashable, cost: float) -> float:
         """Charge for what is done already, even into debt. Return the seconds until it is full."""

@@ -4,6 +4,7 @@ from itertools import count, cycle
 
 import msgspec
 import pytest
+from structlog.testing import capture_logs
 
 from midgard_contracts.commands import AnyCommand
 from midgard_contracts.errors import ProblemError
@@ -122,3 +123,34 @@ def test_a_march_is_counted_against_its_sender_and_not_its_target():
         return meter.usage(game.world, order).owed_s
 
     assert (owed_s(ours.player), owed_s(theirs.player)) == (DAY_S // 30, 0)
+
+
+@pytest.mark.parametrize("orders", [1, 30, 100])
+@pytest.mark.parametrize("size", [2_500, 8_200, 22_100, 60_000])
+def test_a_client_that_waits_as_long_as_it_is_told_gets_through(orders, size):
+    now_s, refusals = 0, []
+    service, sender = Allowances(clock=lambda: now_s), Identity("player", 7, "Astrid", None, "")
+    for _ in range(200):
+        for tries in range(10):
+            try:
+                service.charge_request("main", sender, size)
+                service.charge_orders("main", sender, orders, size)
+            except ProblemError as error:
+                now_s += error.problem.retry_after_s
+            else:
+                refusals.append(tries)
+                break
+    assert len(refusals) == 200
+    # The first refusal may come before the server has counted the orders.
+    assert 1 <= max(refusals) <= 2
+
+
+def test_the_operator_is_told_who_floods_the_log_but_is_not_flooded():
+    server = Server()
+    with capture_logs() as lines:
+        server.flood_for_a_day(server.player, LARGE)
+    told = [line for line in lines if line["event"] == "log_allowance_used_up"]
+    assert {(line["world"], line["player"], line["name"]) for line in told} == {
+        ("main", server.player, "Astrid")
+    }
+    assert 20 <= len(told) <= 25
