@@ -51,7 +51,11 @@ def load_ruleset(name_or_path: str, current: Ruleset | None = None) -> Ruleset:
 
 
 def parse_ruleset(text: str, current: Ruleset | None = None) -> Ruleset:
-    return ruleset_from(_parse(text), current)
+    table = _parse(text)
+    try:
+        return ruleset_from(table, current)
+    except RulesetError as error:
+        raise RulesetError(f"{error}{_lookalike_in(text, str(error))}") from None
 
 
 def ruleset_from(table: Table, current: Ruleset | None = None) -> Ruleset:
@@ -123,6 +127,18 @@ def _lookalike_at(text: str, error: str) -> str:
         index = len(text.encode()[: int(place[1])].decode(errors="ignore"))
     else:
         return ""
+    return _name_lookalike(text, index)
+
+
+def _lookalike_in(text: str, error: str) -> str:
+    """Name such a character in the key or value that an error quotes, where it may not show."""
+    quote = re.search(rf"\w{{0,20}}({_LOOKALIKE.pattern})\w{{0,20}}", error)
+    if quote is None or (start := text.find(quote[0])) < 0:
+        return ""
+    return _name_lookalike(text, start + quote.start(1) - quote.start())
+
+
+def _name_lookalike(text: str, index: int) -> str:
     if not (found := _LOOKALIKE.match(text, index)):
         return ""
     name = f"{unicodedata.name(found[0]).lower()} (U+{ord(found[0]):04X})"

@@ -52,6 +52,8 @@ def test_a_whole_ruleset_reads_back_from_json(load):
         ("# one\r# two", "line 2 ends in CR alone"),
         ("map.radius\u00a0= 50", "Line 2 has a no-break space (U+00A0)"),
         ("# \u00a0\r\n\r\nmap.radius =\u202f50", "Line 4 has a narrow no-break space"),
+        ('# \u00a0\noases.reach_shape = "square\u00a0"', "Line 3 has a no-break space"),
+        ('map."radius\u200b" = 50', "Line 2 has a zero width space"),
         ("name = \u201cmine\u201d", "Line 2 has a left double quotation mark"),
         ("oases.reach_shape = 0x" + "f" * 5_000, "`oases.reach_shape` cannot be a number"),
         ("name = " + "[" * 5_000 + "]" * 5_000, "cannot be parsed"),
