@@ -94,12 +94,14 @@ def _move_or_narrow(plan: Plan, as_json: bool) -> Plan:
 def _announce(fault: Fault) -> None:
     took = "" if fault.takeover_s is None else f"; a standby took over in {fault.takeover_s} s"
     took += "" if fault.outage_s is None else f"; all were answered again in {fault.outage_s} s"
-    typer.echo(f"{fault.action} {fault.target} ({', '.join(fault.victims)}){took}", err=True)
+    victims = ", ".join(fault.victims)
+    typer.echo(f"Injected `{fault.action}` on {victims} ({fault.target}){took}", err=True)
 
 
 def _summary(outcome: TrialResult) -> str:
     slowest_s = outcome.slowest_takeover_s
     late = f", which is over the {TAKEOVER_WITHIN_S:g} s aimed at" * (slowest_s > TAKEOVER_WITHIN_S)
+    takeovers = f"{outcome.takeovers} takeovers, the slowest in {slowest_s} s{late}."
     return (
         f"{outcome.faults} faults and {outcome.acknowledged} acknowledged commands:"
         f" {outcome.lost} lost, {outcome.doubled} doubled, {outcome.forked} forked.\n"
@@ -107,5 +109,5 @@ def _summary(outcome: TrialResult) -> str:
         f" {outcome.early} records ahead of time."
         f" The audit's verdict: {outcome.audit}.\n"
         f"{outcome.checkpoints} signed checkpoints, {outcome.false_checkpoints} of them false.\n"
-        f"{outcome.takeovers} takeovers, the slowest in {slowest_s} s{late}."
+        f"{takeovers if outcome.takeovers else 'No takeover was timed.'}"
     )
