@@ -1,4 +1,4 @@
-# For compose.yaml. Elsewhere, list each process's --metrics-port under static_configs instead.
+# For compose.yaml. For any other cluster, add each process's --metrics-port to serve.yml.
 
 global:
   scrape_interval: 15s

@@ -125,6 +125,13 @@ def test_a_source_that_went_back_begins_a_generation_and_no_epoch_comes_twice(lo
         assert [cut["epoch"], old.claim_epoch(), old.claim_epoch()] == [2, 3, 4]
 
 
+def test_a_single_pass_says_that_it_has_no_metrics(lost, tmp_path):
+    data, backup = tmp_path / "data", shutil.copytree(lost.backup, tmp_path / "backup")
+    answer("restore", "--from", backup, "--data", data)
+    once = midgard("backup", "--data", data, "--to", backup, "--metrics-port", 0)
+    assert (once.returncode, "without --follow there are no metrics" in once.stderr) == (0, True)
+
+
 def altered(statement):
     def harm(file):
         with closing(sqlite3.connect(file)) as database:

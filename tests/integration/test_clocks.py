@@ -65,10 +65,11 @@ async def test_a_broker_that_is_an_hour_fast_lands_nothing_early(stage):
         await stage.ask(FARM)
         await stage.orders.append(OrderBatch())
         _, receipt = await stage.ask(rename("Hedeby"))
-        skew = metrics.REGISTRY.get_sample_value
+        sample = metrics.REGISTRY.get_sample_value
         async with asyncio.timeout(30):
-            while not (skew("midgard_broker_skew_seconds", {"world": "main"}) or 0) > 3_500:  # noqa: ASYNC110
+            while not (sample("midgard_broker_skew_seconds", {"world": "main"}) or 0) > 3_500:  # noqa: ASYNC110
                 await asyncio.sleep(0.01)
+        assert sample("midgard_log_bytes", {"world": "main"}) > 0
     assert receipt["at_ms"] < 2 * MINUTE_MS
     assert not await stage.has_built()
     assert await stage.is_sound()

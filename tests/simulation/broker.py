@@ -165,7 +165,7 @@ class _Streams:
         return await self._ask(lambda: self._broker.store(subject, data, headers))
 
     async def status(self, stream):
-        return await self._ask(lambda: StreamStatus(self._broker.wall_us(), 0))
+        return await self._ask(lambda: StreamStatus(self._broker.wall_us(), 0, 0))
 
     async def stream_info(self, stream, subjects_filter):
         """Abandoned chunks are not simulated."""

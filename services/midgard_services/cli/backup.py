@@ -66,6 +66,8 @@ def backup(
         with serve_metrics(metrics_host, metrics_port, "backup", {}):
             back_up_continuously(source, to, reporter)
         return
+    if metrics_port is not None:
+        typer.echo("Warning: without --follow there are no metrics, and so no alert.", err=True)
     done = back_up_once(source, to)
     reporter.tell(done)
     if done.damaged:

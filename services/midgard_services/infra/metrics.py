@@ -88,6 +88,12 @@ REPLICAS_BEHIND: Final = Gauge(
     ["world"],
     registry=REGISTRY,
 )
+LOG_BYTES: Final = Gauge(
+    "midgard_log_bytes",
+    "The size of the world's records on the broker.",
+    ["world"],
+    registry=REGISTRY,
+)
 DISK_FREE_RATIO: Final = Gauge(
     "midgard_disk_free_ratio",
     "The share that is still free of the disk on which this process stores its data.",

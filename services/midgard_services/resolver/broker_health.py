@@ -1,4 +1,4 @@
-"""Shows as metrics how the broker keeps a world: its clock, and its copies of the logs."""
+"""Shows as metrics how the broker keeps a world: its clock, its copies and their size."""
 
 import asyncio
 import math
@@ -18,16 +18,18 @@ logger = structlog.get_logger()
 async def watch_broker(bus: Bus, world: str) -> None:
     """Runs until cancelled. While the broker does not answer, the gauges are not a number."""
     orders, records = OrderLog(bus, world), RecordLog(bus, world)
-    skew, behind = metrics.BROKER_SKEW_SECONDS.labels(world), metrics.REPLICAS_BEHIND.labels(world)
+    shown = (metrics.BROKER_SKEW_SECONDS, metrics.REPLICAS_BEHIND, metrics.LOG_BYTES)
+    skew, behind, size = gauges = [gauge.labels(world) for gauge in shown]
     was_skewed = False
     try:
         while True:
             try:
                 health, status = await orders.health(), await bus.streams.status(records.stream)
             except BusError:
-                skew.set(math.nan)
-                behind.set(math.nan)
+                for gauge in gauges:
+                    gauge.set(math.nan)
             else:
+                size.set(status.size)
                 skew.set(health.skew_s)
                 behind.set(max(health.replicas_behind, status.replicas_behind))
                 is_skewed = abs(health.skew_s) > MAX_SKEW_S
@@ -36,5 +38,5 @@ async def watch_broker(bus: Bus, world: str) -> None:
                 was_skewed = is_skewed
             await asyncio.sleep(CHECK_S)
     finally:
-        skew.set(math.nan)
-        behind.set(math.nan)
+        for gauge in gauges:
+            gauge.set(math.nan)

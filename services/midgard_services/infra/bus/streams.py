@@ -44,17 +44,23 @@ class _Placement(msgspec.Struct):
     replicas: list[_Replica] = []
 
 
+class _Contents(msgspec.Struct):
+    bytes: int = 0
+
+
 class _Info(msgspec.Struct):
     ts: datetime | None = None
     cluster: _Placement = msgspec.field(default_factory=_Placement)
+    state: _Contents = msgspec.field(default_factory=_Contents)
     error: _Failure | None = None
 
 
 class StreamStatus(NamedTuple):
-    """The time on the clock of a stream's leader, and how many of its copies are not up to date."""
+    """The time on its leader's clock, how many of its copies are not up to date, and its bytes."""
 
     wall_us: int
     replicas_behind: int
+    size: int
 
 
 class _Acknowledgement(msgspec.Struct):
@@ -139,7 +145,7 @@ class Streams:
             cause = info.error.description if info.error else "the server does not tell its time"
             raise BusError(f"Cannot look up the stream {stream}: {cause}.")
         behind = sum(not replica.current for replica in info.cluster.replicas)
-        return StreamStatus(wall_us_of(info.ts), behind)
+        return StreamStatus(wall_us_of(info.ts), behind, info.state.bytes)
 
     async def append(
         self, subject: str, data: bytes, headers: Mapping[str, str] | None = None
