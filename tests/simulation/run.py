@@ -33,6 +33,9 @@ FAULTS_FOR_S = 25
 PEACE_S = 120
 # Longer than any delay, back-off or step of the clock.
 SETTLING_S = 12
+# A step of the clock outlasts the faults. But `set_speed` is rightly refused while two clocks are
+# over 5 s apart, and each process's own clock is a little off too.
+LASTING_STEP_US = 4_500_000
 FAULTS = ["crash"] * 5 + ["freeze"] * 3 + ["away", "full", "clock step", "fast clock"]
 HOLD_EVERY = 10
 DUCKDB_EVERY = 250
@@ -138,6 +141,7 @@ class _Site:
                 setattr(broker, fault, True)
                 broker.later(lasting_s / 2, setattr, broker, fault, False)
         broker.mischief = 0
+        broker.clock_shift_us = max(broker.clock_shift_us, -LASTING_STEP_US)
         for process in self._processes.values():
             process.steps_left = None
 

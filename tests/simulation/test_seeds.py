@@ -27,6 +27,10 @@ def test_a_seed_repeats_exactly(seed):
     assert simulate(seed) == simulate(seed)
 
 
+def test_a_change_of_speed_gets_through_once_the_clocks_are_put_right():
+    assert simulate(1_092).faults["clock step"]
+
+
 def no_fence(monkeypatch):
     monkeypatch.setattr(record_log, "_FENCE", "Ignored")
 
