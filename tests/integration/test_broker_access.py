@@ -21,6 +21,7 @@ from midgard_services.infra.bus import BusError, RecordLog, connect
 from midgard_services.infra.bus.server_info import ServerInfo, check_version
 from midgard_services.infra.nats_server import find_server
 from midgard_services.infra.transparency.keys import LOG_KEYS
+from midgard_services.infra.transparency.signed_sizes import open_signed_sizes
 from midgard_services.lab.chaos.cluster import USERS, Cluster, config_folder, has_leader
 from midgard_services.lab.chaos.deployment import until
 from midgard_services.lab.chaos.members import HOST, Member, free_ports, running
@@ -77,6 +78,11 @@ async def test_over_tls_no_service_can_harm_a_log(tmp_path, certificate, monkeyp
         assert await reads(buses["backup"], "KV_midgard-accounts")
         assert not await reads(buses["backup"], "KV_midgard-tokens", wait_s=1)
         assert await readers_of_keys(buses) == {"projector", "backup"}
+        sizes, log = (
+            await open_signed_sizes(buses["projector"]),
+            RecordLog(buses["projector"], "main"),
+        )
+        assert await until(lambda: sizes.confirmed_head(log, 1), "a head") == await log.head()
         async with buses["projector"].serve(PROOFS, echo):
             assert await until(lambda: answer_to(buses["gateway"], PROOFS), "proofs") == b"pause"
         async with buses["commands"].serve(ADMIN, echo):

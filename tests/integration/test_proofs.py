@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from midgard_contracts.chain import Head
 from midgard_contracts.commitment import seed_commitment
 from midgard_services.infra.bus import RecordLog
 from midgard_services.projector import proof_requests
@@ -112,6 +113,25 @@ async def test_a_proof_reads_no_log_and_holds_only_hashes(host, monkeypatch):
     proof = (await host.get("/log/proof", position=5, size=300)).json()
     growth = (await host.get("/log/consistency", **{"from": 5, "to": 300})).json()
     assert (list(proof), list(growth)) == (["hashes", "record_hash"], ["hashes"])
+
+
+async def test_a_node_that_shows_an_old_head_gets_no_shorter_log_signed(host, monkeypatch):
+    monkeypatch.setenv("MIDGARD_REPLICAS", "1")
+    host.bus.streams.clustered = True
+    await host.show(game := grown(bare_game(), 10))
+    signed = await host.text("/log/checkpoint")
+
+    async def old_head(log):
+        return Head(7, game.records[6].hash)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(RecordLog, "head", old_head)
+        # It stands for another projector, which has signed nothing itself.
+        await host.projecting.aclose()
+        await host.start_projector()
+        stale = await host.get("/log/checkpoint")
+    assert (stale.status_code, "7 of 10 signed records" in stale.text) == (503, True)
+    assert await host.text("/log/checkpoint") == signed
 
 
 async def test_nothing_is_signed_that_is_not_stored_or_before_a_restore_is_declared(

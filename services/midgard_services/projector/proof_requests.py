@@ -16,6 +16,7 @@ from midgard_services.infra.transparency import merkle
 from midgard_services.infra.transparency.checkpoints import log_name, sign_checkpoint
 from midgard_services.infra.transparency.keys import LogKeys, open_log_keys
 from midgard_services.infra.transparency.notes import Signer
+from midgard_services.infra.transparency.signed_sizes import SignedSizes, open_signed_sizes
 from midgard_services.projector.follower import Follower
 from midgard_services.projector.tree_file import TreeFileError
 from midgard_services.projector.tree_keeper import TreeKeeper
@@ -55,6 +56,7 @@ class ProofRequests:
         self._follower = follower
         self._keeper = keeper
         self._keys: LogKeys | None = None
+        self._sizes: SignedSizes | None = None
         self._stored: _Stored | None = None
         self._looking_up = asyncio.Lock()
         self._signed: tuple[_Stored, str] | None = None
@@ -158,12 +160,19 @@ class ProofRequests:
             key = await self._keys.of(self._world)
             self._stored = _Stored(
                 asked_at,
-                await RecordLog(self._bus, self._world).head(),
+                await self._head(world.epoch),
                 await OrderLog(self._bus, self._world).epoch(),
                 key.signer(log_name(self._world, world.seed)),
                 key.handovers,
             )
             return self._stored
+
+    async def _head(self, epoch: int) -> Head:
+        log = RecordLog(self._bus, self._world)
+        if not self._bus.streams.clustered:
+            return await log.head()
+        self._sizes = self._sizes or await open_signed_sizes(self._bus)
+        return await self._sizes.confirmed_head(log, epoch)
 
     def _why_late(self, query: proofs.AnyProofQuery) -> str:
         size = self._keeper.tree.size

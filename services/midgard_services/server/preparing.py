@@ -14,6 +14,7 @@ from midgard_services.infra.chat.rooms import Rooms
 from midgard_services.infra.mail import open_mail
 from midgard_services.infra.rounds import open_rounds
 from midgard_services.infra.transparency.keys import open_log_keys
+from midgard_services.infra.transparency.signed_sizes import open_signed_sizes
 from midgard_services.infra.worlds import create_world, watch_worlds
 from midgard_services.server.first_world import first_world
 from midgard_services.server.settings import FIRST_OPERATOR, OPERATOR_TOKEN_VARIABLE
@@ -43,6 +44,7 @@ async def prepare_broker(
     await open_sightings(bus)
     await open_mail(bus)
     await open_rounds(bus)
+    await open_signed_sizes(bus)
     if world is None:
         return False
     await HoldLogs(bus, world).create()
