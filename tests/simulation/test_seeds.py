@@ -31,6 +31,10 @@ def test_a_change_of_speed_gets_through_once_the_clocks_are_put_right():
     assert simulate(1_092).faults["clock step"]
 
 
+def test_a_list_with_a_skipped_outage_in_its_middle_is_answered_on_a_retry():
+    assert simulate(8_732).faults["crash"]
+
+
 def no_fence(monkeypatch):
     monkeypatch.setattr(record_log, "_FENCE", "Ignored")
 

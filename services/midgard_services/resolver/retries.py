@@ -7,7 +7,7 @@ from typing import Final
 import msgspec
 import structlog
 
-from midgard_contracts.commands.admin import ReviseRules
+from midgard_contracts.commands.admin import BeginEpoch
 from midgard_contracts.records import Record
 from midgard_contracts.wire import Answers
 from midgard_services.infra.bus import Bus, BusError, RecordLog
@@ -55,12 +55,16 @@ class Retries:
             await self._bus.reply(retry.reply, msgspec.json.encode(answers))
 
     async def _first_records(self, retry: Retry) -> list[Record]:
-        """Read a request's records. Only records of due things can lie between those of a list."""
+        """Read a request's records. A restore may have cut a list short.
+
+        Between those of a list there can be due things, and the keyless orders of a resolver that
+        took over in its middle.
+        """
         records: list[Record] = []
         async with aclosing(self._log.fetch(retry.position - 1)) as lines:
             async for line in lines:
                 record = _decode_record(line)
-                if (order := record.order) and type(order.command) is not ReviseRules:
+                if (order := record.order) and (order.key or type(order.command) is BeginEpoch):
                     if order.index != len(records):
                         return records
                     records.append(record)
