@@ -7,6 +7,7 @@ from itertools import cycle
 from typing import Final
 
 import httpx
+import structlog
 
 from midgard_contracts.chain import hash_of
 from midgard_services.infra.transparency.checkpoints import Checkpoint
@@ -16,6 +17,8 @@ from midgard_services.lab.chaos.players import WORLD
 
 _LOG: Final = f"/v1/worlds/{WORLD}/log"
 _EVERY_S: Final = 0.1
+
+logger = structlog.get_logger()
 
 
 async def collect_checkpoints(
@@ -27,6 +30,9 @@ async def collect_checkpoints(
         with suppress(httpx.HTTPError):
             key = key or VerifierKey.parse(await _text(gateway, "key"))
             seen.append(Checkpoint.open(await _text(gateway, "checkpoint"), key).head)
+            # Said at once, so that it shows beside the fault that caused it.
+            if len(seen) > 1 and seen[-1].size < seen[-2].size:
+                logger.error("checkpoint_shrank", size=seen[-1].size, before=seen[-2].size)
         if stop.is_set() and seen:
             return
         await asyncio.sleep(_EVERY_S)
