@@ -12,12 +12,12 @@ import pytest
 from msgspec.structs import replace
 
 import nats
-from midgard_contracts.chain import seal
+from midgard_contracts.chain import Head, seal
 from midgard_contracts.events.world import EpochBegun, InvitationsChanged
 from midgard_contracts.feed import FeedEvent, feed_stream
 from midgard_contracts.records import Record
 from midgard_services.feed import publisher, resuming
-from midgard_services.feed.stream import FeedStream, Outgoing
+from midgard_services.feed.stream import FeedStream, Outgoing, Published
 from midgard_services.infra.bus import OrderLog, RecordLog, connect
 from midgard_services.infra.bus.errors import SlotTakenError
 from midgard_services.infra.nats_server import BrokerError
@@ -186,6 +186,27 @@ async def test_restores_are_announced_where_the_histories_part(rig):
     assert (after[0]["position"], after[0]["event"]) == (4, {"type": "epoch_begun", "epoch": 2})
     async with rig.publishing():
         await rig.holds(before + after)
+
+
+async def test_an_old_copy_of_the_log_is_not_taken_for_a_restore(rig, monkeypatch):
+    await rig.play(3)
+    rig.log.join(4, 5, 5)
+    newest = json.loads(rig.log.lines[-1])
+    last = Published(newest["epoch"], Head(newest["position"], newest["hash"]), 0)
+    log, orders = RecordLog(rig.stage.bus, "main"), OrderLog(rig.stage.bus, "main")
+    await orders.create(epoch=last.epoch)
+    with monkeypatch.context() as patch:
+        patch.setattr(resuming, "STALE_COPY_S", 0)
+        assert await resuming.start_after(last, log, orders) == resuming.Start(1)
+
+    class CatchingUp(RecordLog):
+        async def contains(self, head):
+            found = await super().contains(head)
+            await rig.stage.store()
+            return found
+
+    start = await resuming.start_after(last, CatchingUp(rig.stage.bus, "main"), orders)
+    assert start == resuming.Start(newest["position"], 1)
 
 
 async def test_a_subscriber_cannot_write_to_the_feed_or_change_it(rig):

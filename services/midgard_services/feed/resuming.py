@@ -10,7 +10,9 @@ from midgard_services.infra.bus import OrderLog, RecordLog
 
 # A feed that is switched on late in a round would take hours to publish all that came before.
 BACKFILL_RECORDS: Final = 100_000
-_EPOCH_POLL_S: Final = 0.2
+# Far longer than a NATS node that is cut off goes on showing its old, shorter copy of the log.
+STALE_COPY_S: Final = 60
+_POLL_S: Final = 0.2
 
 
 class Start(NamedTuple):
@@ -27,11 +29,16 @@ class _Epoch(msgspec.Struct):
 async def start_after(last: Published | None, log: RecordLog, orders: OrderLog) -> Start:
     if last is None:
         return Start(max(0, (await log.head()).position - BACKFILL_RECORDS) + 1)
-    if await log.contains(last.record):
-        return Start(last.record.position, last.event_index + 1)
-    # A restore dropped that record. The feed goes on with the `epoch_begun` that says so.
-    end, epoch = await _end_in_present_epoch(log, orders)
-    return Start(await _first_of_epoch(log, min(last.epoch + 1, epoch), end))
+    now = asyncio.get_running_loop().time
+    deadline = now() + STALE_COPY_S
+    while not await log.contains(last.record):
+        end, epoch = await _end_in_present_epoch(log, orders)
+        # Two restores from one archive share an epoch, so in the end the log is believed.
+        if epoch != last.epoch or now() >= deadline:
+            # A restore dropped that record. The feed goes on with the `epoch_begun` that says so.
+            return Start(await _first_of_epoch(log, min(last.epoch + 1, epoch), end))
+        await asyncio.sleep(_POLL_S)
+    return Start(last.record.position, last.event_index + 1)
 
 
 async def _end_in_present_epoch(log: RecordLog, orders: OrderLog) -> tuple[int, int]:
@@ -40,7 +47,7 @@ async def _end_in_present_epoch(log: RecordLog, orders: OrderLog) -> tuple[int, 
         end = (await log.head()).position
         if end and (epoch := await _epoch_at(log, end)) == await orders.epoch():
             return end, epoch
-        await asyncio.sleep(_EPOCH_POLL_S)
+        await asyncio.sleep(_POLL_S)
 
 
 async def _first_of_epoch(log: RecordLog, epoch: int, end: int) -> int:
