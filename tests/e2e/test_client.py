@@ -15,11 +15,11 @@ from msgspec.structs import astuple
 from midgard_contracts.client import Client, DeclinedError, RefusedError, ResyncError
 from midgard_contracts.commands.villages import RenameVillage, TrainUnits
 from midgard_contracts.events import MarchStarted
-from midgard_contracts.events.villages import BuildQueued
+from midgard_contracts.events.villages import BuildQueued, VillageFounded, VillageRenamed
 from midgard_contracts.holds.answers import HoldReceipt
 from midgard_contracts.quotes import BuildingQuote
 from midgard_contracts.values import HOUR_MS
-from midgard_contracts.views import PagedQuery, Receipt
+from midgard_contracts.views import PagedQuery, Receipt, Subscribe
 from midgard_generators.client_methods import method_name, view_routes
 from tests.support.easy_hold import EASY
 from tests.support.game_kit import GROWN, bare
@@ -206,6 +206,26 @@ async def test_an_attack_between_a_view_and_a_command_is_delivered(server, http,
     async with aclosing(game.entries()) as entries:
         entry = await anext(entries)
     assert (entry.position, type(entry.event)) == (raid.position, MarchStarted)
+
+
+async def test_a_stream_can_leave_out_public_events(server, http, game):
+    other = Client(server.address, http=http)
+    await other.sign_up(next(_names), PASSWORD)
+    joined = await other.join_world()
+    [theirs] = (await other.me()).villages
+    await game.rename_village(village=game.home, name="Birka")
+
+    kinds = VillageFounded, VillageRenamed
+    for only, first in [
+        (None, VillageFounded),
+        (Subscribe(["round_won", "village_founded"], theirs.x, theirs.y, 1), VillageFounded),
+        (Subscribe(x=theirs.x + 2, y=theirs.y, radius=1), VillageRenamed),
+        (Subscribe(public=[]), VillageRenamed),
+    ]:
+        async with aclosing(game.events(joined.position - 1, only=only)) as events:
+            assert await anext(type(each) async for each in events if type(each) in kinds) is first
+    with pytest.raises(DeclinedError, match="village_renamed"):
+        await anext(game.events(only=Subscribe(["village_renamd"])))
 
 
 async def test_every_paged_list_has_an_iterator_that_reads_all_its_pages(game, operator):

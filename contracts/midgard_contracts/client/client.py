@@ -146,22 +146,28 @@ class Client(Methods, Messaging):
     async def take_down_notice(self, alliance: int, notice: int) -> chat.NoticesView:
         return await self._change_notices("DELETE", f"{alliance}/notices/{notice}")
 
-    def stream(self, after: str | int | None = None) -> AsyncGenerator[News]:
+    def stream(
+        self, after: str | int | None = None, *, only: views.Subscribe | None = None
+    ) -> AsyncGenerator[News]:
         """Each record that this account may see, once and in order, and its alliance's chat.
 
         It starts after a `cursor` or a position. By default it goes on where this client's last
         stream stopped, and the first one starts from the views that the client has read. Chat that
-        is said while it reconnects is missed.
+        is said while it reconnects is missed. `only` narrows the public events that others cause.
         """
-        return self._subscriber(after).frames()
+        return self._subscriber(after, only).frames()
 
-    def entries(self, after: str | int | None = None) -> AsyncGenerator[Entry]:
+    def entries(
+        self, after: str | int | None = None, *, only: views.Subscribe | None = None
+    ) -> AsyncGenerator[Entry]:
         """The events of `stream`, one by one, each with its position, time and cursor."""
-        return self._subscriber(after).entries()
+        return self._subscriber(after, only).entries()
 
-    def events(self, after: str | int | None = None) -> AsyncGenerator[AnyEvent]:
+    def events(
+        self, after: str | int | None = None, *, only: views.Subscribe | None = None
+    ) -> AsyncGenerator[AnyEvent]:
         """The bare events of `entries`."""
-        return _events_in(self.entries(after))
+        return _events_in(self.entries(after, only=only))
 
     async def follow(
         self, after: str | int = 0, *, types: Iterable[str] = (), live: bool = True
@@ -200,9 +206,11 @@ class Client(Methods, Messaging):
                     picture, events = apply_changes(picture, frame.changes), frame.events
                 yield picture, events
 
-    def _subscriber(self, after: str | int | None) -> Subscriber:
+    def _subscriber(self, after: str | int | None, only: views.Subscribe | None) -> Subscriber:
         latest = Place(self._epoch, self._position)
-        return Subscriber(self._line, self._path, self._bookmark, self._advance, after, latest)
+        return Subscriber(
+            self._line, self._path, self._bookmark, self._advance, after, latest, only
+        )
 
     async def _rows(
         self, path: str, query: views.PagedQuery, shape: type[Any], field: str

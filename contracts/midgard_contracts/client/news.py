@@ -33,7 +33,9 @@ class Subscriber:
         heard: Callable[[views.Frame], object],
         after: str | int | None,
         latest: Place,
+        only: views.Subscribe | None,
     ) -> None:
+        self._choice = _as_query(only) if only else {}
         self._line = line
         self._path = path
         self._bookmark = bookmark
@@ -81,8 +83,12 @@ class Subscriber:
     async def _news(self) -> AsyncGenerator[News]:
         cursor, fallback = self._start.cursor or await self._now(), self._start.fallback
         shape = News | views.AnyFrame
+
+        def query() -> dict[str, str]:
+            return {"after": cursor, **self._choice}
+
         while True:
-            source = frames(self._line, self._path, "/stream", shape, lambda: {"after": cursor})  # noqa: B023
+            source = frames(self._line, self._path, "/stream", shape, query)
             try:
                 async with aclosing(source):
                     async for frame in source:
@@ -109,3 +115,9 @@ class Subscriber:
         place = Place(now.epoch, now.position)
         self._bookmark.note_streamed(place)
         return place.cursor
+
+
+def _as_query(only: views.Subscribe) -> dict[str, str]:
+    public = only.public if isinstance(only.public, str | None) else ",".join(only.public)
+    given = {"public": public, "x": only.x, "y": only.y, "radius": only.radius}
+    return {name: str(value) for name, value in given.items() if value is not None}
