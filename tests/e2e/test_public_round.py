@@ -82,6 +82,7 @@ def test_a_round_from_announcement_to_retirement_and_then_the_next(tmp_path):
         )
         assert "operator's token" in reset.stderr
         assert midgard("history", "--player", "Bjorn", "--data", data).returncode == 0
+        assert "One-way flows: 0" in midgard("suspects", "--data", data).stdout
         actions = {each["type"]: each for each in server.public.view("/staff-actions")["actions"]}
         assert actions["activate_ruleset"]["details"]["changes"] == [
             "combat.points_percent: 10 -> 17"

@@ -10,7 +10,6 @@ from midgard_contracts.events.books import ResourcesMoved
 from midgard_contracts.events.combat import BattleFought
 from midgard_contracts.events.trade import OfferEnded, ResourcesDelivered
 from midgard_contracts.records import Record
-from midgard_contracts.state.world import World
 from midgard_contracts.values import DAY_MS
 from midgard_services.infra.history.steps import Names
 
@@ -95,8 +94,15 @@ class Flows:
     def __init__(self) -> None:
         self._tallies: dict[int, dict[int, _Tally]] = defaultdict(dict)
         self._outgoings: Counter[int] = Counter()
+        self._played_until_ms: dict[int, int] = {}
 
-    def follow(self, world: World, record: Record) -> None:
+    def note_activity(self, record: Record) -> None:
+        """For the records of the `ACTIVE_WITHIN_MS` before the first that is followed."""
+        if record.order:
+            self._played_until_ms[record.order.player] = record.at_ms + ACTIVE_WITHIN_MS
+
+    def follow(self, record: Record) -> None:
+        self.note_activity(record)
         for event in record.events:
             if isinstance(event, ResourcesMoved):
                 if event.source == "village" and event.players and not event.sink_id:
@@ -109,7 +115,7 @@ class Flows:
             elif isinstance(event, OfferEnded) and event.accepted:
                 self._note_deal(record, event.player)
             elif isinstance(event, BattleFought) and event.defender and event.mission != "scout":
-                self._note_battle(world, record, event)
+                self._note_battle(record, event)
 
     def one_way(self, names: Names) -> Iterator[Flow]:
         for giver, tallies in self._tallies.items():
@@ -171,10 +177,10 @@ class Flows:
             tally.lopsided_offers += 1
             tally.surplus += more - less
 
-    def _note_battle(self, world: World, record: Record, battle: BattleFought) -> None:
+    def _note_battle(self, record: Record, battle: BattleFought) -> None:
         loot = battle.loot.total() if battle.loot else 0
         # An account that nobody plays is anyone's farm, and that is no cheating.
-        is_played = record.at_ms - world.players[battle.defender].active_ms <= ACTIVE_WITHIN_MS
+        is_played = record.at_ms <= self._played_until_ms.get(battle.defender, -1)
         tally = self._tally(battle.defender, battle.attacker.player, record.position)
         tally.raids += 1
         tally.willing_raids += bool(loot and is_played and not battle.defenders)

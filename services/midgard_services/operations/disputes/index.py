@@ -4,6 +4,8 @@ The index only says where to look. Each record is read from the log, and its has
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from fractions import Fraction
 
 from msgspec.structs import replace
 
@@ -17,18 +19,27 @@ from midgard_services.infra.history.mentions import Subject, concerns
 from midgard_services.infra.history.steps import Names
 from midgard_services.operations.disputes.errors import DisputeError
 from midgard_services.operations.disputes.moments import END, START, Moment
-from midgard_services.operations.disputes.timeline import Period, Stamp, require_within
+from midgard_services.operations.disputes.timeline import Lines, Period, Stamp, require_within
 
 # The line before each of these ascending positions, which is empty before the first, and its own.
 LinesAt = Callable[[Sequence[int]], Iterator[tuple[bytes, bytes]]]
+# The lines from a first position to a last one.
+LinesBetween = Callable[[int, int], Lines]
 
 
 class IndexedLog:
     """It ends at `last`, even if the world goes on."""
 
-    def __init__(self, look_up: Callable[[LookUp], Found], lines_at: LinesAt, last: int) -> None:
+    def __init__(
+        self,
+        look_up: Callable[[LookUp], Found],
+        lines_at: LinesAt,
+        lines_between: LinesBetween,
+        last: int,
+    ) -> None:
         self._look_up = look_up
         self._lines_at = lines_at
+        self._lines_between = lines_between
         self._last = last
         context = look_up(LookUp(last, START, _bounded(END), with_context=True))
         self.names = Names(context.players)
@@ -44,6 +55,20 @@ class IndexedLog:
         for position, (before, line) in zip(wanted, self._lines_at(wanted), strict=True):
             head = Head(position - 1, hash_of(before)) if before else EMPTY
             yield ChainReader(Record, head).read(line)
+
+    def read_after(self, position: int, last: int) -> Iterator[Record]:
+        """Every record after one, up to `last`."""
+        with closing(self._lines_between(position, last)) as lines:
+            chain = ChainReader(Record, Head(position, hash_of(next(lines))))
+            yield from map(chain.read, lines)
+
+    def ends_of(self, period: Period) -> tuple[Stamp, Stamp]:
+        """Just before a period, and at its end. The world's creation comes before every period."""
+        span = self.span(period)
+        return (
+            self._stamp(max(1, span.first - 1), period.start),
+            self._stamp(max(1, span.last), period.end),
+        )
 
     def span(self, period: Period, mentioning: int = 0) -> Found:
         """A period's first and last positions, and those between them that may mention an id."""
@@ -77,6 +102,17 @@ class IndexedLog:
                 if isinstance(event, WorldCreated | RulesetActivated):
                     return event.ruleset
         raise DisputeError("The first record made the world, and has no battle.")
+
+    def _stamp(self, position: int, moment: Moment) -> Stamp:
+        """Time passes until a moment, but not beyond the next record or the log's end."""
+        record, *following = self.read(range(position, min(position + 1, self._last) + 1))
+        if not following or moment.scale == "position":
+            return Stamp(position, record.at_ms)
+        at_ms, [later] = moment.value, following
+        if moment.scale == "wall_us":
+            share = Fraction(moment.value - record.wall_us, max(1, later.wall_us - record.wall_us))
+            at_ms = record.at_ms + int(share * (later.at_ms - record.at_ms))
+        return Stamp(position, max(record.at_ms, min(at_ms, later.at_ms)))
 
 
 def _bounded(moment: Moment) -> Moment:

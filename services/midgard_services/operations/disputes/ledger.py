@@ -6,7 +6,6 @@ The opening and closing balances come from the state, and all between them from 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
-from fractions import Fraction
 
 from msgspec import Struct
 
@@ -84,9 +83,8 @@ def world_ledger(timeline: Timeline, period: Period) -> Ledger:
 
 def village_ledger(log: IndexedLog, village: int, period: Period) -> Ledger:
     """It reads the village's records from its founding on, and no others."""
-    span = log.span(period)
-    before, last = max(1, span.first - 1), max(1, span.last)
-    start, end = _stamp(log, before, period.start), _stamp(log, last, period.end)
+    start, end = log.ends_of(period)
+    before, last = start.position, end.position
     own = log.span(Period(START, Moment("position", last)), village).positions
     records = log.read([1, *own, *(each for each in log.rule_changes if each <= last)])
     folded, bookkeeper = OneVillage(next(records), village), _Bookkeeper(village)
@@ -106,18 +104,6 @@ def village_ledger(log: IndexedLog, village: int, period: Period) -> Ledger:
     if not bookkeeper.found:
         raise DisputeError(f"There was no village {village} in that period. `history` lists ids.")
     return bookkeeper.close(start, end)
-
-
-def _stamp(log: IndexedLog, position: int, moment: Moment) -> Stamp:
-    """Time passes until a moment, but not beyond the next record or the log's end."""
-    record, *following = log.read(range(position, min(position + 1, log.end.position) + 1))
-    if not following or moment.scale == "position":
-        return Stamp(position, record.at_ms)
-    at_ms, [later] = moment.value, following
-    if moment.scale == "wall_us":
-        share = Fraction(moment.value - record.wall_us, max(1, later.wall_us - record.wall_us))
-        at_ms = record.at_ms + int(share * (later.at_ms - record.at_ms))
-    return Stamp(position, max(record.at_ms, min(at_ms, later.at_ms)))
 
 
 class _Bookkeeper:

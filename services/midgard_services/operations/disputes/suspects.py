@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from midgard_services.infra.history.steps import Names
-from midgard_services.operations.disputes.flows import Flow, Flows, Funnel
-from midgard_services.operations.disputes.moments import game_time
+from midgard_services.operations.disputes.flows import ACTIVE_WITHIN_MS, Flow, Flows, Funnel
+from midgard_services.operations.disputes.index import IndexedLog
+from midgard_services.operations.disputes.moments import Moment, game_time
 from midgard_services.operations.disputes.rhythms import Rhythm, Rhythms
-from midgard_services.operations.disputes.timeline import Period, Stamp, Timeline
+from midgard_services.operations.disputes.timeline import Period, Stamp
 from midgard_services.operations.disputes.wording import who
 
 
@@ -22,16 +23,20 @@ class Suspects(Struct, frozen=True):
     funnels: list[Funnel]
 
 
-def find_suspects(timeline: Timeline, period: Period) -> Suspects:
-    flows, rhythms, names = Flows(), Rhythms(), timeline.names
-    with timeline.before(period) as cursor:
-        start = cursor.stamp
-        for record in cursor.play(period.end):
-            flows.follow(cursor.world, record)
+def find_suspects(log: IndexedLog, period: Period) -> Suspects:
+    """It reads the period's records, and those of the day before, which show who was playing."""
+    flows, rhythms, names = Flows(), Rhythms(), log.names
+    start, end = log.ends_of(period)
+    lead_in, _ = log.ends_of(Period(Moment("at_ms", start.at_ms - ACTIVE_WITHIN_MS)))
+    for record in log.read_after(lead_in.position, max(start.position, end.position)):
+        if record.position <= start.position:
+            flows.note_activity(record)
+        else:
+            flows.follow(record)
             rhythms.follow(record)
     return Suspects(
         start,
-        cursor.stamp,
+        end,
         sorted(flows.one_way(names), key=lambda flow: -flow.share_percent),
         sorted(rhythms.regular(names), key=lambda rhythm: -rhythm.regular_stretches),
         sorted(flows.funnels(names), key=lambda funnel: -funnel.amount),

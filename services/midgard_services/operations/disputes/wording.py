@@ -84,8 +84,8 @@ def step_lines(step: Step, names: Mapping[int, str], whole: bool = False) -> Ite
     if step.order:
         cause = order_words(step.order, names)
     else:
-        cause = f"{step.due.kind} of {step.due.subject}" if step.due else "no order"
-    yield f"#{step.position}  {game_time(step.at_ms)}  {cause}"
+        cause = f"{step.due.kind} of {step.due.subject}" if step.due else ""
+    yield f"#{step.position}  {game_time(step.at_ms)}  {cause}".rstrip()
     if origin := step.origin:
         yield f"    because at #{origin.position} {order_words(origin, names)}"
     if step.refusal:
@@ -99,6 +99,17 @@ def step_lines(step: Step, names: Mapping[int, str], whole: bool = False) -> Ite
             yield f"    {phrase(event, names)}"
         if event["type"] == "battle_fought" and not whole:
             yield f"      (explain --battle {step.position})"
+        if event["type"] == "unit_trained" and not (whole or is_repeat) and _is_late(step, event):
+            yield "      (on record only now; each unit has been there since it was ready)"
+
+
+def _is_late(step: Step, trained: Mapping[str, Any]) -> bool:
+    """A unit is on time only if it comes alone, when its batch's timer rings."""
+    batch = trained["batch"]
+    together = sum(
+        each["type"] == "unit_trained" and each["batch"] == batch for each in step.events
+    )
+    return together > 1 or not step.due or (step.due.kind, step.due.subject) != ("training", batch)
 
 
 def order_words(order: Given, names: Mapping[int, str]) -> str:

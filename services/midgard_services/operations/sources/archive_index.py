@@ -8,7 +8,7 @@ import asyncio
 import os
 import shutil
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import lru_cache, partial
 from hashlib import sha256
@@ -59,6 +59,12 @@ class ArchiveIndex:
 
             for position in positions:
                 yield line(position - 1), line(position)
+
+    def lines_after(self, position: int) -> Generator[bytes, None, None]:
+        with (self.folder / _LINES_FILE).open("rb") as file:
+            for number in range(bisect_left(self._blocks, (position + 1, 0)), len(self._blocks)):
+                yield from self._block(file, number)[position - self._blocks[number][0] :]
+                position = self._blocks[number][0]
 
     def _block(self, file: BinaryIO, number: int) -> list[bytes]:
         start, end = self._blocks[number - 1][1], self._blocks[number][1]

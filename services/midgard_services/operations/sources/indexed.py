@@ -13,7 +13,9 @@ from midgard_contracts.errors import ProblemError
 from midgard_services.infra.bus import RecordLog
 from midgard_services.operations.disputes.index import IndexedLog
 from midgard_services.operations.errors import ToolError
+from midgard_services.operations.sources.broker_logs import BrokerLogs
 from midgard_services.operations.sources.projection import analyst_for, reach
+from midgard_services.operations.sources.reading import lines_between
 from midgard_services.operations.sources.source import Source
 
 _RECORDS_PER_CALL: Final = 256
@@ -37,7 +39,8 @@ def _of_archive(source: Source, stack: ExitStack) -> IndexedLog:
     portal = stack.enter_context(start_blocking_portal())
     opening = portal.wrap_async_context_manager(analyst_of_folder(index.folder, index.world))
     analyst = stack.enter_context(opening)
-    return IndexedLog(partial(portal.call, analyst.look_up), index.lines_at, index.last)
+    between = partial(lines_between, index.lines_after)
+    return IndexedLog(partial(portal.call, analyst.look_up), index.lines_at, between, index.last)
 
 
 def _of_broker(source: Source, stack: ExitStack) -> IndexedLog:
@@ -48,7 +51,8 @@ def _of_broker(source: Source, stack: ExitStack) -> IndexedLog:
         portal.wrap_async_context_manager(analyst_for(reached, temporary))
     )
     lines_at = partial(_lines_at, portal, RecordLog(reached.bus, reached.world))
-    return IndexedLog(partial(portal.call, analyst.look_up), lines_at, reached.position)
+    between = partial(lines_between, BrokerLogs(portal, reached.bus, reached.world).lines_after)
+    return IndexedLog(partial(portal.call, analyst.look_up), lines_at, between, reached.position)
 
 
 def _lines_at(

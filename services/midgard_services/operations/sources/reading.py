@@ -1,8 +1,9 @@
 """Opens a source's logs for reading, and shows progress while they are read."""
 
 import sys
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
+from itertools import islice
 from typing import Final, TypeVar
 
 from rich.console import Console
@@ -45,22 +46,33 @@ def open_logs(source: Source) -> Iterator[Logs]:
 
 def with_progress(logs: Logs, verb: str) -> Generator[tuple[str, bytes], None, None]:
     """Yield the lines of every log, with a progress bar if stderr is a terminal."""
-    return _shown(logs.entries(), logs, verb)
+    return _shown(logs.entries(), f"{verb} {logs.world}", lambda _: logs.share_read())
 
 
 def world_lines(logs: Logs, verb: str, after: int = 0) -> Generator[bytes, None, None]:
     """Yield the world log's lines after a position, with the same progress bar."""
-    return _shown(logs.lines_after(after), logs, verb)
+    return _shown(logs.lines_after(after), f"{verb} {logs.world}", lambda _: logs.share_read())
 
 
-def _shown(items: Generator[T, None, None], logs: Logs, verb: str) -> Generator[T, None, None]:
+def lines_between(
+    lines_after: Callable[[int], Generator[bytes, None, None]], first: int, last: int
+) -> Generator[bytes, None, None]:
+    """Yield the lines from `first` to `last`, with the same progress bar."""
+    total = last - first + 1
+    with closing(_shown(lines_after(first - 1), "Reading", lambda read: read / total)) as lines:
+        yield from islice(lines, total)
+
+
+def _shown(
+    items: Generator[T, None, None], label: str, share_after: Callable[[int], float | None]
+) -> Generator[T, None, None]:
     with closing(items):
         if not sys.stderr.isatty():
             yield from items
             return
         with Progress(console=Console(stderr=True), transient=True) as progress:
-            task = progress.add_task(f"{verb} {logs.world}", total=None)
+            task = progress.add_task(label, total=None)
             for count, item in enumerate(items):
-                if count % _LINES_PER_UPDATE == 0 and (share := logs.share_read()) is not None:
+                if count % _LINES_PER_UPDATE == 0 and (share := share_after(count)) is not None:
                     progress.update(task, total=1, completed=share)
                 yield item

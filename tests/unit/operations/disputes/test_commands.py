@@ -119,6 +119,18 @@ def test_history_has_orders_refusals_and_what_befell(game, archive):
     assert f"explain --battle {battle.position}" in run(archive, "history", "--player", 2)
 
 
+def test_history_says_when_units_went_on_record_late(tmp_path):
+    game = Game(**RULES)
+    village = game.village(0, 10, barracks=1, farm=[10] * 6, resources=600)
+    for count in (1, 3):
+        order = game.send(village, "train_units", unit="bondi", count=count)
+        game.advance(DAY_MS)
+        write_archive(path := tmp_path / f"{count}.jsonl", "main", game.lines)
+        shown = run(path, "history", "--player", village.player, "--from", order.position)
+        assert f"{count} bondi: training -> village" in shown
+        assert ("on record only now" in shown) == (count > 1)
+
+
 def test_replay_gives_the_state_of_that_moment(game, archive):
     assert ask(archive, "replay")["world"]["state_digest"] == state_digest(game.world)
     ours, battle = game.world.site_at(0, 10), record_with(game, "battle_fought")

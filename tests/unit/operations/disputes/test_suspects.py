@@ -7,6 +7,7 @@ from midgard_services.lab.bots.cheats import plant_cheats
 from midgard_services.lab.bots.offline import Round
 from midgard_services.lab.bots.roster import roster
 from midgard_services.operations.disputes.rhythms import best_beat
+from midgard_services.operations.sources import archive_index
 from tests.support.game_kit import Game, bare
 from tests.unit.operations.disputes.test_commands import RULES, ask, run
 
@@ -41,6 +42,31 @@ def test_a_played_victim_and_a_gift_are_suspect_but_no_farm_and_no_exchange(tmp_
     flows = {(f["by"], f["giver"], f["taker"]) for f in ask(path, "suspects")["flows"]}
     assert flows == {("trade", giver.player, 1), ("raids", willing.player, 1)}
     assert "2,500 resources in 1 shipments" in run(path, "suspects")
+
+
+def test_a_period_counts_its_own_raids_and_knows_who_played_just_before(tmp_path, monkeypatch):
+    monkeypatch.setattr(archive_index, "_BLOCK_BYTES", 4_000)
+    game = Game(**RULES)
+    stores = {"warehouse": 10, "granary": 10, "farm": [10] * 6, "resources": 6_000}
+    raider = game.village(0, 10, units={"ulfhednar": 40}, **stores)
+    victim = game.village(0, 11, **stores)
+    game.advance(2 * DAY_MS)
+    game.send(victim, "note_activity")
+    starts = []
+    for _ in range(6):
+        starts.append(game.world.position + 1)
+        game.march(raider, "attack", victim, ulfhednar=20)
+        game.advance(HOUR_MS)
+    write_archive(path := tmp_path / "main.jsonl", "main", game.lines)
+
+    for period, raids in [
+        (("--from", starts[1]), 5),
+        (("--from", starts[1], "--to", starts[5] - 1), 4),
+        (("--from", "day 2"), 6),
+    ]:
+        [flow] = ask(path, "suspects", *period)["flows"]
+        assert (flow["raids"], flow["willing_raids"]) == (raids, raids)
+    assert ask(path, "suspects", "--from", "day 9")["flows"] == []
 
 
 def test_small_gifts_add_up_by_receiver_and_bad_deals_count(tmp_path):
