@@ -14,7 +14,7 @@ from midgard_services.lab.bench.rig import Rig
 from midgard_services.lab.bench.twins import Twins
 
 # Long enough for a world of either size to take a snapshot.
-_PLAYED_MS: Final = 10 * HOUR_MS
+_PLAYED_MS: Final = 40 * HOUR_MS
 _MEMORY_AIM_MB: Final = 500
 
 

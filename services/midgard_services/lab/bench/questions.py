@@ -43,8 +43,10 @@ async def measure_questions(rig: Rig) -> list[Figure]:
         for name, arguments in _questions_about(shorter).items():
             short_s = median([await _timed(shorter, arguments) for _ in range(_RUNS)])
             long_s = median([await _timed(rig, arguments) for _ in range(_RUNS)])
+            # The others are about one player or place, but this reads everybody's day.
+            target = None if name == "suspects" else at_most(2)
             figures += [
-                Figure(f"{name}_s", round(long_s, 2), "s from start to exit", at_most(2)),
+                Figure(f"{name}_s", round(long_s, 2), "s from start to exit", target),
                 ratio(f"{name}_at_10x_history", long_s, short_s, "as long", at_most(1.5)),
             ]
     return figures
@@ -61,6 +63,7 @@ def _questions_about(rig: Rig) -> dict[str, list[str]]:
                     "history": ["history", "--player", str(battle.attacker.player), *day],
                     "ledger": ["ledger", "--village", str(battle.attacker.village), *day],
                     "explain": ["explain", "--battle", str(record.position)],
+                    "suspects": ["suspects", *day],
                 }
     raise BenchError("The first tenth of the history has no battle. Give more --days.")
 
