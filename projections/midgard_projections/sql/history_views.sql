@@ -65,7 +65,8 @@ FROM (
     FROM internal.settlements WHERE overflow IS NOT NULL
 );
 
--- Every move of units from a source to a sink. Its key is position, event_index and unit.
+-- Every move of units from a source to a sink. Trained units are booked when their village is next
+-- touched, so take armies from `units` or `army_days`. Its key is position, event_index and unit.
 CREATE VIEW unit_flows AS SELECT
     position,
     event_index,
