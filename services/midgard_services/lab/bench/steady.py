@@ -30,7 +30,7 @@ _SHARE: Final = 0.1
 _READS_PER_S: Final = 20
 _PROBES_PER_S: Final = 10
 _TOP_100: Final = "/leaderboards/population?limit=100"
-# Unlike the other two, this is read from DuckDB.
+# Unlike the other two, this answer is never cached.
 _LAST_REPORT: Final = "/reports?limit=1"
 _VIEW_AIM_MS: Final = 25
 _LAG_AIM_MS: Final = 250
