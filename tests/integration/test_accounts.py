@@ -13,7 +13,7 @@ from midgard_services.infra.accounts import (
     tickets,
     tokens,
 )
-from midgard_services.infra.bus import connect, open_bucket
+from midgard_services.infra.bus import connect
 
 PASSWORD = "a long winter"
 
@@ -75,9 +75,12 @@ async def test_no_secret_is_stored(bus):
 
     stored = ""
     for name in (registry.ACCOUNTS, tokens.PLAYER_TOKENS, tokens.STAFF_TOKENS, tickets.TICKETS):
-        bucket = await open_bucket(bus, name)
-        for key in await bucket.keys():
-            stored += key + (await bucket.get(key)).value.decode()
+        # nats-py's `keys()` now and then finds none in a bucket that has some.
+        state = (await bus.streams.jetstream.stream_info(f"KV_{name}")).state
+        assert state.messages
+        for sequence in range(state.first_seq, state.last_seq + 1):
+            if message := await bus.streams.get(f"KV_{name}", sequence):
+                stored += message.subject + message.data.decode()
     assert "$argon2id$" in stored
     assert not [s for s in (PASSWORD, token, "the-operators-token", ticket) if s in stored]
 
