@@ -8,7 +8,11 @@ from playwright.sync_api import expect
 from midgard_contracts.ruleset.files import ruleset_from
 from tests.support.browser import PHONE
 from tests.support.easy_hold import EASY, MIDDLE, STRONGHOLD, barracks
+from tests.support.hold_player import TURN_TICKS, sensible_command
+from tests.support.hold_screen import HoldScreen
 from tests.support.web_kit import chieftain, outpost
+
+AN_HOUR = 18_000
 
 
 def found(user):
@@ -207,28 +211,21 @@ def test_a_librarys_later_skills_wait_for_its_level(world, visit):
     assert {*picture_of(user, hold)["skills"]} == {"shield_wall", "battle_runes"}
 
 
-def test_a_hold_is_won_through_the_screen(world, visit):
-    site, user, hold = easy_hold(world)
+def test_a_hold_is_won_through_the_screen_on_the_default_rules(world, visit):
+    site, rules = world("frontier", "--ruleset", "midgard"), ruleset_from({"extends": "midgard"})
+    user = chieftain(site)
     tab = visit(user)
     tab.go("hold")
-    tab.press("Barracks 150")
-    tab.page.mouse.click(*pixel_of(tab, MIDDLE + 13, MIDDLE, MIDDLE))
-    tab.sees("850 gold")
-    site.operator.send("step_hold", hold=hold, ticks=50)
-    tab.press("Bounties")
-    tab.fill(Reward_in_gold=200)
-    canvas, x, y = tab.stage.locator("canvas"), MIDDLE, MIDDLE
-    for stronghold in picture_of(user, hold)["strongholds"]:
-        tab.press("Kill")
-        across, down = stronghold["x"] - x, stronghold["y"] - y
-        for steps, keys in ((across, ("Left", "Right")), (down, ("Up", "Down"))):
-            key = f"Arrow{keys[steps > 0]}"
-            for press in [f"Shift+{key}"] * (abs(steps) // 10) + [key] * (abs(steps) % 10):
-                tab.page.keyboard.press(press)
-        canvas.press("Enter")
-        tab.sees("Raze the stronghold to the")
-        site.operator.send("step_hold", hold=hold, ticks=400)
-        expect(tab.line("Raze the stronghold")).to_be_hidden()
-        x, y = stronghold["x"], stronghold["y"]
+    tab.press("Found a hold")
+    tab.sees("1,000 gold")
+    hold = user.view("/holds")["holds"][0]["id"]
+    screen = HoldScreen(tab, user, hold, rules.holds)
+    for _ in range(AN_HOUR // TURN_TICKS):
+        seen = screen.picture()
+        if seen.status != "living":
+            break
+        if command := sensible_command(rules.holds, hold, seen):
+            screen.carry_out(command, seen)
+        site.operator.send("step_hold", hold=hold, ticks=TURN_TICKS)
     tab.sees("The last stronghold is razed")
     tab.sees("1,200 of each resource")
