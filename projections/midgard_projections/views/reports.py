@@ -16,12 +16,14 @@ from midgard_contracts.visibility import Viewer
 from midgard_projections.views.paging import cursor_in, cut
 from midgard_projections.views.reading import Stamp, read
 
-# The page is found first, so that only its rows' data is decompressed.
+# The page is found first, so that only its rows' data is decompressed. With the cursor as a pair,
+# DuckDB would read the whole table, and not stop at the newest rows.
 _REPORTS: Final = """
     SELECT position, event_index, at_ms, type, data FROM internal.reports
     WHERE rowid IN (
         SELECT rowid FROM internal.reports
-        WHERE player_id = $1 AND position > $2 AND (position, event_index) < ($3, $4)
+        WHERE player_id = $1 AND position > $2
+            AND position <= $3 AND (position < $3 OR event_index < $4)
             AND (len($5::VARCHAR[]) = 0 OR list_contains($5, type))
         ORDER BY position DESC, event_index DESC
         LIMIT $6 OFFSET $7
