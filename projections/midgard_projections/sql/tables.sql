@@ -21,13 +21,14 @@ CREATE TABLE internal.terrain (
     reserved BOOLEAN NOT NULL
 );
 
--- The records since the last sealed segment, less their secrets.
+-- The records since the last sealed segment, less their secrets. Commits wait for a checkpoint,
+-- which takes four times as long if DuckDB has to find a compression for their text itself.
 CREATE TABLE internal.records (
     position BIGINT NOT NULL,
     at_ms BIGINT NOT NULL,
     wall_us BIGINT NOT NULL,
-    events JSON,
-    command JSON,
+    events JSON USING COMPRESSION zstd,
+    command JSON USING COMPRESSION zstd,
     player_id BIGINT,
     operator VARCHAR,
     refusal VARCHAR,

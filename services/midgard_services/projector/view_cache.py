@@ -74,9 +74,12 @@ class ViewCache:
         return Answer((world.epoch, world.position, world.now_ms), entry.answer.value)
 
     async def keep_warm(self) -> None:
+        due_at = self._now()
         while True:
             await self._was_read.wait()
-            await asyncio.sleep(REFRESH_EVERY_S)
+            # Counted from start to start, so that a slow refresh does not age an answer twice.
+            await asyncio.sleep(due_at - self._now())
+            due_at = self._now() + REFRESH_EVERY_S
             since = self._now() - WARM_S
             warm = [e for e in self._entries.values() if e.source.keeps_warm and e.read_at > since]
             if not warm:
