@@ -28,6 +28,7 @@ from midgard_services.projector import (
     run_projector,
     store,
     stored_views,
+    view_cache,
     view_requests,
 )
 from tests.support.game_kit import Game, bare
@@ -222,14 +223,18 @@ async def test_a_read_waits_for_fresh_rows_if_it_can(stage, log, monkeypatch, ma
 async def test_standings_are_cached_unless_newer_are_asked_for(
     stage, log, monkeypatch, cached_s, shown
 ):
-    monkeypatch.setattr(stored_views, "STALE_S", cached_s)
+    monkeypatch.setattr(stored_views, "WARM_STALE_S", cached_s)
+    monkeypatch.setattr(stored_views, "STALE_S", 0)
+    monkeypatch.setattr(view_cache, "REFRESH_EVERY_S", 3_600)
     await stage.store(log.lines)
     async with stage.projector():
         assert await stage.ranked(None) == [2, 1]
+        assert await stage.ranked(None, offset=1) == [1]
         position = log.join(3, 3, 5, population=30)
         await stage.store(log.lines)
         await stage.view(views.WorldQuery(min_position=position))
         assert await stage.ranked(None) == shown
+        assert await stage.ranked(None, offset=1) == [2, 1]
         assert await stage.ranked(None, min_position=position) == [3, 2, 1]
 
 

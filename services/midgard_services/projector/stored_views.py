@@ -40,6 +40,8 @@ StoredQuery = (
 # How long an outdated answer is still given to a client that asks for no `min_position`.
 STALE_S: Final = 0.25
 WHOLE_MAP_STALE_S: Final = 2.0
+# A warm answer is replaced as soon as DuckDB can, so waiting for that only makes a reader slower.
+WARM_STALE_S: Final = 1.0
 
 _encode: Final = msgspec.json.Encoder().encode
 
@@ -50,7 +52,7 @@ class StoredViews:
         self._follower = follower
         self._store = store
         self._terrain = terrain_of(follower.projection.world)
-        self._sites = Source(self._load_sites, self._map_changed, STALE_S, keeps_warm=True)
+        self._sites = Source(self._load_sites, self._map_changed, WARM_STALE_S, keeps_warm=True)
 
     @staticmethod
     def is_cached(query: StoredQuery) -> bool:
@@ -129,9 +131,10 @@ class StoredViews:
 
         if is_weekly(query.name):
             return Source(partial(self._load, ranked, "whole"), changed_at, WHOLE_MAP_STALE_S)
-        is_top = not (query.offset or query.after or query.find)
-        load = partial(self._load, ranked, "cache" if is_top else "quick")
-        return Source(load, changed_at, STALE_S, keeps_warm=is_top)
+        if query.offset or query.after or query.find:
+            return Source(partial(self._load, ranked, "quick"), changed_at, STALE_S)
+        load = partial(self._load, ranked, "cache")
+        return Source(load, changed_at, WARM_STALE_S, keeps_warm=True)
 
     def _map_changed(self) -> int:
         return self._follower.projection.map_changed

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from midgard_contracts.views import LeaderboardQuery, MapQuery
+from midgard_contracts.views import LeaderboardQuery, MapQuery, ReportsQuery
 from midgard_contracts.visibility import Viewer
 from midgard_projections.store.database import open_database
 from midgard_projections.store.projection import Projection
@@ -13,6 +13,7 @@ from midgard_projections.store.writer import Writer, project
 from midgard_projections.views import map as maps
 from midgard_projections.views.leaderboards import leaderboard_view
 from midgard_projections.views.rankings import LEADERBOARDS, PLAYER_BOARDS, rank_players
+from midgard_projections.views.reports import reports_view
 from midgard_services.lab.bots.offline_views import survey
 from midgard_services.lab.bots.sight import SURVEY_RADIUS
 from tests.support.rounds import short_round
@@ -77,3 +78,17 @@ def test_cursors_list_each_row_of_a_leaderboard_once(world, db, name):
         page = leaderboard_view(db, LeaderboardQuery(name, limit=2, after=after), world.now_ms)
         rows, after = rows + page.rows, page.next
     assert rows == leaderboard_view(db, LeaderboardQuery(name), world.now_ms).rows
+
+
+def test_a_cursor_can_stop_between_two_reports_of_one_record(db):
+    [(player, position, count)] = db.execute(
+        "SELECT player_id, position, count(*) FROM internal.reports GROUP BY ALL"
+        " ORDER BY 3 DESC, 2, 1 LIMIT 1"
+    ).fetchall()
+    assert count > 1
+    viewer, before = Viewer(player), position + 1
+    reports, after = [], ""
+    for _ in range(count + 1):
+        page = reports_view(db, viewer, ReportsQuery(before=before, limit=1, after=after))
+        reports, after = reports + page.reports, page.next
+    assert reports == reports_view(db, viewer, ReportsQuery(before=before, limit=count + 1)).reports
