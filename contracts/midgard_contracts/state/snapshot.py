@@ -13,7 +13,7 @@ from midgard_contracts.revisions import RULES_REVISION
 from midgard_contracts.state.world import World
 
 LEAST_INTERVAL: Final = 10_000
-RECORDS_PER_ENTITY: Final = 6
+RECORDS_PER_ENTITY: Final = 3
 
 
 class SnapshotError(Exception):
