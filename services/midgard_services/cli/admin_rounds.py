@@ -85,7 +85,7 @@ def uninvite(
 
 
 def ruleset(
-    source: Annotated[str, typer.Argument(help="midgard, classic, saga or a file.")],
+    source: Annotated[str, typer.Argument(help=options.RULESET_HELP)],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the changes.")] = False,
     reason: ReasonOption = "",
     world: WorldOption = None,

@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from midgard_contracts.ruleset.files import BUILT_IN
 from midgard_services.cli.option_groups import with_options
 from midgard_services.game.genesis import SEED_BITS, parse_speed
 from midgard_services.operations.disputes.errors import DisputeError
@@ -90,11 +91,9 @@ SkipOutagesOption = Annotated[
         help="Stand the game's clock still through any longer outage. Left out, it runs on.",
     ),
 ]
+RULESET_HELP = f"{', '.join(BUILT_IN)} or a ruleset file."
 RulesetOption = Annotated[
-    str,
-    typer.Option(
-        envvar="MIDGARD_RULESET", help="midgard, classic or a file.", rich_help_panel=_NEW_WORLD
-    ),
+    str, typer.Option(envvar="MIDGARD_RULESET", help=RULESET_HELP, rich_help_panel=_NEW_WORLD)
 ]
 SeedOption = Annotated[
     int | None,

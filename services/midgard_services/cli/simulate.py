@@ -15,7 +15,7 @@ from rich.progress import track
 
 from midgard_contracts.ruleset.files import load_ruleset
 from midgard_contracts.values import DAY_MS
-from midgard_services.cli.options import checked_seed
+from midgard_services.cli.options import RULESET_HELP, checked_seed
 from midgard_services.game.genesis import SEED_BITS
 from midgard_services.infra.archive import write_archive
 from midgard_services.lab.bots.offline import Round
@@ -47,7 +47,7 @@ def simulate(
     ] = None,
     ruleset: Annotated[
         str,
-        typer.Option(envvar="MIDGARD_RULESET", help="midgard, saga, classic or a ruleset file."),
+        typer.Option(envvar="MIDGARD_RULESET", help=RULESET_HELP),
     ] = "midgard",
     as_json: Annotated[
         bool, typer.Option("--json", help="Print the summary as JSON, on stdout.")
