@@ -11,6 +11,7 @@ from midgard_contracts.errors import ProblemError
 from midgard_contracts.wire import Usage
 from midgard_services.infra.accounts import Identity
 from midgard_services.infra.limits import (
+    LOG_BYTES_AT_ONCE,
     LOG_BYTES_PER_DAY,
     MAX_TRACKED,
     RateLimiter,
@@ -55,8 +56,8 @@ class Allowances:
         self._shut_out_bytes = RateLimiter(SHUT_OUT_BYTES_PER_SECOND, SHUT_OUT_BYTES_AT_ONCE, clock)
         self._warnings = RateLimiter(1 / _WARN_EVERY_S, 1, clock)
         self._too_much = (
-            f"An account's commands may add {LOG_BYTES_PER_DAY / weight / 1e6:g} MB a day"
-            " to this log. Refused ones count too."
+            f"An account's commands may add {LOG_BYTES_AT_ONCE / weight / 1e6:g} MB at once to this"
+            f" log, and then {LOG_BYTES_PER_DAY / weight / 1e6:g} MB a day. Refused ones count too."
         )
         # World, player and sitter, the oldest first.
         self._shut_out: dict[tuple[str, int, int], None] = {}

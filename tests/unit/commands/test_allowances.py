@@ -154,3 +154,12 @@ def test_the_operator_is_told_who_floods_the_log_but_is_not_flooded():
         ("main", server.player, "Astrid")
     }
     assert 20 <= len(told) <= 25
+
+
+@pytest.mark.parametrize(("weight", "at_once", "a_day"), [(1, "5", "30"), (4, "1.25", "7.5")])
+def test_a_refusal_for_bytes_gives_both_figures_of_the_limit(weight, at_once, a_day):
+    service, sender = Allowances(weight, lambda: 0), Identity("player", 7, "Astrid", None, "")
+    with pytest.raises(ProblemError) as refusal:  # noqa: PT012
+        for _ in range(100):
+            service.charge_orders("main", sender, 1, 60_000)
+    assert f"{at_once} MB at once to this log, and then {a_day} MB" in refusal.value.problem.detail
