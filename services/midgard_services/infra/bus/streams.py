@@ -154,7 +154,9 @@ class Streams:
         if not self._client.is_connected:
             raise AwayError
         # NATS does not answer a write that found no room.
-        with bus_errors(f"store on {subject}", "If this goes on, the broker's disk may be full."):
+        other_cause = ", or its cluster may have no leader" if self.clustered else ""
+        advice = f"If this goes on, the broker's disk may be full{other_cause}."
+        with bus_errors(f"store on {subject}", advice):
             sent = dict(headers) if headers else None
             answer = await self._client.request(subject, data, API_TIMEOUT_S, headers=sent)
         acknowledgement = _decode_acknowledgement(answer.data)
