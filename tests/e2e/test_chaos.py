@@ -12,8 +12,10 @@ from midgard_services.infra.bus import SnapshotStore, connect
 from midgard_services.infra.transparency.merkle import TreeHead, leaf_hash, node_hash
 from midgard_services.lab.chaos import trial
 from midgard_services.lab.chaos.checkpoints import false_checkpoints
-from midgard_services.lab.chaos.deployment import open_deployment
+from midgard_services.lab.chaos.cluster import Cluster
+from midgard_services.lab.chaos.deployment import open_deployment, until
 from midgard_services.lab.chaos.hosts import why_no_namespaces
+from midgard_services.lab.chaos.members import running
 from midgard_services.lab.chaos.verdict import (
     Acknowledgement,
     count_violations,
@@ -60,6 +62,23 @@ async def use_the_rest_of_the_api(http, operator_token):
         assert await stream.recv()
     await ask("POST", f"{W}/sql", operator_token, {"query": "SELECT 1"})
     await ask("DELETE", "/v1/tokens", token)
+
+
+async def test_a_node_that_answers_but_has_not_caught_up_is_unhealthy(tmp_path):
+    cluster = Cluster(tmp_path)
+    first, *others = cluster.nodes
+
+    async def first_is_ready():
+        return first.log.exists() and "Server is ready" in first.log.read_text()
+
+    async def all_are_healthy():
+        return not await cluster.unhealthy_nodes()
+
+    async with running([first]):
+        await until(first_is_ready, "the first node")
+        assert await cluster.unhealthy_nodes() == ["node-1", "node-2", "node-3"]
+        async with running(others):
+            await until(all_are_healthy, "the cluster to form")
 
 
 def test_the_verdict_counts_what_is_lost_doubled_or_forked():

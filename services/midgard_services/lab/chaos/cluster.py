@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Final
 
+import httpx
 import msgspec
 
 import nats
@@ -32,6 +33,7 @@ USERS: Final = (
     "subscriber",
 )
 _ASK_S: Final = 0.25
+_HEALTH_S: Final = 2.0
 
 
 def config_folder() -> Path:
@@ -56,15 +58,16 @@ class Cluster:
         # nats-server parses a variable like its config file, where a leading digit starts a number.
         # So each password starts with a letter.
         self._passwords = {user: f"p{secrets.token_hex(16)}" for user in USERS}
-        ports, addresses = free_ports(2 * NODES), [host.address for host in hosts] or [HOST] * NODES
-        listeners = [f"{host}:{port}" for host, port in zip(addresses * 2, ports, strict=True)]
-        self._listeners, route_listeners = listeners[:NODES], listeners[NODES:]
+        ports, addresses = free_ports(3 * NODES), [host.address for host in hosts] or [HOST] * NODES
+        listeners = [f"{host}:{port}" for host, port in zip(addresses * 3, ports, strict=True)]
+        self._listeners, route_listeners = listeners[:NODES], listeners[NODES : 2 * NODES]
         routes = [f"nats://route:{self._passwords['route']}@{each}" for each in route_listeners]
         shared = {f"MIDGARD_{user.upper()}_PASSWORD": p for user, p in self._passwords.items()}
         shared |= {"MIDGARD_NODE_ROUTES": json.dumps(routes), **(more or {})}
         command = [str(find_server(for_cluster=True)), "--config", str(config_folder() / config)]
         names = [f"node-{number}" for number in range(1, NODES + 1)]
         self.hosts = dict(zip(names, hosts, strict=False))
+        self._monitors = dict(zip(names, listeners[2 * NODES :], strict=True))
         self.stores: dict[str, Path] = {}
         self.nodes: list[Member] = []
         for name, listen, route_listen in zip(names, self._listeners, route_listeners, strict=True):
@@ -77,7 +80,8 @@ class Cluster:
                 "MIDGARD_NODE_STORE": json.dumps(str(self.stores[name]), ensure_ascii=False),
             }
             prefix = host.enter if host else ()
-            self.nodes.append(Member(name, [*prefix, *command], shared | own, folder))
+            monitor = ("--http_port", self._monitors[name].rpartition(":")[2])
+            self.nodes.append(Member(name, [*prefix, *command, *monitor], shared | own, folder))
 
     def url(self, user: str) -> str:
         login = f"{user}:{self._passwords[user]}"
@@ -85,6 +89,22 @@ class Cluster:
 
     def node(self, name: str) -> Member:
         return next(node for node in self.nodes if node.name == name)
+
+    async def unhealthy_nodes(self) -> list[str]:
+        """The nodes that do not answer 200 at `/healthz`.
+
+        A stream's leader calls a replica current before that replica has copied the messages,
+        so only the node itself can tell that it has caught up.
+        """
+        async with httpx.AsyncClient(timeout=_HEALTH_S, trust_env=False) as http:
+            return [name for name, at in self._monitors.items() if not await _is_well(http, at)]
+
+
+async def _is_well(http: httpx.AsyncClient, monitor: str) -> bool:
+    try:
+        return (await http.get(f"http://{monitor}/healthz")).is_success
+    except httpx.TransportError:
+        return False
 
 
 class _Replica(msgspec.Struct):
@@ -118,7 +138,7 @@ async def placement_of(bus: Bus, stream: str) -> Placement | None:
 
 
 async def is_replicated(bus: Bus) -> bool:
-    """Whether every node has an up-to-date copy of every stream."""
+    """Whether the leader of every stream counts both of its replicas as current."""
     answer = await _ask(bus, "STREAM.NAMES")
     if answer is None or not isinstance(answer.streams, list):
         return False

@@ -93,7 +93,7 @@ class Deployment:
         """Whether every replica is up to date and every process is ready."""
         if not all(self._is_ready(copy) for copies in self.services.values() for copy in copies):
             return False
-        if not await is_replicated(self.bus):
+        if not await is_replicated(self.bus) or await self.cluster.unhealthy_nodes():
             return False
         with suppress(httpx.TransportError):
             return all([(await gateway.get("/readyz")).is_success for gateway in self.gateways])
