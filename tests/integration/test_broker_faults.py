@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from nats.js import api
+from structlog.testing import capture_logs
 
 from midgard_services.commands.process import open_faststream
 from midgard_services.infra.bus import RecordLog, SnapshotStore, connect, snapshots, watchdog
@@ -66,6 +67,23 @@ async def test_a_client_with_unsent_bytes_leaves_a_silent_host(tmp_path, monkeyp
         await until_connected(client, other)
         await client.publish("news", b"heard")
         assert (await inbox.next_msg(30)).data == b"heard"
+
+
+async def test_a_client_that_closes_soon_after_it_connects_is_not_aborted(nats_url, monkeypatch):
+    look_up, asked, closing = watchdog._addresses_of, asyncio.Event(), asyncio.Event()
+
+    async def look_up_slowly(url):
+        addresses = await look_up(url)
+        asked.set()
+        await closing.wait()
+        return addresses
+
+    monkeypatch.setattr(watchdog, "_addresses_of", look_up_slowly)
+    with capture_logs() as logs:
+        async with connect(nats_url, "test"):
+            await asked.wait()
+            closing.set()
+    assert "broker_silent" not in [each["event"] for each in logs]
 
 
 @asynccontextmanager

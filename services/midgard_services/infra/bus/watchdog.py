@@ -60,7 +60,8 @@ class Watchdog:
         url, addresses, was_closing = None, set[Address](), False
         while True:
             if client.is_connected:
-                self._closed = False
+                # A client that was still connecting also looked as if it were closing.
+                self._closed = was_closing = False
                 # Look the name up now, because it may be gone when the host is.
                 if client.connected_url and client.connected_url != url:
                     with suppress(OSError):
